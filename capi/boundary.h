@@ -1,0 +1,21 @@
+/* What every function of the ABI shares. */
+#ifndef PLM_CAPI_BOUNDARY_H
+#define PLM_CAPI_BOUNDARY_H
+
+#include "ir/kernel.h"
+
+#define REQUIRE(pointer)                                                                           \
+    ((pointer) ? (void)0 : fail(PLM_ERROR_USAGE, "%s: '%s' is NULL", __func__, #pointer))
+
+/* The body of a function with the parameters `out` and `kernel`: `change` is a statement that
+ * works in place on `copy`. */
+#define TRANSFORM(change)                                                                          \
+    JOB_BEGIN();                                                                                   \
+    REQUIRE(out);                                                                                  \
+    REQUIRE(kernel);                                                                               \
+    Kernel *copy = kernel_clone(kernel);                                                           \
+    change;                                                                                        \
+    *out = kernel_retain(copy);                                                                    \
+    JOB_END()
+
+#endif

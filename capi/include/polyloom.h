@@ -1,0 +1,359 @@
+/* Polyloom: describe a loop kernel, transform it, and get checked, compiled code.
+ *
+ * Conventions that hold for every function:
+ *  - A result goes to the first parameter, and is written only on PLM_OK.
+ *  - On any other status, plm_error_message() says why. Nothing exits, aborts or prints.
+ *  - Arguments are borrowed, never consumed. A result is the caller's to release with the
+ *    matching _release or _free function, unless it is a const pointer, which lives as long as
+ *    the object that it came from. Releasing NULL does nothing.
+ *  - Text is UTF-8 and ends with NUL. A list of names is one string with commas: "i,j".
+ *  - Kernels, code and programs are immutable, and any thread may use or release them.
+ *    A builder or a call belongs to one thread at a time.
+ *  - Enumerators keep their values; new ones are appended.
+ */
+#ifndef POLYLOOM_H
+#define POLYLOOM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define PLM_API __attribute__((visibility("default")))
+#else
+#define PLM_API
+#endif
+
+/* ---- Statuses and types ---------------------------------------------------------------- */
+
+typedef enum plm_status {
+    PLM_OK = 0,
+    PLM_ERROR_MEMORY = 1,     /* an allocation failed */
+    PLM_ERROR_USAGE = 2,      /* a function was given NULL or a value outside its range */
+    PLM_ERROR_SYNTAX = 3,     /* text could not be read */
+    PLM_ERROR_NAME = 4,       /* a name is unknown, taken, or of the wrong kind */
+    PLM_ERROR_TYPE = 5,       /* a type is missing or does not fit */
+    PLM_ERROR_SHAPE = 6,      /* a rank or extent is missing or does not fit */
+    PLM_ERROR_BOUNDS = 7,     /* an access leaves its array, or a loop has no end */
+    PLM_ERROR_DEPENDENCE = 8, /* no order exists, or the one asked for changes the answer */
+    PLM_ERROR_TRANSFORM = 9,  /* a transformation does not apply */
+    PLM_ERROR_LIMIT = 10,     /* the input passes a stated limit */
+    PLM_ERROR_COMPILER = 11,  /* the C compiler or the loader is missing or failed */
+    PLM_ERROR_ARGUMENT = 12,  /* a call's arguments do not fit the kernel */
+    PLM_ERROR_FORMAT = 13,    /* serialised bytes are damaged or from a newer release */
+    PLM_ERROR_CANCELLED = 14, /* the progress callback asked to stop */
+    PLM_ERROR_INTERNAL = 15   /* a fault in Polyloom itself */
+} plm_status;
+
+typedef enum plm_dtype {
+    PLM_DTYPE_AUTO = 0, /* not known yet */
+    PLM_BOOL = 1,
+    PLM_INT8 = 2,
+    PLM_INT16 = 3,
+    PLM_INT32 = 4,
+    PLM_INT64 = 5,
+    PLM_UINT8 = 6,
+    PLM_UINT16 = 7,
+    PLM_UINT32 = 8,
+    PLM_UINT64 = 9,
+    PLM_FLOAT32 = 10,
+    PLM_FLOAT64 = 11,
+    PLM_COMPLEX64 = 12,
+    PLM_COMPLEX128 = 13
+} plm_dtype;
+
+enum { PLM_MAX_RANK = 32 };
+
+/* The library's version, such as "0.1.0". */
+PLM_API const char *plm_version(void);
+/* Why this thread's last failing call failed. Valid until its next failing call. */
+PLM_API const char *plm_error_message(void);
+/* Frees text or bytes that the library returned through a pointer that is not const. */
+PLM_API void plm_free(void *memory);
+
+/* NumPy's name for the type, or NULL if there is no such type. */
+PLM_API const char *plm_dtype_name(plm_dtype dtype);
+/* Bytes in one element, or 0 if there is no such type. */
+PLM_API size_t plm_dtype_size(plm_dtype dtype);
+
+/* Told the current phase of long work, often, on the thread that does the work.
+ * A result other than 0 cancels the work. */
+typedef int (*plm_progress)(void *user, const char *phase);
+/* Sets the calling thread's callback. NULL removes it. */
+PLM_API void plm_set_progress(plm_progress callback, void *user);
+
+/* ---- Building a kernel ------------------------------------------------------------------
+ *
+ * A builder takes text, expressions, or any mix of the two. Its first failure sticks: every
+ * later call fails in the same way, so it is enough to check plm_builder_finish. That is why
+ * the expression constructors can return their result directly, and NULL on failure. */
+
+typedef struct plm_builder plm_builder;
+typedef struct plm_expr plm_expr; /* owned by the builder that made it */
+typedef struct plm_kernel plm_kernel;
+
+typedef enum plm_role { PLM_ARRAY = 0, PLM_VALUE = 1, PLM_TEMPORARY = 2 } plm_role;
+
+typedef enum plm_address_space {
+    PLM_SPACE_AUTO = 0,
+    PLM_SPACE_PRIVATE = 1,
+    PLM_SPACE_LOCAL = 2,
+    PLM_SPACE_GLOBAL = 3
+} plm_address_space;
+
+typedef enum plm_variable_flag {
+    PLM_FORTRAN_ORDER = 1, /* the first axis is contiguous, not the last */
+    PLM_ANY_STRIDES = 2,   /* strides are the added arguments NAME_stride0, NAME_stride1, ... */
+    PLM_ANY_OFFSET = 4,    /* the offset is the added argument NAME_offset */
+    PLM_READ_ONLY = 8,     /* no statement may write it */
+    PLM_INPUT = 16,        /* a call must pass it, even if the kernel writes it */
+    PLM_OUTPUT = 32        /* a call returns it, even if the kernel does not write it */
+} plm_variable_flag;
+
+typedef enum plm_op {
+    PLM_OP_ADD = 0, /* ADD to OR take two or more operands, grouped from the left */
+    PLM_OP_SUBTRACT = 1,
+    PLM_OP_MULTIPLY = 2,
+    PLM_OP_AND = 3,
+    PLM_OP_OR = 4,
+    PLM_OP_DIVIDE = 5, /* DIVIDE to SHIFT_RIGHT take two */
+    PLM_OP_FLOOR_DIVIDE = 6,
+    PLM_OP_MODULO = 7,
+    PLM_OP_POWER = 8,
+    PLM_OP_EQUAL = 9,
+    PLM_OP_NOT_EQUAL = 10,
+    PLM_OP_LESS = 11,
+    PLM_OP_LESS_EQUAL = 12,
+    PLM_OP_GREATER = 13,
+    PLM_OP_GREATER_EQUAL = 14,
+    PLM_OP_BIT_AND = 15,
+    PLM_OP_BIT_OR = 16,
+    PLM_OP_BIT_XOR = 17,
+    PLM_OP_SHIFT_LEFT = 18,
+    PLM_OP_SHIFT_RIGHT = 19,
+    PLM_OP_NEGATE = 20, /* NEGATE to BIT_NOT take one */
+    PLM_OP_NOT = 21,
+    PLM_OP_BIT_NOT = 22,
+    PLM_OP_SELECT = 23 /* the condition, the value if it holds, the value otherwise */
+} plm_op;
+
+typedef enum plm_reduction {
+    PLM_REDUCE_SUM = 0,
+    PLM_REDUCE_PRODUCT = 1,
+    PLM_REDUCE_MIN = 2,
+    PLM_REDUCE_MAX = 3
+} plm_reduction;
+
+/* `name` may be NULL for "loopy_kernel". */
+PLM_API plm_status plm_builder_new(plm_builder **out, const char *name);
+PLM_API void plm_builder_free(plm_builder *builder);
+/* The builder's first failure, which also becomes plm_error_message() again. */
+PLM_API plm_status plm_builder_status(const plm_builder *builder);
+/* Infers what was left out and gives the kernel. The builder can then only be freed. */
+PLM_API plm_status plm_builder_finish(plm_kernel **out, plm_builder *builder);
+
+/* Literals are weak: they take the type of what they meet. Cast one to fix its type. */
+PLM_API const plm_expr *plm_expr_int(plm_builder *builder, int64_t value);
+PLM_API const plm_expr *plm_expr_real(plm_builder *builder, double value);
+PLM_API const plm_expr *plm_expr_complex(plm_builder *builder, double real, double imaginary);
+PLM_API const plm_expr *plm_expr_bool(plm_builder *builder, int value);
+PLM_API const plm_expr *plm_expr_name(plm_builder *builder, const char *name);
+PLM_API const plm_expr *plm_expr_index(plm_builder *builder, const char *array, int rank,
+                                       const plm_expr *const *indices);
+PLM_API const plm_expr *plm_expr_apply(plm_builder *builder, plm_op op, int count,
+                                       const plm_expr *const *operands);
+/* Calls a substitution rule or a math function. */
+PLM_API const plm_expr *plm_expr_call(plm_builder *builder, const char *callee, int count,
+                                      const plm_expr *const *arguments);
+PLM_API const plm_expr *plm_expr_cast(plm_builder *builder, plm_dtype dtype, const plm_expr *value);
+PLM_API const plm_expr *plm_expr_reduce(plm_builder *builder, plm_reduction reduction,
+                                        const char *inames, const plm_expr *body);
+PLM_API const plm_expr *plm_expr_parse(plm_builder *builder, const char *text);
+
+/* Adds one or more domains in isl's syntax, such as "{ [i] : 0 <= i < n }". */
+PLM_API plm_status plm_builder_add_domain(plm_builder *builder, const char *text);
+/* Adds the domain start <= iname < stop. */
+PLM_API plm_status plm_builder_add_range(plm_builder *builder, const char *iname,
+                                         const plm_expr *start, const plm_expr *stop);
+/* Adds a condition on the scalar arguments in isl's syntax, such as "n mod 4 = 0". */
+PLM_API plm_status plm_builder_assume(plm_builder *builder, const char *text);
+/* Nests the listed loops outermost first, where `for` blocks leave their order open. */
+PLM_API plm_status plm_builder_add_loop_priority(plm_builder *builder, const char *inames);
+/* If `enabled`, each statement waits for the one written before it. */
+PLM_API plm_status plm_builder_set_seq_dependencies(plm_builder *builder, int enabled);
+
+/* Declares a variable. Arguments keep the order of their declarations.
+ * `flags` is a sum of plm_variable_flag. */
+PLM_API plm_status plm_builder_declare(plm_builder *builder, const char *name, plm_role role,
+                                       plm_dtype dtype, unsigned flags);
+/* Undeclared names become arguments, sorted by name, at this point of the argument list.
+ * Without this call they are errors, except for the parameters of domains and shapes. */
+PLM_API plm_status plm_builder_infer_arguments(plm_builder *builder);
+/* Without this call the shape is inferred, and so is each extent that is NULL. */
+PLM_API plm_status plm_builder_set_shape(plm_builder *builder, const char *name, int rank,
+                                         const plm_expr *const *extents);
+/* As plm_builder_set_shape, from text such as "n, m + 1". */
+PLM_API plm_status plm_builder_parse_shape(plm_builder *builder, const char *name,
+                                           const char *text);
+/* Strides and the offset count elements. */
+PLM_API plm_status plm_builder_set_strides(plm_builder *builder, const char *name, int rank,
+                                           const plm_expr *const *strides);
+PLM_API plm_status plm_builder_parse_strides(plm_builder *builder, const char *name,
+                                             const char *text);
+PLM_API plm_status plm_builder_set_offset(plm_builder *builder, const char *name,
+                                          const plm_expr *offset);
+/* The lowest index on each axis of a temporary. */
+PLM_API plm_status plm_builder_set_base(plm_builder *builder, const char *name, int rank,
+                                        const plm_expr *const *base);
+PLM_API plm_status plm_builder_set_address_space(plm_builder *builder, const char *name,
+                                                 plm_address_space space);
+/* Copies a temporary's first values, which are in C order. If no statement writes it, it is a
+ * constant table. The type and shape must agree with those declared, if any. */
+PLM_API plm_status plm_builder_set_initializer(plm_builder *builder, const char *name,
+                                               plm_dtype dtype, int rank, const int64_t *shape,
+                                               const void *values);
+
+/* Adds statements, blocks and rules in the kernel language. */
+PLM_API plm_status plm_builder_add_text(plm_builder *builder, const char *text);
+PLM_API plm_status plm_builder_add_rule(plm_builder *builder, const char *name,
+                                        const char *parameters, const plm_expr *body);
+/* `options` is NULL or what the language allows between braces, such as "id=a, dep=b". */
+PLM_API plm_status plm_builder_assign(plm_builder *builder, const plm_expr *target,
+                                      const plm_expr *value, const char *options);
+/* Each begin opens a block that plm_builder_end closes. */
+PLM_API plm_status plm_builder_begin_for(plm_builder *builder, const char *inames);
+PLM_API plm_status plm_builder_begin_if(plm_builder *builder, const plm_expr *condition);
+PLM_API plm_status plm_builder_elif(plm_builder *builder, const plm_expr *condition);
+PLM_API plm_status plm_builder_else(plm_builder *builder);
+PLM_API plm_status plm_builder_end(plm_builder *builder);
+
+/* ---- Kernels --------------------------------------------------------------------------- */
+
+/* A kernel from text alone, with every argument inferred. `name` may be NULL. */
+PLM_API plm_status plm_make_kernel(plm_kernel **out, const char *name, const char *domains,
+                                   const char *instructions);
+PLM_API plm_kernel *plm_kernel_retain(plm_kernel *kernel);
+PLM_API void plm_kernel_release(plm_kernel *kernel);
+PLM_API const char *plm_kernel_name(const plm_kernel *kernel);
+/* The kernel as readable text. Free it with plm_free. */
+PLM_API plm_status plm_kernel_print(char **out, const plm_kernel *kernel);
+/* Equal kernels hash alike, in every process. */
+PLM_API plm_status plm_kernel_hash(uint64_t *out, const plm_kernel *kernel);
+PLM_API plm_status plm_kernel_equal(int *out, const plm_kernel *left, const plm_kernel *right);
+
+typedef struct plm_variable plm_variable; /* owned by its kernel */
+
+/* In these lists, an index out of range gives NULL. */
+PLM_API int plm_kernel_argument_count(const plm_kernel *kernel);
+PLM_API const plm_variable *plm_kernel_argument(const plm_kernel *kernel, int index);
+PLM_API int plm_kernel_temporary_count(const plm_kernel *kernel);
+PLM_API const plm_variable *plm_kernel_temporary(const plm_kernel *kernel, int index);
+/* The names of all loops, as a list. Free it with plm_free. */
+PLM_API plm_status plm_kernel_inames(char **out, const plm_kernel *kernel);
+
+PLM_API const char *plm_variable_name(const plm_variable *variable);
+PLM_API plm_role plm_variable_role(const plm_variable *variable);
+PLM_API plm_dtype plm_variable_dtype(const plm_variable *variable);
+PLM_API int plm_variable_rank(const plm_variable *variable);
+/* A sum of plm_variable_flag. PLM_OUTPUT is set for every argument that the kernel writes. */
+PLM_API unsigned plm_variable_flags(const plm_variable *variable);
+/* An extent as text, such as "n + 2", or "auto" if it is not fixed. Free it with plm_free. */
+PLM_API plm_status plm_variable_extent(char **out, const plm_variable *variable, int axis);
+
+/* ---- Transformations --------------------------------------------------------------------
+ *
+ * Each gives a new kernel. A text parameter that is marked optional may be NULL. `within` is
+ * always optional, and selects statements with a match expression such as "id:a or writes:b". */
+
+/* Each of `names` may itself be a list. */
+PLM_API plm_status plm_add_dtypes(plm_kernel **out, const plm_kernel *kernel, int count,
+                                  const char *const *names, const plm_dtype *dtypes);
+PLM_API plm_status plm_add_and_infer_dtypes(plm_kernel **out, const plm_kernel *kernel, int count,
+                                            const char *const *names, const plm_dtype *dtypes);
+/* Replaces scalar arguments by constants, given as text: "16", "0.5". */
+PLM_API plm_status plm_fix_parameters(plm_kernel **out, const plm_kernel *kernel, int count,
+                                      const char *const *names, const char *const *values);
+PLM_API plm_status plm_assume(plm_kernel **out, const plm_kernel *kernel, const char *text);
+/* Sets iname = length * outer + inner. The new names and their tags are optional. The slabs
+ * are how many first and last iterations of the outer loop get code of their own. */
+PLM_API plm_status plm_split_iname(plm_kernel **out, const plm_kernel *kernel, const char *iname,
+                                   int64_t length, const char *outer_iname, const char *inner_iname,
+                                   const char *outer_tag, const char *inner_tag, int first_slab,
+                                   int last_slab, const char *within);
+/* `tags` is a list such as "i:unr, j:g.0". A name may hold the wildcards * and ?. */
+PLM_API plm_status plm_tag_inames(plm_kernel **out, const plm_kernel *kernel, const char *tags);
+
+/* ---- Generated code -------------------------------------------------------------------- */
+
+typedef struct plm_code plm_code;
+
+typedef enum plm_code_flag {
+    PLM_FAST_MATH = 1, /* floating-point arithmetic may be regrouped */
+    PLM_SHAPED = 2,    /* source that a C compiler gets through quickly, in one file */
+    PLM_TIERED = 4     /* for plm_compile: a quick build first, the optimised one later */
+} plm_code_flag;
+
+/* `target` is "c", or NULL for the same. `flags` is a sum of plm_code_flag. */
+PLM_API plm_status plm_generate_code(plm_code **out, const plm_kernel *kernel, const char *target,
+                                     unsigned flags);
+PLM_API void plm_code_free(plm_code *code);
+PLM_API const char *plm_code_source(const plm_code *code);
+PLM_API size_t plm_code_source_length(const plm_code *code);
+PLM_API const char *plm_code_header(const plm_code *code);
+/* The function's name: the kernel's, unless C reserves that. */
+PLM_API const char *plm_code_function(const plm_code *code);
+
+/* ---- Compiling and calling ------------------------------------------------------------- */
+
+typedef struct plm_program plm_program;
+typedef struct plm_call plm_call;
+typedef void (*plm_function)(void);
+
+/* Overrides an environment variable such as "POLYLOOM_CC" for this process.
+ * A NULL value goes back to the environment. */
+PLM_API plm_status plm_set_setting(const char *name, const char *value);
+
+PLM_API plm_status plm_compile(plm_program **out, const plm_kernel *kernel, const char *target,
+                               unsigned flags);
+PLM_API plm_program *plm_program_retain(plm_program *program);
+PLM_API void plm_program_release(plm_program *program);
+/* The plain C function, which checks nothing. Valid as long as the program. */
+PLM_API plm_function plm_program_address(const plm_program *program);
+/* A kernel without statements that lists the function's arguments, all types inferred. */
+PLM_API const plm_kernel *plm_program_signature(const plm_program *program);
+
+/* A call gathers arguments, by their index in the signature, checks them and runs the program.
+ * It keeps the program alive, and can be run and changed any number of times. */
+PLM_API plm_status plm_call_new(plm_call **out, plm_program *program);
+PLM_API void plm_call_free(plm_call *call);
+/* Forgets every argument. */
+PLM_API void plm_call_clear(plm_call *call);
+/* The index of the argument with this name, or -1. */
+PLM_API int plm_call_find(const plm_call *call, const char *name);
+/* `data` points at the element whose indices are all 0, and must outlive the run.
+ * `byte_strides` may be NULL for a contiguous array in the order that the kernel declares. */
+PLM_API plm_status plm_call_set_array(plm_call *call, int index, plm_dtype dtype, void *data,
+                                      int rank, const int64_t *shape, const int64_t *byte_strides,
+                                      int writable);
+/* A scalar is converted to its argument's type. It is refused if it is of a wider kind
+ * (complex, then real, then integer) or outside an integer type's range. */
+PLM_API plm_status plm_call_set_int(plm_call *call, int index, int64_t value);
+PLM_API plm_status plm_call_set_uint(plm_call *call, int index, uint64_t value);
+PLM_API plm_status plm_call_set_real(plm_call *call, int index, double value);
+PLM_API plm_status plm_call_set_complex(plm_call *call, int index, double real, double imaginary);
+/* The shape and byte strides that an output which is not set yet must have, given the other
+ * arguments. Both have room for the argument's rank. */
+PLM_API plm_status plm_call_layout(int64_t *shape, int64_t *byte_strides, plm_call *call,
+                                   int index);
+/* Deduces the sizes that were not set; checks types, shapes, strides, alignment, writability,
+ * overlap, assumptions and bounds; then runs the kernel. */
+PLM_API plm_status plm_call_run(plm_call *call);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,80 @@
+#include "base/arena.h"
+
+#include "base/job.h"
+
+#include <limits.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *previous;
+    alignas(max_align_t) char bytes[];
+} ArenaChunk;
+
+static char *add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        fail_memory();
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    arena->total += size;
+    return chunk->bytes;
+}
+
+static void *reserve(Arena *arena, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        fail_memory();
+    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (bytes > arena->room || !arena->next) {
+        size_t usual = arena->total < SMALLEST_CHUNK  ? SMALLEST_CHUNK
+                       : arena->total > LARGEST_CHUNK ? LARGEST_CHUNK
+                                                      : arena->total;
+        if (bytes > usual / 2)
+            return add_chunk(arena, bytes);
+        arena->next = add_chunk(arena, usual);
+        arena->room = usual;
+    }
+    char *memory = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    return memory;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    void *memory = reserve(arena, count, size);
+    return memset(memory, 0, count * size);
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    void *memory = reserve(arena, count, size);
+    return count ? memcpy(memory, items, count * size) : memory;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+    char *copy = reserve(arena, length + 1, 1);
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+void arena_free(Arena *arena) {
+    while (arena->chunks) {
+        ArenaChunk *chunk = arena->chunks;
+        arena->chunks = chunk->previous;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}
+
+void *list_grow(Arena *arena, void *items, int count, int *capacity, size_t size) {
+    if (count > INT_MAX / 2)
+        fail_memory();
+    int larger = count < 2 ? 4 : 2 * count;
+    void *memory = reserve(arena, (size_t)larger, size);
+    *capacity = larger;
+    return count ? memcpy(memory, items, (size_t)count * size) : memory;
+}

@@ -1,0 +1,17 @@
+/* Input past one of these is refused with PLM_ERROR_LIMIT. docs/language.md lists them. */
+#ifndef PLM_BASE_LIMITS_H
+#define PLM_BASE_LIMITS_H
+
+enum {
+    LIMIT_EXPR_DEPTH = 1000,
+    LIMIT_EXPR_SIZE = 20000000, /* nodes of one expression, with its rules expanded */
+    LIMIT_BLOCK_DEPTH = 200,
+    LIMIT_LOOP_DEPTH = 64,
+    LIMIT_STATEMENTS = 10000000,
+    LIMIT_UNROLLED_STATEMENTS = 10000000,
+    LIMIT_TEXT_BYTES = 1 << 30,
+    LIMIT_SOLVER_NAMES = 256,        /* names in one question to isl */
+    LIMIT_SOLVER_OPERATIONS = 5000000 /* isl's own count, for one question */
+};
+
+#endif

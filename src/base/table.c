@@ -1,0 +1,38 @@
+#include "base/table.h"
+
+#include "base/hash.h"
+#include "base/job.h"
+
+typedef struct TableEntry {
+    const void *key;
+    const void *value;
+} TableEntry;
+
+static TableEntry *find(const Table *table, const void *key) {
+    size_t mask = table->capacity - 1;
+    size_t slot = hash_bytes((const void *)&key, sizeof key) & mask;
+    while (table->entries[slot].key && table->entries[slot].key != key)
+        slot = (slot + 1) & mask;
+    return &table->entries[slot];
+}
+
+void *table_get(const Table *table, const void *key) {
+    return table->count ? (void *)find(table, key)->value : NULL;
+}
+
+static void grow(Table *table) {
+    Table larger = {.count = table->count, .capacity = table->capacity ? 4 * table->capacity : 16};
+    larger.entries = NEW_ARRAY(scratch(), TableEntry, larger.capacity);
+    for (size_t slot = 0; slot < table->capacity; slot++)
+        if (table->entries[slot].key)
+            *find(&larger, table->entries[slot].key) = table->entries[slot];
+    *table = larger;
+}
+
+void table_set(Table *table, const void *key, const void *value) {
+    if (3 * table->count >= 2 * table->capacity)
+        grow(table);
+    TableEntry *entry = find(table, key);
+    table->count += !entry->key;
+    *entry = (TableEntry){key, value};
+}

@@ -1,0 +1,17 @@
+/* A map from addresses to pointers, in scratch memory. */
+#ifndef PLM_BASE_TABLE_H
+#define PLM_BASE_TABLE_H
+
+#include <stddef.h>
+
+/* All zeros is an empty table. */
+typedef struct Table {
+    struct TableEntry *entries;
+    size_t count, capacity;
+} Table;
+
+/* NULL if the key is absent. */
+void *table_get(const Table *table, const void *key);
+void table_set(Table *table, const void *key, const void *value);
+
+#endif

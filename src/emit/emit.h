@@ -1,0 +1,43 @@
+/* From a loop tree to C. All results are in scratch memory. */
+#ifndef PLM_EMIT_EMIT_H
+#define PLM_EMIT_EMIT_H
+
+#include "base/text.h"
+#include "ir/tree.h"
+
+/* The function takes the kernel's arguments in order: arrays as pointers, values as themselves.
+ * It returns nothing, unless it allocates: then an int, which is 0 unless memory ran out. */
+typedef struct Source {
+    Text *code, *header;
+    const char *function;
+} Source;
+
+/* One self-contained file. `flags` is a sum of plm_code_flag. */
+Source emit_source(Lowered *lowered, unsigned flags);
+
+/* A translation unit, with the optimisation options that suit it. */
+typedef struct Unit {
+    Text *code;
+    StringList options;
+    double cost; /* a guess at the compiler's seconds, to start the longest first */
+} Unit;
+
+/* Units that link into one shared library, which exports only BUILD_FUNCTION. */
+typedef struct Build {
+    LIST(Unit) units;
+    bool returns_status;
+    bool needs_complex; /* which tcc lacks */
+} Build;
+
+#define BUILD_FUNCTION "plm_entry"
+
+typedef enum BuildKind {
+    BUILD_QUICK,    /* one unit, for tcc or -O0 */
+    BUILD_OPTIMISED /* shaped, in as many units as pay on `processors` processors */
+} BuildKind;
+
+/* The runtime adds the options that do not depend on a unit's shape: position independence, the
+ * CPU, wrapping integers, and strict or fast floating point. */
+Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang);
+
+#endif

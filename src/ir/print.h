@@ -1,0 +1,16 @@
+/* Expressions and kernels as readable text. */
+#ifndef PLM_IR_PRINT_H
+#define PLM_IR_PRINT_H
+
+#include "base/text.h"
+#include "ir/kernel.h"
+
+/* In the kernel language. `rule` names the parameters, and may be NULL. */
+void expr_print(Text *text, const Expr *expr, const Rule *rule);
+/* For messages: in scratch memory, and cut short if it is long. */
+const char *expr_string(const Expr *expr);
+/* An affine condition in isl's syntax. */
+void condition_print(Text *text, const Expr *condition);
+void kernel_print(Text *text, const Kernel *kernel);
+
+#endif

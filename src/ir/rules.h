@@ -1,0 +1,16 @@
+/* Replacing invocations of substitution rules by their bodies. */
+#ifndef PLM_IR_RULES_H
+#define PLM_IR_RULES_H
+
+#include "ir/kernel.h"
+
+/* The rule's body for these arguments, with other rules still invoked. A reduction in the body
+ * gets an iname of its own if an argument mentions the one that it has. */
+const Expr *rule_instantiate(Kernel *kernel, const Expr *invocation);
+/* Leaves no EXPR_INVOKE. Rules must not be recursive. NULL stays NULL. */
+const Expr *expr_expand(Kernel *kernel, const Expr *expr);
+/* A copy that invokes no rule, or the statement itself if it invokes none. */
+Statement *statement_expanded(Kernel *kernel, Statement *statement);
+void kernel_expand_rules(Kernel *kernel);
+
+#endif

@@ -1,0 +1,40 @@
+/* The loop tree: what lowering hands to a target. */
+#ifndef PLM_IR_TREE_H
+#define PLM_IR_TREE_H
+
+#include "ir/kernel.h"
+
+typedef enum NodeKind { NODE_ASSIGN, NODE_LOOP, NODE_IF } NodeKind;
+
+typedef struct Node Node;
+typedef LIST(Node *) NodeList;
+
+struct Node {
+    NodeKind kind;
+
+    /* NODE_ASSIGN. No rule, reduction or EXPR_STAGED is left. */
+    const Expr *target, *value;
+    const Statement *statement; /* for messages */
+
+    /* NODE_LOOP: from lower to upper inclusive, both exact in 64 bits and unchanged by the body.
+     * An unrolled loop's bounds mention only the inames of unrolled loops around it. */
+    Symbol *iname;
+    const Expr *lower, *upper;
+    int64_t step;
+    bool is_unrolled;
+
+    /* NODE_IF */
+    const Expr *condition;
+    NodeList otherwise;
+
+    NodeList body;
+};
+
+/* In scratch memory. The kernel is the job's own copy: every variable has its type, shape and
+ * base, written arguments have PLM_OUTPUT, and the requirements include assumptions and bounds. */
+typedef struct Lowered {
+    Kernel *kernel;
+    NodeList body;
+} Lowered;
+
+#endif

@@ -1,0 +1,54 @@
+/* Questions about affine conditions (see condition_is_affine), answered by isl.
+ *
+ * Conditions go in and come out as expressions, so no isl object is seen outside poly/. Answers
+ * are memoised by structure for the length of the job. A `context` is a condition that is known
+ * to hold, and may be NULL. */
+#ifndef PLM_POLY_FORMULA_H
+#define PLM_POLY_FORMULA_H
+
+#include "ir/kernel.h"
+
+bool formula_is_satisfiable(Kernel *kernel, const Expr *formula);
+bool formula_implies(Kernel *kernel, const Expr *premise, const Expr *conclusion);
+/* If there is a solution, writes a small one's values for `symbols`. */
+bool formula_sample(int64_t *values, Kernel *kernel, const Expr *formula, SymbolList symbols);
+
+/* A condition without `hidden` that, within the context, holds where some values of them satisfy
+ * the formula. With nothing hidden, this simplifies. The context must not mention them. */
+const Expr *formula_project(Kernel *kernel, const Expr *formula, SymbolList hidden,
+                            const Expr *context);
+
+typedef enum Extreme { EXTREME_MIN, EXTREME_MAX } Extreme;
+
+/* The objective's extreme over `hidden`, in terms of the other names; NULL if it has none.
+ * It holds only where the formula has a solution. If it never has one, `*is_empty` is set. */
+const Expr *formula_extreme(bool *is_empty, Kernel *kernel, const Expr *formula, SymbolList hidden,
+                            const Expr *objective, Extreme extreme);
+/* The objective's extreme over all solutions. False if it has none. */
+bool formula_constant_extreme(int64_t *out, Kernel *kernel, const Expr *formula,
+                              const Expr *objective, Extreme extreme);
+
+/* if (entry) for (iname = lower; iname <= upper; iname += step) if (guard) */
+typedef struct Range {
+    const Expr *entry, *lower, *upper, *guard;
+    int64_t step;
+} Range;
+
+/* The loop that visits exactly the values of `iname` for which some values of `hidden` satisfy
+ * the formula. False if they have no end. */
+bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList hidden,
+                   Symbol *iname, const Expr *context);
+
+/* Reads a set or a map in isl's syntax as one condition. */
+typedef struct Reading {
+    const Expr *condition; /* NULL if isl refused the text */
+    size_t error_offset;   /* then about where it stopped */
+    bool is_map;
+    SymbolList inputs, outputs; /* new unknowns; a set has only outputs */
+    StringList input_names, output_names; /* as written; NULL where there is none */
+} Reading;
+
+/* Parameters become the kernel's symbols of those names. The text may leave them undeclared. */
+Reading formula_read(Kernel *kernel, const char *text, size_t length);
+
+#endif
