@@ -1,0 +1,78 @@
+#include "functions.h"
+
+#include "errors.h"
+#include "results.h"
+
+typedef enum Pace { QUICK, LONG } Pace;
+
+static PyThreadState *begin_work(Pace pace) {
+    return pace == LONG ? PyEval_SaveThread() : NULL;
+}
+
+/* Whether the work succeeded. If not, an exception is set. */
+static bool end_work(PyThreadState *thread, plm_status status) {
+    if (thread)
+        PyEval_RestoreThread(thread);
+    return succeeded(status);
+}
+
+/* EACH(macro, (a, b), (c, d)) is macro(a, b) macro(c, d), for up to 20 pairs. */
+#define EACH(macro, ...) __VA_OPT__(RESCAN(EACH_STEP(macro, __VA_ARGS__)))
+#define EACH_STEP(macro, pair, ...)                                                                \
+    macro pair __VA_OPT__(EACH_AGAIN PARENTHESES(macro, __VA_ARGS__))
+#define EACH_AGAIN() EACH_STEP
+#define PARENTHESES ()
+#define RESCAN(...) RESCAN_4(RESCAN_4(RESCAN_4(RESCAN_4(__VA_ARGS__))))
+#define RESCAN_4(...) RESCAN_1(RESCAN_1(RESCAN_1(RESCAN_1(__VA_ARGS__))))
+#define RESCAN_1(...) __VA_ARGS__
+
+#define DECLARE(type, name) in_##type given_##name = 0;
+#define TAKE(type, name) take_##type(&inputs, inputs_next(&inputs, #name), &given_##name) &&
+#define PASS(type, name) , given_##name
+#define WITHOUT_FIRST(...) DROP_FIRST(__VA_ARGS__)
+#define DROP_FIRST(first, ...) __VA_ARGS__
+#define PASS_ALL(...) WITHOUT_FIRST(0 EACH(PASS, __VA_ARGS__))
+
+/* `body` runs once every value is converted, and sets `answer`. */
+#define DEFINE(name, body, ...)                                                                    \
+    static PyObject *bound_##name(PyObject *Py_UNUSED(module), PyObject *const *values,            \
+                                  Py_ssize_t count) {                                              \
+        Inputs inputs = {.function = #name, .values = values, .count = count};                     \
+        PyObject *answer = NULL;                                                                   \
+        EACH(DECLARE, __VA_ARGS__)                                                                 \
+        if (EACH(TAKE, __VA_ARGS__) inputs_finish(&inputs)) {                                      \
+            body;                                                                                  \
+        }                                                                                          \
+        inputs_release(&inputs);                                                                   \
+        return answer;                                                                             \
+    }
+
+#define MAKE(pace, result, name, ...)                                                              \
+    DEFINE(name, out_##result out = 0; PyThreadState *thread = begin_work(pace);                   \
+           if (end_work(thread, plm_##name(&out EACH(PASS, __VA_ARGS__)))) answer =                \
+               give_##result(&inputs, out),                                                        \
+           __VA_ARGS__)
+#define DO(pace, name, ...)                                                                        \
+    DEFINE(name, PyThreadState *thread = begin_work(pace);                                         \
+           if (end_work(thread, plm_##name(PASS_ALL(__VA_ARGS__)))) answer = Py_NewRef(Py_None),   \
+           __VA_ARGS__)
+#define GET(result, name, ...)                                                                     \
+    DEFINE(name, answer = give_##result(&inputs, plm_##name(PASS_ALL(__VA_ARGS__))), __VA_ARGS__)
+#include "functions.def"
+#undef MAKE
+#undef DO
+#undef GET
+
+/* The ABI makes literals with a function for each kind, and take_expr chooses among them. */
+DEFINE(literal, answer = give_expr(&inputs, given_value), (builder, builder), (expr, value))
+
+#define METHOD(name) {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, NULL},
+#define MAKE(pace, result, name, ...) METHOD(name)
+#define DO(pace, name, ...) METHOD(name)
+#define GET(result, name, ...) METHOD(name)
+
+PyMethodDef module_functions[] = {
+#include "functions.def"
+    METHOD(literal){"register", handle_register, METH_VARARGS, NULL},
+    {0},
+};

@@ -1,0 +1,23 @@
+#define IMPORTS_NUMPY
+#include "functions.h"
+#include "program.h"
+
+static PyModuleDef definition = {
+    .m_base = PyModuleDef_HEAD_INIT,
+    .m_name = "polyloom._core",
+    .m_doc = "The functions of polyloom.h. The package wraps them; use that instead.",
+    .m_size = -1,
+    .m_methods = module_functions,
+};
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void) {
+    if (PyArray_ImportNumPyAPI() < 0)
+        return NULL;
+    PyObject *module = PyModule_Create(&definition);
+    if (module &&
+        (PyModule_AddType(module, &handle_type) < 0 || PyModule_AddType(module, &program_type) < 0))
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,29 @@
+/* Results of the ABI as Python values. For each type T of a result in functions.def there is the
+ * C type out_T, and give_T, which returns a new reference or else raises and returns NULL. */
+#ifndef PLM_PYTHON_RESULTS_H
+#define PLM_PYTHON_RESULTS_H
+
+#include "inputs.h"
+
+#define RESULT(name, type)                                                                         \
+    typedef type out_##name;                                                                       \
+    PyObject *give_##name(const Inputs *inputs, out_##name result);
+
+#define HANDLE_RESULT(kind, release) RESULT(kind, plm_##kind *)
+OWNED_HANDLES(HANDLE_RESULT)
+
+/* These are borrowed from the call's first value. */
+RESULT(expr, const plm_expr *)
+RESULT(variable, const plm_variable *)
+RESULT(borrowed_kernel, const plm_kernel *)
+
+RESULT(int, int)
+RESULT(int64, int64_t)
+RESULT(uint64, uint64_t)
+RESULT(flag, int)
+RESULT(dtype, plm_dtype) /* a numpy.dtype, or None */
+RESULT(address, plm_function)
+RESULT(text, const char *)
+RESULT(owned_text, char *) /* freed with plm_free */
+
+#endif

@@ -1,0 +1,103 @@
+"""The many spellings that loopy's functions accept, as the one that the ABI takes."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from . import _abi
+from .errors import UsageError
+
+Names: TypeAlias = str | Iterable[str]
+Number: TypeAlias = complex | np.number[Any] | np.bool_
+Value = TypeVar("Value")
+
+_ISL_PACKAGES = ("islpy", "namedisl")
+_ADDRESS_SPACES = {
+    None: _abi.SPACE_AUTO,
+    "auto": _abi.SPACE_AUTO,
+    "private": _abi.SPACE_PRIVATE,
+    "local": _abi.SPACE_LOCAL,
+    "global": _abi.SPACE_GLOBAL,
+}
+
+
+def wrong_value(parameter: str, expected: str, value: object) -> UsageError:
+    return UsageError(f"'{parameter}' needs {expected}, not {value!r:.80}")
+
+
+def as_list(values: Iterable[Value], parameter: str) -> list[Value]:
+    try:
+        items = iter(values)
+    except TypeError:
+        raise wrong_value(parameter, "a list", values) from None
+    return list(items)
+
+
+def as_strings(strings: Names, parameter: str) -> list[str]:
+    items = [strings] if isinstance(strings, str) else as_list(strings, parameter)
+    for item in items:
+        if not isinstance(item, str):
+            raise wrong_value(parameter, "strings", item)
+    return items
+
+
+def as_names(names: Names | None, parameter: str) -> str:
+    """A list of names as one string with commas. A set has no order, so it is sorted."""
+    if names is None:
+        return ""
+    items = as_strings(names, parameter)
+    return ",".join(sorted(items) if isinstance(names, set | frozenset) else items)
+
+
+def split_names(names: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in names.split(",")) if names.strip() else ()
+
+
+def as_pairs(
+    pairs: Mapping[Any, Value] | Iterable[tuple[Any, Value]], parameter: str
+) -> list[tuple[str, Value]]:
+    """A mapping, or its items, whose keys are names or lists of names."""
+    items = as_list(pairs.items() if isinstance(pairs, Mapping) else pairs, parameter)
+    if not all(isinstance(item, tuple | list) and len(item) == 2 for item in items):
+        raise wrong_value(parameter, "a dict or pairs", pairs)
+    return [(as_names(names, parameter), value) for names, value in items]
+
+
+def is_isl(value: object) -> bool:
+    """Whether as_isl_text takes the value."""
+    return isinstance(value, str) or type(value).__module__.partition(".")[0] in _ISL_PACKAGES
+
+
+def as_isl_text(value: object, parameter: str) -> str:
+    """Text, or an object of islpy or namedisl. Those hold another copy of isl, so text crosses."""
+    if not is_isl(value):
+        raise wrong_value(parameter, "text in isl's syntax, or an islpy or namedisl object", value)
+    return str(value)
+
+
+def as_constant_text(value: Number, parameter: str) -> str:
+    """A number in the kernel language."""
+    number = value.item() if isinstance(value, np.number | np.bool_) else value
+    if not isinstance(number, int | float | complex):
+        raise wrong_value(parameter, "a number", value)
+    if isinstance(number, int) and number.bit_length() > 64:
+        raise UsageError(f"'{parameter}' does not fit in 64 bits")
+    return repr(number)
+
+
+def as_choice(value: object, choices: Mapping[Any, Value], parameter: str) -> Value:
+    if (value is None or isinstance(value, str)) and value in choices:
+        return choices[value]
+    raise wrong_value(parameter, " or ".join(repr(name) for name in choices if name), value)
+
+
+def as_flag(value: object, flag: int, parameter: str) -> int:
+    """`flag` if the value is true, and otherwise 0."""
+    if value is None or isinstance(value, int | np.bool_):
+        return flag if value else 0
+    raise wrong_value(parameter, "True or False", value)
+
+
+def as_address_space(space: str | None, parameter: str = "address_space") -> int:
+    return as_choice(space, _ADDRESS_SPACES, parameter)

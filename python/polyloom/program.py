@@ -1,0 +1,47 @@
+"""Kernels as machine code."""
+
+from . import _abi, _core
+from ._values import as_flag
+from .kernel import Kernel, Variable
+
+
+class Program(_core.CallableHandle):
+    """A compiled kernel, which any number of threads may call at once.
+
+    A call takes the arguments by name or in order, checks them, and returns a dict of the outputs.
+    Sizes come from the shapes of the arrays. Outputs that are not passed are allocated, zeroed.
+    """
+
+    __slots__ = ("__weakref__",)
+
+    @property
+    def name(self) -> str:
+        return _core.program_signature(self).name
+
+    @property
+    def args(self) -> tuple[Variable, ...]:
+        """The arguments of the plain C function, in order, with their types."""
+        return _core.program_signature(self).args
+
+    @property
+    def address(self) -> int:
+        """The plain C function, which checks nothing. It is valid as long as this object."""
+        return _core.program_address(self)
+
+    def __repr__(self) -> str:
+        return f"<Program {self.name}({', '.join(argument.name for argument in self.args)})>"
+
+
+def compile(
+    kernel: Kernel, target: str = "c", *, fast_math: bool = False, tiered: bool = False
+) -> Program:
+    """Generates the kernel's code, compiles it and loads it.
+
+    `fast_math` lets floating-point arithmetic be regrouped. With `tiered`, a quick build answers
+    until the optimised one is ready.
+    """
+    flags = as_flag(fast_math, _abi.FAST_MATH, "fast_math") | as_flag(tiered, _abi.TIERED, "tiered")
+    return _core.compile(kernel, target, flags)
+
+
+_core.register("program", Program)

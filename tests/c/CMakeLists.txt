@@ -1,0 +1,11 @@
+require_library(cmocka libcmocka-dev libcmocka-devel)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE polyloom_objects PkgConfig::cmocka)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT POLYLOOM_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/${name})
+endforeach()
