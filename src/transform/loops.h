@@ -1,0 +1,44 @@
+/* What the transformations of loops share. */
+#ifndef PLM_TRANSFORM_LOOPS_H
+#define PLM_TRANSFORM_LOOPS_H
+
+#include "ir/kernel.h"
+
+/* Where `condition` holds, `values` must map the new inames one to one onto the old ones. */
+typedef struct Replacement {
+    SymbolList old_inames, new_inames;
+    ExprList values;
+    const Expr *condition; /* or NULL */
+} Replacement;
+
+/* Retires the old inames. The new ones take their places in each nest, in order, and share a
+ * domain. Several old inames must come from isolate_nest. */
+void replace_inames(Kernel *kernel, Replacement replacement);
+/* Replaces an iname by another, which keeps its tag and slabs. */
+void replace_iname(Kernel *kernel, Symbol *iname, Symbol *successor);
+/* Rewrites the whole kernel in terms of the values, and leaves domains and loops as they are. */
+void retire_inames(Kernel *kernel, Replacement replacement);
+/* Fails if a hardware tag is on the iname, which `action` would lose. */
+void require_sequential(const Symbol *iname, const char *action);
+/* lower <= iname <= upper */
+const Expr *iname_between(Kernel *kernel, const Expr *lower, const Symbol *iname,
+                          const Expr *upper);
+
+/* False, with nothing added, if the priorities already say the opposite. */
+bool priority_add(Kernel *kernel, Symbol *outer, Symbol *inner);
+/* Orders the heirs against other loops as `inames` are. Returns whether there was any order. */
+bool priorities_inherit(Kernel *kernel, SymbolList inames, SymbolList heirs);
+
+/* The statements that `within` selects among those that loop or reduce over any of the inames.
+ * A fill goes with the uses of its buffer. Fails if there are none. */
+StatementList select_in_loops(Kernel *kernel, SymbolList inames, const char *within);
+/* Moves the statements from `inames` to `copies`, which are new. */
+void move_to_duplicates(Kernel *kernel, StatementList statements, SymbolList inames,
+                        SymbolList copies);
+/* The iname, or a duplicate of it, that only the statements selected by `within` have. */
+Symbol *isolate_iname(Kernel *kernel, Symbol *iname, const char *within);
+/* The inames, or duplicates of them, that only the selected statements which have them all have,
+ * and whose domains can become one. */
+SymbolList isolate_nest(Kernel *kernel, SymbolList inames, const char *within);
+
+#endif

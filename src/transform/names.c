@@ -1,0 +1,67 @@
+#include "transform/names.h"
+
+#include "base/text.h"
+
+SymbolList symbols_of(Symbol *symbol) {
+    SymbolList list = {0};
+    PUSH(scratch(), &list, symbol);
+    return list;
+}
+
+SymbolList require_symbols(const Kernel *kernel, const char *names, SymbolKind kind) {
+    StringList list = split_list(names);
+    if (!list.count)
+        fail(PLM_ERROR_USAGE, "the list of names is empty");
+    SymbolList symbols = {0};
+    FOR_EACH (name, list) {
+        Symbol *symbol = symbol_require(kernel, name, kind);
+        if (symbols_find(symbols, symbol) >= 0)
+            fail(PLM_ERROR_NAME, "'%s' is listed twice", name);
+        PUSH(scratch(), &symbols, symbol);
+    }
+    return symbols;
+}
+
+Symbol *symbols_first_shared(SymbolList list, SymbolList wanted) {
+    FOR_EACH (symbol, wanted)
+        if (symbols_find(list, symbol) >= 0)
+            return symbol;
+    return NULL;
+}
+
+bool symbols_include(SymbolList list, SymbolList wanted) {
+    FOR_EACH (symbol, wanted)
+        if (symbols_find(list, symbol) < 0)
+            return false;
+    return true;
+}
+
+void symbols_add_all(SymbolList *list, SymbolList more) {
+    FOR_EACH (symbol, more)
+        symbols_add(list, symbol);
+}
+
+void symbols_remove(SymbolList *list, const Symbol *symbol) {
+    int kept = 0;
+    FOR_EACH (item, *list)
+        if (item != symbol)
+            list->items[kept++] = item;
+    list->count = kept;
+}
+
+void symbol_undeclare(Symbol *symbol) {
+    symbol->kind = SYMBOL_UNDECLARED;
+    symbol->variable = NULL;
+}
+
+Symbol *iname_new(Kernel *kernel, const char *name, const char *stem) {
+    Symbol *previous = name ? symbol_find(kernel, name) : NULL;
+    if (previous && previous->kind == SYMBOL_RETIRED) {
+        symbols_remove(&kernel->retired, previous);
+        symbol_undeclare(previous);
+    }
+    Symbol *symbol = name ? symbol_claim(kernel, name) : symbol_fresh(kernel, stem);
+    symbol->kind = SYMBOL_INAME;
+    symbol->iname = NEW(&kernel->arena, Iname);
+    return symbol;
+}

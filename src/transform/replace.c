@@ -1,0 +1,162 @@
+#include "transform/loops.h"
+
+#include "base/limits.h"
+#include "ir/domain.h"
+#include "ir/nest.h"
+#include "ir/rewrite.h"
+#include "transform/names.h"
+
+typedef struct Replacer {
+    Rewriter rewriter;
+    Replacement replacement;
+} Replacer;
+
+/* The list with the new inames where the first old one was, in scratch memory. */
+static SymbolList replace_in_list(SymbolList list, Replacement replacement) {
+    SymbolList result = {0};
+    FOR_EACH (iname, list) {
+        if (symbols_find(replacement.old_inames, iname) < 0)
+            PUSH(scratch(), &result, iname);
+        else
+            symbols_add_all(&result, replacement.new_inames);
+    }
+    return result;
+}
+
+static const Expr *replace_in_expr(Rewriter *rewriter, const Expr *expr) {
+    Replacement replacement = ((Replacer *)rewriter)->replacement;
+    if (expr->kind == EXPR_NAME) {
+        int position = symbols_find(replacement.old_inames, expr->symbol);
+        return position < 0 ? expr : replacement.values.items[position];
+    }
+    if (expr->kind != EXPR_REDUCE)
+        return rewrite_args(rewriter, expr);
+    SymbolList inames = {0};
+    for (int arg = 1; arg < expr->count; arg++)
+        PUSH(scratch(), &inames, expr->args[arg]->symbol);
+    inames = replace_in_list(inames, replacement);
+    ExprList args = {0};
+    PUSH(scratch(), &args, rewrite(rewriter, expr->args[0]));
+    FOR_EACH (iname, inames)
+        PUSH(scratch(), &args, iname->expr);
+    return expr_node(rewriter->kernel, EXPR_REDUCE, expr->integer, args.count, args.items);
+}
+
+static void replace_loops(Kernel *kernel, Statement *statement, Replacement replacement) {
+    SymbolList olds = replacement.old_inames, news = replacement.new_inames;
+    if (statement_loop_depth(statement, olds.items[0]) < 0)
+        return;
+    LoopList loops = {0};
+    int seen = 0, placed = 0;
+    FOR_EACH (loop, statement->loops) {
+        if (symbols_find(olds, loop.iname) < 0) {
+            PUSH(&kernel->arena, &loops, loop);
+            continue;
+        }
+        seen++;
+        while (placed < news.count && (placed < seen || seen == olds.count))
+            PUSH(&kernel->arena, &loops, (Loop){news.items[placed++], loop.block, loop.role});
+    }
+    if (loops.count > LIMIT_LOOP_DEPTH)
+        fail(PLM_ERROR_LIMIT, "statement '%s' would be in more than %d loops", statement->id,
+             LIMIT_LOOP_DEPTH);
+    statement->loops = loops;
+}
+
+static void replace_domains(Kernel *kernel, Replacement replacement) {
+    Domain *host = NULL;
+    int kept = 0;
+    FOR_EACH (domain, kernel->domains) {
+        bool is_replaced = symbols_first_shared(domain->inames, replacement.old_inames);
+        if (is_replaced && host) {
+            host->condition = expr_and(kernel, host->condition, domain->condition);
+            continue;
+        }
+        if (is_replaced)
+            host = domain;
+        kernel->domains.items[kept++] = domain;
+    }
+    kernel->domains.count = kept;
+    ENSURE(host);
+    SymbolList inames = replace_in_list(host->inames, replacement);
+    host->inames = LIST_COPY(&kernel->arena, inames);
+    host->condition = expr_and(kernel, replacement.condition, host->condition);
+    FOR_EACH (iname, replacement.new_inames)
+        iname->iname->domain = host;
+}
+
+bool priority_add(Kernel *kernel, Symbol *outer, Symbol *inner) {
+    if (outer == inner || priorities_order(kernel->priorities, inner, outer))
+        return false;
+    FOR_EACH (priority, kernel->priorities)
+        if (priority.outer == outer && priority.inner == inner)
+            return true;
+    PUSH(&kernel->arena, &kernel->priorities, (Priority){outer, inner});
+    return true;
+}
+
+bool priorities_inherit(Kernel *kernel, SymbolList inames, SymbolList heirs) {
+    PriorityList priorities = LIST_COPY(scratch(), kernel->priorities);
+    bool is_ordered = false;
+    FOR_EACH (priority, priorities) {
+        bool is_outer = symbols_find(inames, priority.outer) >= 0;
+        if (is_outer == (symbols_find(inames, priority.inner) >= 0))
+            continue;
+        is_ordered = true;
+        FOR_EACH (heir, heirs)
+            priority_add(kernel, is_outer ? heir : priority.outer,
+                         is_outer ? priority.inner : heir);
+    }
+    return is_ordered;
+}
+
+static void replace_priorities(Kernel *kernel, Replacement replacement) {
+    SymbolList olds = replacement.old_inames, news = replacement.new_inames;
+    bool is_ordered = priorities_inherit(kernel, olds, news);
+    int kept = 0;
+    FOR_EACH (priority, kernel->priorities)
+        if (symbols_find(olds, priority.outer) < 0 && symbols_find(olds, priority.inner) < 0)
+            kernel->priorities.items[kept++] = priority;
+    kernel->priorities.count = kept;
+    for (int position = 1; is_ordered && position < news.count; position++)
+        priority_add(kernel, news.items[position - 1], news.items[position]);
+}
+
+void retire_inames(Kernel *kernel, Replacement replacement) {
+    Replacer replacer = {{.kernel = kernel, .visit = replace_in_expr, .wanted = HAS_NAME},
+                         replacement};
+    rewrite_kernel(&replacer.rewriter);
+    replace_priorities(kernel, replacement);
+    FOR_EACH (iname, replacement.old_inames) {
+        iname->kind = SYMBOL_RETIRED;
+        iname->replacement = replacement.values.items[iname_index];
+        PUSH(&kernel->arena, &kernel->retired, iname);
+    }
+}
+
+void replace_inames(Kernel *kernel, Replacement replacement) {
+    replace_domains(kernel, replacement);
+    FOR_EACH (statement, kernel->statements)
+        replace_loops(kernel, statement, replacement);
+    retire_inames(kernel, replacement);
+}
+
+void replace_iname(Kernel *kernel, Symbol *iname, Symbol *successor) {
+    *successor->iname = *iname->iname;
+    replace_inames(kernel, (Replacement){.old_inames = symbols_of(iname),
+                                         .new_inames = symbols_of(successor),
+                                         .values = {&successor->expr, 1, 1}});
+}
+
+void require_sequential(const Symbol *iname, const char *action) {
+    Tag tag = iname->iname->tag;
+    if (tag == TAG_GROUP || tag == TAG_LOCAL || tag == TAG_LOCAL_AUTO)
+        fail(PLM_ERROR_TRANSFORM, "cannot %s '%s', which is tagged '%s'; tag it 'for' first",
+             action, iname->name, iname_tag_string(iname));
+}
+
+const Expr *iname_between(Kernel *kernel, const Expr *lower, const Symbol *iname,
+                          const Expr *upper) {
+    return expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, lower, iname->expr),
+                    expr_binary(kernel, EXPR_LESS_EQUAL, iname->expr, upper));
+}
