@@ -26,6 +26,12 @@ typedef enum View { VIEW_BUFFERS, VIEW_MEANING } View;
 /* Appends the reads and then the write, in scratch memory. Rules must be expanded. Scalar
  * arguments, and the scalars that bound the statement's loops, are left out. */
 void statement_add_accesses(AccessList *accesses, Statement *statement, View view);
+void expr_add_reads(AccessList *accesses, Statement *statement, const Expr *expr,
+                    const Context *context, View view);
+/* The context of the statement's value and target. */
+const Context *statement_context(const Statement *statement);
+/* The statement's inames, then those of the reductions in the context. */
+SymbolList context_inames(const Statement *statement, const Context *context);
 /* Calls `visit` for every node that the statement evaluates, parents first, and looks into a
  * node if it returns true. The target's subscripts are visited, the target is not. */
 typedef bool (*ContextVisitor)(void *data, const Expr *expr, const Context *context);
@@ -37,11 +43,15 @@ void expr_walk(const Expr *expr, const Context *context, View view, ContextVisit
 typedef struct Instances {
     const Expr *condition; /* affine */
     SymbolList inames;     /* the statement's, then those of the reductions around it */
-    SymbolList hidden;     /* as in Space */
-    bool is_exact;         /* false if a condition that is not affine was left out */
+    SymbolList hidden;     /* as in Space, and the scalars that the kernel computes */
+    bool is_exact;         /* false if data, or a condition that is not affine, also decide */
 } Instances;
 
 Instances instances_of(Kernel *kernel, const Statement *statement, const Context *context);
+/* Hides the computed scalars in `expr` too, since each instance may see other values of them. */
+void instances_hide_data(Instances *instances, const Expr *expr);
+/* The inames, then the hidden names. */
+SymbolList instances_names(const Instances *instances);
 
 /* The plm_reduction by which the statement folds a value into its target, which it does not
  * otherwise read, as in x = x + e; or -1. */

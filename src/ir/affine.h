@@ -27,6 +27,8 @@ void affine_add_atom(Affine *form, const Expr *atom, int64_t scale);
 int64_t affine_coefficient(const Affine *form, const Expr *atom);
 /* Fails if the form overflowed. */
 const Expr *affine_expr(Kernel *kernel, const Affine *form);
+/* Puts a comparison as form >= 0, or as form = 0 for ==. False for anything else, != included. */
+bool comparison_form(Affine *form, const Expr *comparison);
 
 /* Whether the scalar is an exact integer to the analyses: an iname, an unknown, a size, or a
  * scalar argument of type int32 or int64. */

@@ -26,6 +26,7 @@ typedef struct Box {
     const Expr *lower, *upper;
 } Box;
 
+bool expr_has_iname(const Expr *expr);
 /* Whether the iname's domain is such a range and nothing else. */
 bool iname_box(Box *out, Kernel *kernel, const Symbol *iname);
 /* Adds the scalars that the kernel computes and that bound these inames. */

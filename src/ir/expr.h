@@ -109,6 +109,10 @@ struct plm_expr {
 
 bool expr_has_symbol(const Expr *expr);
 bool expr_is_comparison(const Expr *expr);
+/* A comparison, a logical operator or a truth value. */
+bool expr_is_condition(const Expr *expr);
+/* A reduction over no iname. It stands for the identity, and its body only gives the type. */
+bool expr_is_identity(const Expr *expr);
 bool expr_is_int(const Expr *expr, int64_t value);
 bool expr_is_bool(const Expr *expr, bool value);
 

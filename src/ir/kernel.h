@@ -198,6 +198,7 @@ int variable_axis_at(const Variable *variable, int position);
 const Expr *variable_stride(Kernel *kernel, const Variable *variable, int axis);
 /* The variable that the symbol names, or NULL. */
 Variable *symbol_variable(const Symbol *symbol);
+bool symbol_is_temporary(const Symbol *symbol);
 
 Rule *rule_declare(Kernel *kernel, Symbol *symbol, StringList parameters, const Expr *body);
 

@@ -27,6 +27,8 @@ int statements_shared_depth(const Statement *first, const Statement *second);
 /* For each statement, the order that the list gives it, in the form of Statement.origin.
  * In scratch memory. */
 ExprList *statements_order(Kernel *kernel, StatementList statements);
+/* All but the fills, as a view of the kernel's own list. */
+StatementList kernel_ordered_statements(const Kernel *kernel);
 /* Gives every statement but the fills an origin, if it has none yet. A transformation calls this
  * before it changes which instances share an iteration, or their order. */
 void kernel_record_origin(Kernel *kernel);

@@ -10,7 +10,7 @@
 typedef struct Rewriter {
     Kernel *kernel;
     const Expr *(*visit)(struct Rewriter *rewriter, const Expr *expr);
-    unsigned wanted; /* HAS_ flags: an expression with none of them stays as it is */
+    unsigned wanted; /* HAS_ flags: an expression with none of them stays; 0 visits all */
     Table done;
 } Rewriter;
 
@@ -33,9 +33,11 @@ const Expr *expr_substitute(Kernel *kernel, const Expr *expr, const Symbol *symb
 
 /* Whether the name, array or rule appears. Rules are not looked into. */
 bool expr_mentions(const Expr *expr, const Symbol *symbol);
+bool expr_mentions_any(const Expr *expr, SymbolList symbols);
 /* Adds, in order of appearance, each name and array that the list lacks. Inames that a reduction
  * binds are left out, and rules are not looked into. */
 void expr_add_symbols(SymbolList *symbols, const Expr *expr);
+SymbolList expr_symbols(const Expr *expr);
 
 /* The value of an integer or boolean expression, where `values` is indexed by symbol id and may
  * be NULL for a constant. False on overflow, on division by zero, and for anything else. */

@@ -13,4 +13,9 @@ const Expr *expr_expand(Kernel *kernel, const Expr *expr);
 Statement *statement_expanded(Kernel *kernel, Statement *statement);
 void kernel_expand_rules(Kernel *kernel);
 
+/* The same reduction, expanded, over copies of every iname that is reduced within it. */
+const Expr *reduction_with_new_inames(Kernel *kernel, const Expr *reduction);
+/* The HAS_ flags of the target, the value and the guard together. */
+unsigned statement_holds(const Statement *statement);
+
 #endif

@@ -1,0 +1,143 @@
+#include "base/hash.h"
+#include "base/text.h"
+#include "ir/intern.h"
+
+enum { MOST_NAMES_LISTED = 12 };
+
+static const char *const kind_names[] = {
+    [SYMBOL_UNDECLARED] = "a name",
+    [SYMBOL_INAME] = "an iname",
+    [SYMBOL_VARIABLE] = "a variable",
+    [SYMBOL_RULE] = "a substitution rule",
+    [SYMBOL_RETIRED] = "an iname that a transformation replaced",
+    [SYMBOL_UNKNOWN] = "a name",
+};
+
+static uint32_t find_slot(const InternSet *set, const char *name, size_t length, uint32_t hash) {
+    uint32_t slot = hash & (set->capacity - 1);
+    for (const Symbol *known; (known = set->slots[slot]); slot = (slot + 1) & (set->capacity - 1))
+        if (known->hash == hash && known->length == length && !memcmp(known->name, name, length))
+            break;
+    return slot;
+}
+
+Symbol *symbol_intern(Kernel *kernel, const char *name, size_t length) {
+    InternSet *set = &kernel->symbols;
+    intern_reserve(set, set->count + 1, offsetof(Symbol, hash));
+    uint32_t hash = (uint32_t)hash_bytes(name, length);
+    uint32_t slot = find_slot(set, name, length, hash);
+    if (set->slots[slot])
+        return (Symbol *)set->slots[slot];
+    Symbol *symbol = NEW(&kernel->arena, Symbol);
+    symbol->name = arena_string(&kernel->arena, name, length);
+    symbol->length = (uint32_t)length;
+    symbol->hash = hash;
+    symbol->expr = expr_named(kernel, EXPR_NAME, symbol, 0, NULL);
+    symbol->id = (int)set->count++;
+    set->slots[slot] = symbol;
+    return symbol;
+}
+
+Symbol *symbol_named(Kernel *kernel, const char *name) {
+    return symbol_intern(kernel, name, strlen(name));
+}
+
+Symbol *symbol_find(const Kernel *kernel, const char *name) {
+    const InternSet *set = &kernel->symbols;
+    if (!set->count)
+        return NULL;
+    size_t length = strlen(name);
+    return (Symbol *)set->slots[find_slot(set, name, length, (uint32_t)hash_bytes(name, length))];
+}
+
+Symbol *symbol_fresh(Kernel *kernel, const char *stem) {
+    Symbol *first = symbol_find(kernel, stem);
+    if (!first)
+        return symbol_named(kernel, stem);
+    /* A name that was only mentioned so far may yet be declared, so it counts as taken. */
+    for (;;) {
+        const char *name = format_string("%s_%d", stem, first->suffix++);
+        if (!symbol_find(kernel, name))
+            return symbol_named(kernel, name);
+    }
+}
+
+bool name_is_identifier(const char *name) {
+    static const char characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    return name[0] > '9' && !name[strspn(name, characters)];
+}
+
+Symbol *symbol_claim(Kernel *kernel, const char *name) {
+    if (!name_is_identifier(name))
+        fail(PLM_ERROR_NAME, "'%s' is not a name: use letters, digits and underscores", name);
+    Symbol *symbol = symbol_named(kernel, name);
+    if (symbol->kind == SYMBOL_RETIRED) {
+        int position = symbols_find(kernel->retired, symbol);
+        if (position >= 0)
+            kernel->retired.items[position] = kernel->retired.items[--kernel->retired.count];
+        symbol->kind = SYMBOL_UNDECLARED;
+    }
+    if (symbol->kind != SYMBOL_UNDECLARED)
+        fail(PLM_ERROR_NAME, "the name '%s' is taken by %s", name, kind_names[symbol->kind]);
+    return symbol;
+}
+
+static void add_some(SymbolList *names, SymbolList more) {
+    FOR_EACH (symbol, more)
+        if (names->count <= MOST_NAMES_LISTED)
+            PUSH(scratch(), names, symbol);
+}
+
+static const char *alternatives(const Kernel *kernel, SymbolKind kind) {
+    SymbolList names = {0};
+    if (kind == SYMBOL_INAME) {
+        FOR_EACH (domain, kernel->domains)
+            add_some(&names, domain->inames);
+    } else if (kind == SYMBOL_RULE) {
+        add_some(&names, kernel->rules);
+    } else {
+        add_some(&names, kernel->arguments);
+        add_some(&names, kernel->temporaries);
+    }
+    if (!names.count)
+        return "none";
+    return format_string("%s%s", symbols_string(names),
+                         names.count > MOST_NAMES_LISTED ? ", ..." : "");
+}
+
+Symbol *symbol_require(const Kernel *kernel, const char *name, SymbolKind kind) {
+    Symbol *symbol = symbol_find(kernel, name);
+    if (symbol && symbol->kind == kind)
+        return symbol;
+    if (symbol && symbol->kind != SYMBOL_UNDECLARED)
+        fail(PLM_ERROR_NAME, "'%s' is %s, but this needs %s; the kernel has: %s", name,
+             kind_names[symbol->kind], kind_names[kind], alternatives(kernel, kind));
+    fail(PLM_ERROR_NAME, "'%s' is not %s; the kernel has: %s", name, kind_names[kind],
+         alternatives(kernel, kind));
+}
+
+Symbol *symbol_unknown(Kernel *kernel) {
+    Symbol *symbol = symbol_fresh(kernel, "?");
+    symbol->kind = SYMBOL_UNKNOWN;
+    return symbol;
+}
+
+int symbols_find(SymbolList list, const Symbol *symbol) {
+    for (int position = 0; position < list.count; position++)
+        if (list.items[position] == symbol)
+            return position;
+    return -1;
+}
+
+void symbols_add(SymbolList *list, Symbol *symbol) {
+    if (symbols_find(*list, symbol) < 0)
+        PUSH(scratch(), list, symbol);
+}
+
+const char *symbols_string(SymbolList list) {
+    Text *text = text_new();
+    FOR_EACH (symbol, list)
+        text_printf(text, "%s%s", symbol_index ? ", " : "", symbol->name);
+    return text_string(text);
+}
