@@ -21,12 +21,16 @@ const Expr *formula_project(Kernel *kernel, const Expr *formula, SymbolList hidd
 typedef enum Extreme { EXTREME_MIN, EXTREME_MAX } Extreme;
 
 /* The objective's extreme over `hidden`, in terms of the other names; NULL if it has none.
- * It holds only where the formula has a solution. If it never has one, `*is_empty` is set. */
+ * It holds only where the formula has a solution. If it never has one, `*is_empty` is set;
+ * that pointer may be NULL. */
 const Expr *formula_extreme(bool *is_empty, Kernel *kernel, const Expr *formula, SymbolList hidden,
                             const Expr *objective, Extreme extreme);
 /* The objective's extreme over all solutions. False if it has none. */
 bool formula_constant_extreme(int64_t *out, Kernel *kernel, const Expr *formula,
                               const Expr *objective, Extreme extreme);
+
+/* The step between the values that `name` takes for fixed values of the other names. */
+int64_t formula_stride(Kernel *kernel, const Expr *formula, Symbol *name);
 
 /* if (entry) for (iname = lower; iname <= upper; iname += step) if (guard) */
 typedef struct Range {
@@ -39,12 +43,15 @@ typedef struct Range {
 bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList hidden,
                    Symbol *iname, const Expr *context);
 
+/* Where the loop itself takes `iname`, whatever the entry and the guard say. */
+const Expr *range_condition(Kernel *kernel, const Range *range, const Symbol *iname);
+
 /* Reads a set or a map in isl's syntax as one condition. */
 typedef struct Reading {
     const Expr *condition; /* NULL if isl refused the text */
     size_t error_offset;   /* then about where it stopped */
     bool is_map;
-    SymbolList inputs, outputs; /* new unknowns; a set has only outputs */
+    SymbolList inputs, outputs;           /* new unknowns; a set has only outputs */
     StringList input_names, output_names; /* as written; NULL where there is none */
 } Reading;
 

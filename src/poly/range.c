@@ -1,0 +1,92 @@
+/* The loop that scans one name of a formula. */
+#include "ir/affine.h"
+#include "ir/function.h"
+#include "ir/rewrite.h"
+#include "poly/formula.h"
+
+static void add_bound(const Expr **bound, Kernel *kernel, int function, const Expr *other) {
+    *bound = *bound ? expr_extremum(kernel, function, *bound, other) : other;
+}
+
+static const Expr *quotient(Kernel *kernel, const Expr *dividend, int64_t divisor) {
+    return index_simplify(
+        kernel, expr_binary(kernel, EXPR_FLOOR_DIVIDE, dividend, expr_int(kernel, divisor)));
+}
+
+/* False unless the constraint is linear in the iname. */
+static bool add_constraint(Range *range, Kernel *kernel, const Expr *constraint,
+                           const Symbol *iname) {
+    if (!expr_mentions(constraint, iname)) {
+        range->entry = expr_and(kernel, range->entry, constraint);
+        return true;
+    }
+    Affine form;
+    if (!comparison_form(&form, constraint))
+        return false;
+    int64_t scale = affine_coefficient(&form, iname->expr);
+    affine_add_atom(&form, iname->expr, -scale);
+    const Expr *rest = affine_expr(kernel, &form);
+    if (!scale || expr_mentions(rest, iname))
+        return false;
+    bool is_equality = constraint->kind == EXPR_EQUAL;
+    int64_t divisor = scale < 0 ? -scale : scale;
+    const Expr *multiple = scale < 0 ? rest : index_multiply(kernel, expr_int(kernel, -1), rest);
+    if (scale > 0 || is_equality)
+        add_bound(&range->lower, kernel, FUNCTION_MAX,
+                  quotient(kernel, index_offset(kernel, multiple, divisor - 1), divisor));
+    if (scale < 0 || is_equality)
+        add_bound(&range->upper, kernel, FUNCTION_MIN, quotient(kernel, multiple, divisor));
+    return true;
+}
+
+static bool read_off_bounds(Range *range, Kernel *kernel, const Expr *formula,
+                            const Symbol *iname) {
+    ExprList constraints = expr_conjuncts(formula);
+    FOR_EACH (constraint, constraints)
+        if (!add_constraint(range, kernel, constraint, iname))
+            return false;
+    return true;
+}
+
+/* For unions and strides: from the first value to the last, skipping what lies between. */
+static bool enclose(Range *range, Kernel *kernel, const Expr *formula, Symbol *iname,
+                    const Expr *context) {
+    SymbolList only = {&iname, 1, 0};
+    const Expr *known = expr_and(kernel, formula, context);
+    range->lower = formula_extreme(NULL, kernel, known, only, iname->expr, EXTREME_MIN);
+    range->upper = formula_extreme(NULL, kernel, known, only, iname->expr, EXTREME_MAX);
+    if (!range->lower || !range->upper)
+        return false;
+    range->entry = formula_project(kernel, formula, only, context);
+    range->step = formula_stride(kernel, known, iname);
+    const Expr *visited = expr_and(kernel, range->entry, range_condition(kernel, range, iname));
+    range->guard =
+        formula_project(kernel, formula, (SymbolList){0}, expr_and(kernel, context, visited));
+    return true;
+}
+
+const Expr *range_condition(Kernel *kernel, const Range *range, const Symbol *iname) {
+    const Expr *condition =
+        expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, range->lower, iname->expr),
+                 expr_binary(kernel, EXPR_LESS_EQUAL, iname->expr, range->upper));
+    if (range->step == 1)
+        return condition;
+    const Expr *phase =
+        expr_binary(kernel, EXPR_MODULO, index_add(kernel, iname->expr, -1, range->lower),
+                    expr_int(kernel, range->step));
+    return expr_and(kernel, condition, expr_binary(kernel, EXPR_EQUAL, phase, expr_int(kernel, 0)));
+}
+
+bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList hidden,
+                   Symbol *iname, const Expr *context) {
+    const Expr *always = expr_bool(kernel, true);
+    formula = formula_project(kernel, formula, hidden, context);
+    *out = (Range){.entry = always, .guard = always, .step = 1};
+    if (expr_is_bool(formula, false)) {
+        *out = (Range){formula, expr_int(kernel, 0), expr_int(kernel, -1), always, 1};
+        return true;
+    }
+    if (read_off_bounds(out, kernel, formula, iname))
+        return out->lower && out->upper;
+    return enclose(out, kernel, formula, iname, context);
+}

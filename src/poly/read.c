@@ -1,0 +1,168 @@
+#include "poly/read.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "poly/formula.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+static const char *const keywords[] = {
+    "exists", "and",  "or",    "implies", "not",    "infty", "infinity", "NaN",   "min",
+    "max",    "true", "false", "ceild",   "floord", "mod",   "ceil",     "floor",
+};
+
+static const char blanks[] = " \t\r\n";
+static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+static const char name_characters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789'";
+
+typedef struct Scan {
+    StringList parameters, bound;
+    bool is_map;
+} Scan;
+
+static bool has_string(StringList list, const char *string) {
+    FOR_EACH (known, list)
+        if (strcmp(known, string) == 0)
+            return true;
+    return false;
+}
+
+static bool is_keyword(const char *word) {
+    for (int index = 0; index < COUNT_OF(keywords); index++)
+        if (strcasecmp(keywords[index], word) == 0)
+            return true;
+    return false;
+}
+
+static void note_name(Scan *scan, const char *name, bool introduces) {
+    if (has_string(scan->parameters, name) || has_string(scan->bound, name))
+        return;
+    if (scan->parameters.count + scan->bound.count >= LIMIT_SOLVER_NAMES)
+        fail(PLM_ERROR_LIMIT, "a set passes the limit of %d names", LIMIT_SOLVER_NAMES);
+    StringList *list = introduces ? &scan->bound : &scan->parameters;
+    PUSH(scratch(), list, name);
+}
+
+/* A name is a parameter unless it first stands alone in a tuple or after `exists`. */
+static void scan_names(Scan *scan, const char *at) {
+    int brackets = 0;
+    bool after_exists = false;
+    char previous = '{';
+    for (; *(at += strspn(at, blanks)); previous = at[-1]) {
+        if (!strchr(letters, *at)) {
+            brackets += (*at == '[') - (*at == ']');
+            after_exists &= *at != ':';
+            scan->is_map |= at[0] == '-' && at[1] == '>' && !brackets;
+            at++;
+            continue;
+        }
+        const char *word = arena_string(scratch(), at, strspn(at, name_characters));
+        at += strlen(word);
+        char next = at[strspn(at, blanks)];
+        if (is_keyword(word))
+            after_exists |= strcasecmp(word, "exists") == 0;
+        else if (next != '[')
+            note_name(scan, word,
+                      next && (after_exists
+                                   ? strchr(",:=", next) != NULL
+                                   : brackets && strchr("[,", previous) && strchr(",]=", next)));
+    }
+}
+
+/* Returns where the braces open, after any "[n, m] ->". */
+static const char *scan_declared(Scan *scan, const char *text) {
+    text += strspn(text, blanks);
+    const char *close = strchr(text, ']');
+    if (*text != '[' || !close)
+        return text;
+    const char *arrow = close + 1 + strspn(close + 1, blanks);
+    if (strncmp(arrow, "->", 2) != 0)
+        return text;
+    StringList declared = split_list(arena_string(scratch(), text + 1, (size_t)(close - text - 1)));
+    FOR_EACH (name, declared)
+        note_name(scan, name, false);
+    return arrow + 2;
+}
+
+static void release_file(void *file) {
+    (void)fclose(file);
+}
+
+static isl_map *read_file(isl_ctx *ctx, FILE *file, bool is_map) {
+    if (is_map)
+        return isl_map_read_from_file(ctx, file);
+    isl_set *set = isl_set_read_from_file(ctx, file);
+    if (isl_set_is_params(set) == isl_bool_true)
+        set = isl_set_from_params(set);
+    return isl_map_from_range(set);
+}
+
+isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_t length) {
+    if (length > LIMIT_SOLVER_TEXT_BYTES)
+        fail(PLM_ERROR_LIMIT, "the text of a set passes the limit of %d bytes",
+             LIMIT_SOLVER_TEXT_BYTES);
+    text = arena_string(scratch(), text, length);
+    Scan scan = {0};
+    const char *body = scan_declared(&scan, text);
+    body += strspn(body, blanks);
+    const char *close = strchr(body, '}');
+    const char *after = close ? close + 1 + strspn(close + 1, blanks) : "";
+    if (*body != '{' || *after) {
+        *error_offset = (size_t)((*body != '{' ? body : after) - text);
+        return NULL;
+    }
+    scan_names(&scan, body);
+    *is_map = scan.is_map;
+
+    Text *whole = text_new();
+    FOR_EACH (name, scan.parameters)
+        text_printf(whole, "%s%s", name_index ? ", " : "[", name);
+    text_add(whole, scan.parameters.count ? "] -> " : "");
+    size_t preface = whole->length;
+    text_add(whole, body);
+
+    /* isl's errors have no position, but a stream shows how far it has read. */
+    FILE *file = solver_hold(fmemopen(whole->bytes, whole->length, "r"), release_file);
+    isl_ctx *ctx = solver_get()->ctx;
+    isl_map *map = read_file(ctx, file, scan.is_map);
+    enum isl_error error = isl_ctx_last_error(ctx);
+    if (map || error == isl_error_quota || error == isl_error_alloc)
+        return hold_map(isl_map_flatten(map));
+    size_t consumed = (size_t)ftell(file);
+    *error_offset = (size_t)(body - text) + (consumed > preface ? consumed - preface - 1 : 0);
+    return NULL;
+}
+
+static void add_unknowns(SymbolList *unknowns, StringList *names, Kernel *kernel, isl_map *map,
+                         enum isl_dim_type type) {
+    for (int position = 0; position < solver_size(isl_map_dim(map, type)); position++) {
+        const char *name = isl_map_get_dim_name(map, type, (unsigned)position);
+        PUSH(scratch(), unknowns, symbol_unknown(kernel));
+        PUSH(scratch(), names, name ? arena_string(scratch(), name, strlen(name)) : NULL);
+    }
+}
+
+Reading formula_read(Kernel *kernel, const char *text, size_t length) {
+    Reading reading = {0};
+    solver_begin();
+    isl_map *map = solver_read(&reading.is_map, &reading.error_offset, text, length);
+    if (!map)
+        return reading;
+    add_unknowns(&reading.inputs, &reading.input_names, kernel, map, isl_dim_in);
+    add_unknowns(&reading.outputs, &reading.output_names, kernel, map, isl_dim_out);
+    SymbolList names = {0};
+    int parameters = solver_size(isl_map_dim(map, isl_dim_param));
+    for (int position = 0; position < parameters; position++)
+        PUSH(scratch(), &names,
+             symbol_named(kernel, isl_map_get_dim_name(map, isl_dim_param, (unsigned)position)));
+    FOR_EACH (input, reading.inputs)
+        PUSH(scratch(), &names, input);
+    FOR_EACH (output, reading.outputs)
+        PUSH(scratch(), &names, output);
+    isl_set *flat = isl_set_move_dims(isl_set_flatten(isl_map_wrap(isl_map_copy(map))), isl_dim_set,
+                                      0, isl_dim_param, 0, (unsigned)parameters);
+    reading.condition = condition_from_set(kernel, names, hold_set(isl_set_coalesce(flat)));
+    return reading;
+}

@@ -1,0 +1,108 @@
+#include "poly/solver.h"
+
+#include "base/limits.h"
+
+#include <isl/options.h>
+#include <isl/val.h>
+#include <limits.h>
+
+static void release_held(Solver *solver) {
+    while (solver->held.count) {
+        Held held = solver->held.items[--solver->held.count];
+        if (held.object)
+            held.release(held.object);
+    }
+}
+
+static void release_solver(void *data) {
+    Solver *solver = data;
+    release_held(solver);
+    if (solver->ctx)
+        isl_ctx_free(solver->ctx);
+}
+
+Solver *solver_get(void) {
+    Job *job = job_current();
+    if (!job->solver) {
+        Solver *solver = NEW(scratch(), Solver);
+        const char *name = job->kernel_name;
+        solver->canonical = kernel_new(name ? name : "");
+        job_name_kernel(name);
+        job_defer(release_solver, solver);
+        job->solver = solver;
+    }
+    return job->solver;
+}
+
+/* The next slot exists before an object needs it, since making one can fail. */
+static void reserve_slot(Solver *solver) {
+    PUSH(scratch(), &solver->held, {0});
+    solver->held.count--;
+}
+
+isl_ctx *solver_begin(void) {
+    Solver *solver = solver_get();
+    job_poll();
+    release_held(solver);
+    reserve_slot(solver);
+    if (!solver->ctx) {
+        solver->ctx = isl_ctx_alloc();
+        if (!solver->ctx)
+            fail_memory();
+        isl_options_set_on_error(solver->ctx, ISL_ON_ERROR_CONTINUE);
+        isl_ctx_set_max_operations(solver->ctx, LIMIT_SOLVER_OPERATIONS);
+    }
+    isl_ctx_reset_error(solver->ctx);
+    isl_ctx_reset_operations(solver->ctx);
+    return solver->ctx;
+}
+
+void solver_fail(void) {
+    isl_ctx *ctx = solver_get()->ctx;
+    enum isl_error error = isl_ctx_last_error(ctx);
+    if (error == isl_error_quota)
+        fail(PLM_ERROR_LIMIT, "a question about integer sets passes isl's limit of %d operations",
+             LIMIT_SOLVER_OPERATIONS);
+    if (error == isl_error_alloc || error == isl_error_none)
+        fail_memory();
+    const char *message = isl_ctx_last_error_msg(ctx);
+    fail(PLM_ERROR_INTERNAL, "isl failed: %s", message ? message : "no reason given");
+}
+
+bool solver_truth(isl_bool answer) {
+    if (answer == isl_bool_error)
+        solver_fail();
+    return answer == isl_bool_true;
+}
+
+int solver_size(isl_size size) {
+    if (size < 0)
+        solver_fail();
+    return size;
+}
+
+void *solver_hold(void *object, void (*release)(void *)) {
+    if (!object)
+        solver_fail();
+    Solver *solver = solver_get();
+    solver->held.items[solver->held.count++] = (Held){object, release};
+    reserve_slot(solver);
+    return object;
+}
+
+DEFINE_HOLD(extern, set)
+DEFINE_HOLD(extern, map)
+DEFINE_HOLD(extern, aff)
+DEFINE_HOLD(extern, val)
+
+int64_t solver_integer(isl_val *value) {
+    if (!value)
+        solver_fail();
+    bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, LONG_MAX) <= 0 &&
+                isl_val_cmp_si(value, -LONG_MAX) >= 0;
+    int64_t integer = fits ? isl_val_get_num_si(value) : 0;
+    isl_val_free(value);
+    if (!fits)
+        fail(PLM_ERROR_LIMIT, "a bound or a coefficient does not fit 64 bits");
+    return integer;
+}

@@ -1,0 +1,62 @@
+/* The job's isl context, and the objects that the current question holds. Private to poly/. */
+#ifndef PLM_POLY_SOLVER_H
+#define PLM_POLY_SOLVER_H
+
+#include "base/table.h"
+#include "ir/kernel.h"
+
+#include <isl/aff.h>
+#include <isl/ctx.h>
+#include <isl/map.h>
+#include <isl/set.h>
+
+typedef struct Held {
+    void *object;
+    void (*release)(void *);
+} Held;
+
+typedef struct Solver {
+    isl_ctx *ctx;
+    LIST(Held) held;
+    Kernel *canonical; /* questions and answers, over the names numbered by dimension */
+    SymbolList dimensions;
+    Table answers;
+} Solver;
+
+/* Makes no isl context yet. */
+Solver *solver_get(void);
+/* Frees what the last question held, and starts the count of operations again. */
+isl_ctx *solver_begin(void);
+/* Fails with the reason for isl's last error. */
+_Noreturn void solver_fail(void);
+bool solver_truth(isl_bool answer);
+int solver_size(isl_size size);
+
+/* Takes an object and lends it back until the next question, so that fail() cannot leak it.
+ * Fails on NULL, which isl passes along a chain of calls. */
+void *solver_hold(void *object, void (*release)(void *));
+isl_set *hold_set(isl_set *set);
+isl_map *hold_map(isl_map *map);
+isl_aff *hold_aff(isl_aff *aff);
+isl_val *hold_val(isl_val *value);
+/* Takes an integer value. */
+int64_t solver_integer(isl_val *value);
+
+/* Defines hold_NAME for the type isl_NAME. */
+#define DEFINE_HOLD(linkage, name)                                                                 \
+    static void release_##name(void *object) {                                                     \
+        isl_##name##_free(object);                                                                 \
+    }                                                                                              \
+    linkage isl_##name *hold_##name(isl_##name *object) {                                          \
+        return solver_hold(object, release_##name);                                                \
+    }
+
+/* From expressions in which a symbol's id is its dimension. The caller owns the result. */
+isl_set *set_from_condition(isl_ctx *ctx, int dimensions, const Expr *condition);
+
+/* To expressions, with one of `names` for each dimension. Both borrow. */
+const Expr *condition_from_set(Kernel *kernel, SymbolList names, isl_set *set);
+/* The result holds only on the function's domain, which must not be empty. */
+const Expr *expr_from_function(Kernel *kernel, SymbolList names, isl_pw_aff *function);
+
+#endif
