@@ -1,0 +1,64 @@
+#include "boundary.h"
+
+#include "emit/emit.h"
+#include "lower/lower.h"
+
+#include <stdlib.h>
+
+struct plm_code {
+    char *source, *header, *function;
+    size_t source_length;
+};
+
+static plm_code *code_new(Source source) {
+    Text *function = text_new();
+    text_add(function, source.function);
+    plm_code *code = malloc(sizeof *code);
+    if (!code)
+        fail_memory();
+    code->source_length = source.code->length;
+    code->source = text_take(source.code);
+    code->header = text_take(source.header);
+    code->function = text_take(function);
+    return code;
+}
+
+plm_status plm_generate_code(plm_code **out, const plm_kernel *kernel, const char *target,
+                             unsigned flags) {
+    JOB_BEGIN();
+    REQUIRE(out);
+    REQUIRE(kernel);
+    if (target && strcmp(target, "c") != 0)
+        fail(PLM_ERROR_USAGE, "there is no target '%s'; the only one is 'c'", target);
+    if (flags & ~(unsigned)(PLM_FAST_MATH | PLM_SHAPED))
+        fail(PLM_ERROR_USAGE, "plm_generate_code takes only PLM_FAST_MATH and PLM_SHAPED");
+    job_name_kernel(kernel->name);
+    Lowered lowered = lower_kernel(kernel);
+    *out = code_new(emit_source(&lowered, flags));
+    JOB_END();
+}
+
+void plm_code_free(plm_code *code) {
+    if (!code)
+        return;
+    free(code->source);
+    free(code->header);
+    free(code->function);
+    free(code);
+}
+
+const char *plm_code_source(const plm_code *code) {
+    return code ? code->source : NULL;
+}
+
+size_t plm_code_source_length(const plm_code *code) {
+    return code ? code->source_length : 0;
+}
+
+const char *plm_code_header(const plm_code *code) {
+    return code ? code->header : NULL;
+}
+
+const char *plm_code_function(const plm_code *code) {
+    return code ? code->function : NULL;
+}

@@ -1,0 +1,30 @@
+/* Declarations: the function's parameters, its temporaries and its tables. */
+#ifndef PLM_EMIT_DECLARE_H
+#define PLM_EMIT_DECLARE_H
+
+#include "emit/printer.h"
+
+/* How many elements a temporary's storage spans, or -1 unless that is a constant. */
+int64_t temporary_elements(Kernel *kernel, const Variable *variable);
+
+/* Prints `double *restrict a` or `int32_t n`. */
+void print_parameter(Printer *printer, const Variable *variable, bool is_written);
+void print_signature(Printer *printer, const char *function, bool returns_status);
+
+/* Declares those of the temporaries that the printed code uses. Returns the ones on the heap:
+ * if there are any, the function returns 1 where it cannot have them. */
+SymbolList print_temporaries(Printer *printer, SymbolList temporaries);
+void print_frees(Printer *printer, SymbolList on_heap);
+
+/* table.c */
+
+/* Declares a constant array with the variable's first values, laid out as the variable is. */
+void print_table(Printer *printer, const Variable *variable, const char *name);
+/* The first value of a scalar. */
+void print_initial_value(Printer *printer, const Variable *variable);
+
+/* header.c */
+
+Text *print_header(Printer *printer, const char *function, bool returns_status);
+
+#endif

@@ -1,0 +1,241 @@
+#include "emit/helpers.h"
+
+#include "base/job.h"
+#include "ir/function.h"
+
+#include <math.h>
+
+static const char *const c_types[DTYPE_COUNT] = {
+    [PLM_BOOL] = "_Bool",
+    [PLM_INT8] = "int8_t",
+    [PLM_INT16] = "int16_t",
+    [PLM_INT32] = "int32_t",
+    [PLM_INT64] = "int64_t",
+    [PLM_UINT8] = "uint8_t",
+    [PLM_UINT16] = "uint16_t",
+    [PLM_UINT32] = "uint32_t",
+    [PLM_UINT64] = "uint64_t",
+    [PLM_FLOAT32] = "float",
+    [PLM_FLOAT64] = "double",
+    [PLM_COMPLEX64] = "float _Complex",
+    [PLM_COMPLEX128] = "double _Complex",
+};
+
+/* In these texts $T is the type, $P the type of its parts, $B its bits, $I infinity, and @name
+ * libm's function for the type. */
+typedef struct HelperInfo {
+    const char *name, *result, *parameters;
+    const char *body;
+    const char *unsigned_body, *floating_body; /* where they differ */
+} HelperInfo;
+
+static const HelperInfo helpers[HELPER_COUNT] = {
+    [HELPER_FLOOR_DIVIDE] =
+        {"floor_divide", "$T", "$T a, $T b",
+         "  if (b == 0 || b == -1)\n"
+         "    return b ? ($T)(0 - (uint64_t)a) : 0;\n"
+         "  return a / b - (a % b != 0 && (a < 0) != (b < 0));\n",
+         "  return b ? a / b : 0;\n",
+         "  if (b == 0)\n"
+         "    return a / b;\n"
+         "  $T rest = @fmod(a, b);\n"
+         "  $T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0));\n"
+         "  return quotient == 0 ? @copysign(0, a / b) : @rint(quotient);\n"},
+    [HELPER_MODULO] = {"modulo", "$T", "$T a, $T b",
+                       "  $T rest = b == 0 || b == -1 ? 0 : a % b;\n"
+                       "  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;\n",
+                       "  return b ? a % b : 0;\n",
+                       "  $T rest = @fmod(a, b);\n"
+                       "  if (rest == 0)\n"
+                       "    return @copysign(0, b);\n"
+                       "  return (rest < 0) != (b < 0) ? rest + b : rest;\n"},
+    [HELPER_POWER] = {"power", "$T", "$T a, uint64_t b",
+                      "  uint64_t result = 1, factor = (uint64_t)a;\n"
+                      "  if ((int64_t)b < 0 && a != 1 && a != -1)\n"
+                      "    return 0;\n"
+                      "  for (; b; b >>= 1, factor *= factor)\n"
+                      "    result *= b & 1 ? factor : 1;\n"
+                      "  return ($T)result;\n",
+                      "  uint64_t result = 1, factor = a;\n"
+                      "  for (; b; b >>= 1, factor *= factor)\n"
+                      "    result *= b & 1 ? factor : 1;\n"
+                      "  return ($T)result;\n",
+                      "  $T result = b & 1 ? a : 1;\n"
+                      "  while (b >>= 1) {\n"
+                      "    a *= a;\n"
+                      "    if (b & 1)\n"
+                      "      result *= a;\n"
+                      "  }\n"
+                      "  return result;\n"},
+    [HELPER_SQUARE] = {"square", "$T", "$T a", "  return ($T)((uint64_t)a * (uint64_t)a);\n", NULL,
+                       "  return a * a;\n"},
+    [HELPER_MIN] = {"min", "$T", "$T a, $T b", "  return a < b ? a : b;\n", NULL,
+                    "  return a < b || a != a ? a : b;\n"},
+    [HELPER_MAX] = {"max", "$T", "$T a, $T b", "  return a > b ? a : b;\n", NULL,
+                    "  return a > b || a != a ? a : b;\n"},
+    [HELPER_ABS] = {"abs", "$T", "$T a", "  return a < 0 ? ($T)(0 - (uint64_t)a) : a;\n", NULL,
+                    NULL},
+    [HELPER_SHIFT_LEFT] = {"shift_left", "$T", "$T a, $T b",
+                           "  return (uint64_t)b < $B ? ($T)((uint64_t)a << b) : 0;\n", NULL, NULL},
+    [HELPER_SHIFT_RIGHT] = {"shift_right", "$T", "$T a, $T b",
+                            "  return a >> ((uint64_t)b < $B ? b : $B - 1);\n",
+                            "  return b < $B ? a >> b : 0;\n", NULL},
+    [HELPER_COMPARE] = {"compare", "int", "int64_t a, uint64_t b",
+                        "  return a < 0 || (uint64_t)a < b ? -1 : (uint64_t)a > b;\n", NULL, NULL},
+    [HELPER_ISNAN] = {"isnan", "_Bool", "$T a", "  return a != a;\n", NULL, NULL},
+    [HELPER_ISINF] = {"isinf", "_Bool", "$T a", "  return @fabs(a) == $I;\n", NULL, NULL},
+    [HELPER_ISFINITE] = {"isfinite", "_Bool", "$T a", "  return @fabs(a) < $I;\n", NULL, NULL},
+    [HELPER_SIGNBIT] = {"signbit", "_Bool", "$T a", "  return @copysign(1, a) < 0;\n", NULL, NULL},
+    [HELPER_MAKE] = {"make", "$T", "$P a, $P b",
+                     "  union { $P parts[2]; $T value; } both = {{a, b}};\n"
+                     "  return both.value;\n",
+                     NULL, NULL},
+    [HELPER_TIMES] = {"times", "int64_t", "int64_t bytes, int64_t extent",
+                      "  if (extent <= 0)\n"
+                      "    return 0;\n"
+                      "  return bytes < 0 || bytes > PTRDIFF_MAX / extent ? -1 : bytes * extent;\n",
+                      NULL, NULL},
+    [HELPER_ALLOCATE] = {"allocate", "void *", "int64_t bytes",
+                         "  return bytes < 0 ? 0 : malloc(bytes ? bytes : 1);\n", NULL, NULL},
+};
+
+enum { FLOATING_TYPES = PLM_COMPLEX128 - PLM_FLOAT32 + 1 };
+
+Prelude *prelude_new(void) {
+    Prelude *prelude = NEW(scratch(), Prelude);
+    prelude->prototypes = text_new();
+    prelude->definitions = text_new();
+    prelude->library = NEW_ARRAY(scratch(), const char *, (function_count * FLOATING_TYPES));
+    return prelude;
+}
+
+void prelude_print(Text *text, Prelude *prelude) {
+    text_add(text, "#include <stdint.h>\n\n");
+    if (prelude->has_infinity)
+        text_add(text, "#ifdef __GNUC__\n"
+                       "#define PLM_INFINITY __builtin_inf()\n"
+                       "#define PLM_NAN __builtin_nan(\"\")\n"
+                       "#else\n"
+                       "#define PLM_INFINITY (1e308 * 10)\n"
+                       "#define PLM_NAN (PLM_INFINITY * 0)\n"
+                       "#endif\n\n");
+    text_add(text, text_string(prelude->prototypes));
+    if (prelude->prototypes->length)
+        text_char(text, '\n');
+    text_add(text, text_string(prelude->definitions));
+}
+
+plm_dtype dtype_part(plm_dtype dtype) {
+    return dtype == PLM_COMPLEX64 ? PLM_FLOAT32 : dtype == PLM_COMPLEX128 ? PLM_FLOAT64 : dtype;
+}
+
+const char *c_type(Prelude *prelude, plm_dtype dtype) {
+    ENSURE(dtype != PLM_DTYPE_AUTO);
+    prelude->has_complex |= dtypes[dtype].kind == KIND_COMPLEX;
+    return c_types[dtype];
+}
+
+const char *library_name(Prelude *prelude, int function, plm_dtype dtype) {
+    const char **name = &prelude->library[function * FLOATING_TYPES + (int)(dtype - PLM_FLOAT32)];
+    if (*name)
+        return *name;
+    const FunctionInfo *info = &functions[function];
+    bool has_prefix = dtypes[dtype].kind == KIND_COMPLEX && function != FUNCTION_CONJ;
+    *name = format_string("%s%s%s", has_prefix ? "c" : "", info->name,
+                          dtype_part(dtype) == PLM_FLOAT32 ? "f" : "");
+    plm_dtype result = info->category == CLASS_PART ? dtype_part(dtype) : dtype;
+    text_printf(prelude->prototypes, "%s %s(%s", c_types[result], *name, c_type(prelude, dtype));
+    for (int index = 1; index < info->arity; index++)
+        text_printf(prelude->prototypes, ", %s",
+                    info->category == CLASS_SCALING ? "int" : c_types[dtype]);
+    text_add(prelude->prototypes, ");\n");
+    return *name;
+}
+
+static const char *placeholder_text(Prelude *prelude, char letter, plm_dtype dtype) {
+    if (letter == 'B')
+        return format_string("%d", 8 * dtypes[dtype].size);
+    if (letter != 'I')
+        return c_type(prelude, letter == 'P' ? dtype_part(dtype) : dtype);
+    prelude->has_infinity = true;
+    return "PLM_INFINITY";
+}
+
+static void define(Prelude *prelude, const char *pattern, plm_dtype dtype) {
+    Text *text = prelude->definitions;
+    while (*pattern) {
+        size_t length = strcspn(pattern, "$@");
+        text_append(text, pattern, length);
+        pattern += length;
+        if (*pattern == '$') {
+            text_add(text, placeholder_text(prelude, pattern[1], dtype));
+            pattern += 2;
+        } else if (*pattern == '@') {
+            length = strcspn(++pattern, "(");
+            int function = function_find(arena_string(scratch(), pattern, length));
+            text_add(text, library_name(prelude, function, dtype));
+            pattern += length;
+        }
+    }
+}
+
+/* The guard lets a host join the sources of several kernels. */
+const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype) {
+    const char **name = &prelude->helpers[helper][dtype];
+    if (*name)
+        return *name;
+    const HelperInfo *info = &helpers[helper];
+    const char *special = dtypes[dtype].kind == KIND_UNSIGNED ? info->unsigned_body
+                          : dtypes[dtype].kind >= KIND_REAL   ? info->floating_body
+                                                              : NULL;
+    *name = dtype ? format_string("plm_%s_%s", info->name, dtypes[dtype].name)
+                  : format_string("plm_%s", info->name);
+    if (helper == HELPER_ALLOCATE)
+        text_add(prelude->prototypes, "void *malloc(__SIZE_TYPE__);\nvoid free(void *);\n");
+    define(prelude,
+           format_string("#ifndef %s\n#define %s %s\nstatic inline %s %s(%s)\n{\n%s}\n#endif\n\n",
+                         *name, *name, *name, info->result, *name, info->parameters,
+                         special ? special : info->body),
+           dtype);
+    return *name;
+}
+
+void print_real(Text *text, Prelude *prelude, double value, plm_dtype dtype, bool in_hexadecimal) {
+    bool is_single = dtype == PLM_FLOAT32;
+    if (is_single)
+        value = (float)value;
+    if (!isfinite(value)) {
+        prelude->has_infinity = true;
+        text_printf(text, "%s%s%s", value < 0 ? "-" : "", is_single ? "(float)" : "",
+                    isnan(value) ? "PLM_NAN" : "PLM_INFINITY");
+        return;
+    }
+    if (value == 0)
+        text_add(text, signbit(value) ? "-0.0" : "0.0");
+    else if (in_hexadecimal)
+        text_hex_real(text, value);
+    else
+        text_real(text, value, is_single);
+    if (is_single)
+        text_char(text, 'f');
+}
+
+void print_integer(Text *text, int64_t value, plm_dtype dtype) {
+    const int unused_bits = 64 - 8 * dtypes[dtype].size;
+    const uint64_t shifted = (uint64_t)value << unused_bits;
+    if (dtype == PLM_BOOL)
+        value = value != 0;
+    else if (dtypes[dtype].kind == KIND_SIGNED)
+        value = (int64_t)shifted >> unused_bits;
+    else
+        value = (int64_t)(shifted >> unused_bits);
+
+    if (dtype == PLM_UINT64)
+        text_printf(text, "UINT64_C(%llu)", (unsigned long long)value);
+    else if (value == INT64_MIN || (value == INT32_MIN && dtype == PLM_INT32))
+        text_add(text, value == INT64_MIN ? "INT64_MIN" : "INT32_MIN");
+    else
+        text_int(text, value);
+    if (dtype == PLM_UINT32)
+        text_char(text, 'u');
+}

@@ -1,0 +1,76 @@
+#include "emit/statement.h"
+
+void print_assignment(Printer *printer, const Node *assignment) {
+    const Symbol *target = assignment->target->symbol;
+    printer->bindings[target->id].is_written = true;
+    print_access(printer, assignment->target);
+    /* The plus keeps compilers from warning that a variable is assigned to itself. */
+    text_add(printer->text, assignment->target == assignment->value ? " = +" : " = ");
+    print_as(printer, assignment->value, target->variable->dtype, LEVEL_ANY);
+    text_add(printer->text, ";\n");
+}
+
+/* With `<`, a compiler that lets integers wrap can still tell that the loop ends. */
+void print_loop_head(Printer *printer, const Node *loop) {
+    Text *text = printer->text;
+    const char *name = binding_of(printer, loop->iname)->name;
+    text_add(text, "for (int64_t ");
+    text_add(text, name);
+    text_add(text, " = ");
+    print_index(printer, loop->lower, 0, LEVEL_ANY);
+    text_add(text, "; ");
+    text_add(text, name);
+    text_add(text, " < ");
+    print_index(printer, loop->upper, 1, LEVEL_SUM);
+    text_add(text, loop->step == 1 ? "; ++" : "; ");
+    text_add(text, name);
+    if (loop->step != 1) {
+        text_add(text, " += ");
+        text_int(text, loop->step);
+    }
+    text_add(text, ") {\n");
+}
+
+void print_block_end(Printer *printer, bool has_else) {
+    printer->depth--;
+    print_indent(printer);
+    text_add(printer->text, has_else ? "} else {\n" : "}\n");
+    printer->depth += has_else;
+}
+
+static void print_loop(Printer *printer, const Node *loop) {
+    print_loop_head(printer, loop);
+    ranges_enter_loop(&printer->ranges, loop);
+    printer->depth++;
+    print_nodes(printer, loop->body);
+    print_block_end(printer, false);
+}
+
+static void print_if(Printer *printer, const Node *node) {
+    text_add(printer->text, "if (");
+    print_as(printer, node->condition, PLM_BOOL, LEVEL_ANY);
+    text_add(printer->text, ") {\n");
+    printer->depth++;
+    print_nodes(printer, node->body);
+    if (node->otherwise.count) {
+        print_block_end(printer, true);
+        print_nodes(printer, node->otherwise);
+    }
+    print_block_end(printer, false);
+}
+
+void print_nodes(Printer *printer, NodeList nodes) {
+    FOR_EACH (node, nodes) {
+        if (node->kind == NODE_LOOP && node->is_unrolled) {
+            print_unrolled(printer, node);
+            continue;
+        }
+        print_indent(printer);
+        if (node->kind == NODE_ASSIGN)
+            print_assignment(printer, node);
+        else if (node->kind == NODE_LOOP)
+            print_loop(printer, node);
+        else
+            print_if(printer, node);
+    }
+}
