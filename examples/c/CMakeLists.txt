@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.20)
+project(PolyloomExample LANGUAGES C)
+
+if(NOT TARGET Polyloom::polyloom)
+  find_package(Polyloom 0.1 REQUIRED)
+endif()
+
+add_executable(matvec matvec.c)
+target_link_libraries(matvec PRIVATE Polyloom::polyloom)
