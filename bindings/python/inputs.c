@@ -173,7 +173,9 @@ bool take_expr(Inputs *inputs, PyObject *value, void *out) {
 
 static bool take_optional_expr(Inputs *inputs, PyObject *value, void *out) {
     *(in_expr *)out = NULL;
-    return value == Py_None || take_expr(inputs, value, out);
+    bool is_open = value == Py_None ||
+                   (PyUnicode_Check(value) && PyUnicode_CompareWithASCIIString(value, "auto") == 0);
+    return is_open || take_expr(inputs, value, out);
 }
 
 /* ---- Lists and bytes ---- */
@@ -193,6 +195,11 @@ bool take_count(Inputs *inputs, PyObject *value, void *out) {
 static bool take_list(Inputs *inputs, PyObject *value, Take take, size_t item_size, void *out) {
     if (!is_list(value))
         return refuse_type(inputs, "a list", value);
+    if (inputs->length == 0 && PySequence_Fast_GET_SIZE(value) == 0) {
+        static const int64_t nothing[1];
+        *(const void **)out = nothing;
+        return true;
+    }
     PyObject *items = PySequence_Tuple(value);
     if (!keep(inputs, items))
         return false;

@@ -47,7 +47,7 @@ INPUT(count, int)
 INPUT(int64s, const int64_t *)
 INPUT(texts, const char *const *)
 INPUT(dtypes, const plm_dtype *)
-INPUT(exprs, const plm_expr *const *) /* None becomes NULL */
+INPUT(exprs, const plm_expr *const *) /* None and "auto" become NULL */
 
 INPUT(bytes, const void *) /* any contiguous buffer */
 INPUT(size, size_t)        /* of the `bytes` before it; has no value of its own */

@@ -12,6 +12,7 @@ Names: TypeAlias = str | Iterable[str]
 Number: TypeAlias = complex | np.number[Any] | np.bool_
 Value = TypeVar("Value")
 
+NUMPY_NUMBERS = (np.number, np.bool_)
 _ISL_PACKAGES = ("islpy", "namedisl")
 _ADDRESS_SPACES = {
     None: _abi.SPACE_AUTO,
@@ -47,7 +48,7 @@ def as_names(names: Names | None, parameter: str) -> str:
     if names is None:
         return ""
     items = as_strings(names, parameter)
-    return ",".join(sorted(items) if isinstance(names, set | frozenset) else items)
+    return ",".join(sorted(items) if isinstance(names, (set, frozenset)) else items)
 
 
 def split_names(names: str) -> tuple[str, ...]:
@@ -78,7 +79,7 @@ def as_isl_text(value: object, parameter: str) -> str:
 
 def as_constant_text(value: Number, parameter: str) -> str:
     """A number in the kernel language."""
-    number = value.item() if isinstance(value, np.number | np.bool_) else value
+    number = value.item() if isinstance(value, NUMPY_NUMBERS) else value
     if not isinstance(number, int | float | complex):
         raise wrong_value(parameter, "a number", value)
     if isinstance(number, int) and number.bit_length() > 64:
@@ -94,7 +95,7 @@ def as_choice(value: object, choices: Mapping[Any, Value], parameter: str) -> Va
 
 def as_flag(value: object, flag: int, parameter: str) -> int:
     """`flag` if the value is true, and otherwise 0."""
-    if value is None or isinstance(value, int | np.bool_):
+    if value is None or isinstance(value, (int, np.bool_)):
         return flag if value else 0
     raise wrong_value(parameter, "True or False", value)
 

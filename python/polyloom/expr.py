@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
-import numpy as np
-
 from . import _abi, _core
-from ._values import Number
+from ._values import NUMPY_NUMBERS, Number
 from .errors import UsageError
 
 if TYPE_CHECKING:
@@ -17,7 +15,7 @@ if TYPE_CHECKING:
 
 def as_operand(builder: Builder, value: Operand) -> Operand:
     """A NumPy scalar keeps its type, where a Python number is weak."""
-    if isinstance(value, np.number | np.bool_):
+    if isinstance(value, NUMPY_NUMBERS):
         return _core.expr_cast(builder, value.dtype, value.item())
     return value
 

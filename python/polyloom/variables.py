@@ -32,13 +32,13 @@ def is_auto(value: object) -> bool:
 
 
 def _as_axes(extents: Any) -> Sequence[Any]:
-    if isinstance(extents, tuple | list):
-        return [None if is_auto(extent) else extent for extent in extents]
-    return (extents,)
+    return extents if isinstance(extents, (tuple, list)) else (extents,)
 
 
 def _set_shape(builder: Builder, name: str, shape: Extents) -> None:
-    if not isinstance(shape, str):
+    if isinstance(shape, tuple):
+        _core.builder_set_shape(builder, name, shape)
+    elif not isinstance(shape, str):
         _core.builder_set_shape(builder, name, _as_axes(shape))
     elif shape != auto:
         _core.builder_parse_shape(builder, name, shape)
@@ -57,7 +57,10 @@ def _set_layout(builder: Builder, name: str, strides: Extents, offset: Extent) -
 def _as_table(name: str, initializer: ArrayLike, dtype: DTypeLike | None) -> np.ndarray[Any, Any]:
     """An array keeps its type, which the library holds against the declared one."""
     if isinstance(initializer, np.ndarray):
-        return np.asarray(initializer, order="C")
+        native = (
+            initializer.dtype if initializer.dtype.isnative else initializer.dtype.newbyteorder()
+        )
+        return np.asarray(initializer, native, order="C")
     try:
         values = np.asarray(initializer, order="C")
         table = values if dtype is None else np.asarray(initializer, dtype, order="C")
