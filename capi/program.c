@@ -1,0 +1,39 @@
+#include "boundary.h"
+
+#include "runtime/program.h"
+
+plm_status plm_set_setting(const char *name, const char *value) {
+    JOB_BEGIN();
+    REQUIRE(name);
+    settings_override(name, value);
+    JOB_END();
+}
+
+plm_status plm_compile(plm_program **out, const plm_kernel *kernel, const char *target,
+                       unsigned flags) {
+    JOB_BEGIN();
+    REQUIRE(out);
+    REQUIRE(kernel);
+    if (target && strcmp(target, "c") != 0)
+        fail(PLM_ERROR_USAGE, "there is no target '%s'; the only one is 'c'", target);
+    if (flags & ~(unsigned)(PLM_FAST_MATH | PLM_SHAPED | PLM_TIERED))
+        fail(PLM_ERROR_USAGE, "%s: %u is not a sum of plm_code_flag", __func__, flags);
+    *out = program_compile(kernel, flags);
+    JOB_END();
+}
+
+plm_program *plm_program_retain(plm_program *program) {
+    return program ? program_retain(program) : NULL;
+}
+
+void plm_program_release(plm_program *program) {
+    program_release(program);
+}
+
+plm_function plm_program_address(const plm_program *program) {
+    return program ? program_module(program)->function : NULL;
+}
+
+const plm_kernel *plm_program_signature(const plm_program *program) {
+    return program ? program->first->interface.kernel : NULL;
+}

@@ -1,0 +1,23 @@
+/* Whole files, and temporary folders. */
+#ifndef PLM_RUNTIME_FILES_H
+#define PLM_RUNTIME_FILES_H
+
+#include "base/bytes.h"
+#include "runtime/settings.h"
+
+#include <dirent.h>
+
+/* These give false, with errno set, where the system refuses. `folder` is as for openat. */
+bool file_read(Bytes *out, int folder, const char *name);
+/* The file must not exist, and only its owner can use it. Nothing is left on failure. */
+bool file_create(int folder, const char *name, Bytes bytes);
+
+/* Closes the descriptor when the job ends, unless it is negative. Returns it. */
+int close_with_job(int descriptor);
+/* The folder's entries, until the job ends; or NULL. */
+DIR *folder_list(int folder, const char *name);
+
+/* A new private folder. The job removes it, with all that it then holds. */
+const char *workspace_new(Settings settings);
+
+#endif
