@@ -209,12 +209,26 @@ static bool solve_by_search(Call *call, const Equation *equation, const Symbol *
 
 typedef enum Method { METHOD_LINEAR, METHOD_SEARCH, METHOD_GUESS, METHOD_COUNT } Method;
 
+/* The value that just empties the axis, unless another empty axis needs more. */
+static bool guess(Call *call, const Equation *equation, const Symbol *size) {
+    if (!solve_linear(call, equation, size))
+        return false;
+    FOR_EACH (other, call->interface->equations) {
+        int64_t extent;
+        if (!other.is_stride && only_unknown(call, &other) == size &&
+            degree(other.expr, size) == 1 && expr_evaluate(&extent, other.expr, call->sizes) &&
+            extent > 0 && !solve_linear(call, &other, size))
+            return false;
+    }
+    return true;
+}
+
 static bool solve(Call *call, const Equation *equation, const Symbol *size, Method method) {
     if (degree(equation->expr, size) > 1)
         return method == METHOD_SEARCH && solve_by_search(call, equation, size);
-    if (!is_binding(call, equation) && method != METHOD_GUESS)
-        return false;
-    return solve_linear(call, equation, size);
+    if (is_binding(call, equation))
+        return solve_linear(call, equation, size);
+    return method == METHOD_GUESS && guess(call, equation, size);
 }
 
 /* Whether anything was learnt. Only the first method is cheap and sure enough to go on with. */

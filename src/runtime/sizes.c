@@ -173,9 +173,9 @@ void sizes_check(Call *call) {
         if (!call->arguments[parameter_index].is_set && !parameter.is_size)
             fail(PLM_ERROR_ARGUMENT, "argument '%s' is missing", name_of(&parameter));
     measure_and_deduce(call);
-    FOR_EACH (parameter, interface->parameters)
-        if (!call->arguments[parameter_index].is_set)
-            pass_deduced_size(call, parameter_index);
+    for (int index = 0; index < interface->parameters.count; index++)
+        if (!call->arguments[index].is_set)
+            pass_deduced_size(call, index);
     FOR_EACH (size, interface->kernel->hidden_sizes)
         ENSURE(call->sources[size->id] != SOURCE_NONE);
     FOR_EACH (parameter, interface->parameters)
