@@ -165,7 +165,7 @@ static void put_symbols(Writer *writer, const Kernel *kernel) {
 }
 
 static void put_statement(Writer *writer, const Statement *statement) {
-    put_string(writer->text, statement->id);
+    put_string(writer->text, statement->id ? statement->id : "");
     put_strings(writer, statement->tags);
     put_expr(writer, statement->target);
     put_expr(writer, statement->value);

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "ir/function.h"
+#include "ir/intern.h"
 #include "ir/serialize_format.h"
 
 #include <limits.h>
@@ -62,7 +63,7 @@ static Symbol *take_symbol_of_kind(Reader *reader, SymbolKind kind) {
 /* ---- Expressions ---- */
 
 /* What an expression holds beside its kind and its operands. */
-typedef struct Payload {
+typedef union Payload {
     int64_t integer;
     double real;
     Symbol *symbol;
@@ -139,25 +140,6 @@ static bool operand_fits(ExprKind kind, int position, const Expr *operand) {
     return is_value(operand) || (kind == EXPR_SUM && position > 0 && operand->kind == EXPR_MINUS);
 }
 
-static const Expr *construct(Kernel *kernel, ExprKind kind, Payload payload, int count,
-                             const Expr *const *operands) {
-    switch (kind) {
-    case EXPR_INT:
-        return expr_int(kernel, payload.integer);
-    case EXPR_REAL:
-        return expr_real(kernel, payload.real);
-    case EXPR_IMAGINARY:
-        return expr_imaginary(kernel, payload.real);
-    case EXPR_BOOL:
-        return expr_bool(kernel, payload.integer);
-    case EXPR_NAME:
-        return payload.symbol->expr;
-    default:
-        return payload.symbol ? expr_named(kernel, kind, payload.symbol, count, operands)
-                              : expr_node(kernel, kind, payload.integer, count, operands);
-    }
-}
-
 static Entry take_entry(Reader *reader, int depth);
 
 static Entry take_new_entry(Reader *reader, ExprKind kind, int depth) {
@@ -177,8 +159,9 @@ static Entry take_new_entry(Reader *reader, ExprKind kind, int depth) {
             entry.parameters = operand.parameters;
     }
     reader->operands.count -= count;
-    entry.expr = construct(reader->kernel, kind, payload, count,
-                           count ? reader->operands.items + reader->operands.count : NULL);
+    /* Nothing is folded, so the kernel is exactly the one that was written. */
+    entry.expr = expr_intern(reader->kernel, kind, payload.integer, count,
+                             count ? reader->operands.items + reader->operands.count : NULL);
     PUSH(scratch(), &reader->entries, entry);
     return entry;
 }
@@ -376,7 +359,8 @@ static Loop take_loop(Reader *reader, const Statement *statement) {
 
 static Statement *take_statement(Reader *reader) {
     Statement *statement = NEW(&reader->kernel->arena, Statement);
-    statement->id = take_text(reader);
+    const char *id = take_text(reader);
+    statement->id = *id ? id : NULL;
     TAKE_LIST(reader, &statement->tags, take_text(reader));
     statement->target = take_expr(reader);
     expect(reader, is_access(statement->target), "a statement assigns to no variable");
