@@ -6,6 +6,7 @@ enum {
     LIMIT_EXPR_DEPTH = 1000,
     LIMIT_EXPR_SIZE = 20000000, /* nodes of one expression, with its rules expanded */
     LIMIT_BLOCK_DEPTH = 200,
+    LIMIT_CONDITIONS = 1000, /* of if and elif, that decide whether one branch runs */
     LIMIT_LOOP_DEPTH = 64,
     LIMIT_STATEMENTS = 10000000,
     LIMIT_UNROLLED_STATEMENTS = 10000000,

@@ -80,3 +80,11 @@ const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int coun
     set->slots[slot] = expr;
     return expr;
 }
+
+bool kernel_owns_expr(const Kernel *kernel, const Expr *expr) {
+    const InternSet *set = &kernel->exprs;
+    uint32_t slot = expr->hash & (set->capacity - 1);
+    while (set->slots[slot] && set->slots[slot] != expr)
+        slot = (slot + 1) & (set->capacity - 1);
+    return set->slots[slot] != NULL;
+}

@@ -167,6 +167,7 @@ Kernel *kernel_clone(const Kernel *kernel);
 Kernel *kernel_retain(Kernel *kernel);
 void kernel_release(Kernel *kernel);
 const char *kernel_string(Kernel *kernel, const char *text);
+bool kernel_owns_expr(const Kernel *kernel, const Expr *expr);
 
 Symbol *symbol_intern(Kernel *kernel, const char *name, size_t length);
 Symbol *symbol_named(Kernel *kernel, const char *name);

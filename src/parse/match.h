@@ -9,7 +9,9 @@
  * Fails if any other text matches none. Reads through rules count. */
 StatementList match_statements(Kernel *kernel, const char *text);
 
-/* "rule_glob < ... < statement match" also says through which rules an invocation is reached. */
+/* "statement match > ... > id:rule" also says through which rules an invocation is reached; with
+ * "<" the levels are listed innermost first. "..." is any number of levels, a bare name is an id,
+ * and deeper levels are free unless the text ends in "$". */
 typedef struct StackMatch StackMatch;
 StackMatch *parse_stack_match(const char *text);
 /* `rules` runs from the one that the statement invokes to the invocation in question. */

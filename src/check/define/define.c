@@ -1,0 +1,110 @@
+#include "check/define.h"
+
+#include "check/define/definition.h"
+#include "check/shapes.h"
+#include "ir/rewrite.h"
+
+static void *facts_of(Definition *definition, const Symbol *symbol, size_t size) {
+    while (definition->facts.count <= symbol->id)
+        PUSH(scratch(), &definition->facts, NULL);
+    void **facts = &definition->facts.items[symbol->id];
+    if (!*facts)
+        *facts = arena_alloc(scratch(), 1, size);
+    return *facts;
+}
+
+VariableFacts *variable_facts(Definition *definition, const Symbol *variable) {
+    ENSURE(variable->kind == SYMBOL_VARIABLE);
+    return facts_of(definition, variable, sizeof(VariableFacts));
+}
+
+InameFacts *iname_facts(Definition *definition, const Symbol *iname) {
+    ENSURE(iname->kind == SYMBOL_INAME);
+    return facts_of(definition, iname, sizeof(InameFacts));
+}
+
+SymbolList iname_bounds(Definition *definition, const Symbol *iname) {
+    InameFacts *facts = iname_facts(definition, iname);
+    if (facts->has_bounds_listed)
+        return facts->bounds;
+    const Domain *domain = iname->iname->domain;
+    SymbolList mentioned = expr_symbols(domain->condition);
+    FOR_EACH (symbol, mentioned)
+        if (symbol->kind == SYMBOL_INAME ? symbol->iname->domain != domain
+                                         : symbol_is_temporary(symbol))
+            PUSH(scratch(), &facts->bounds, symbol);
+    facts->has_bounds_listed = true;
+    return facts->bounds;
+}
+
+Symbol *item_target(const Item *item) {
+    return item->statement->target ? item->statement->target->symbol : NULL;
+}
+
+void definition_set_items(Definition *definition, ItemList items) {
+    definition->items = items;
+    FOR_EACH (item, items)
+        item->index = item_index;
+}
+
+void block_add_inames(SymbolList *inames, const Block *block) {
+    if (!block->loop_count)
+        return;
+    block_add_inames(inames, block->outer);
+    if (block->iname)
+        symbols_add(inames, block->iname);
+}
+
+const Block *block_over(const Block *block, const Symbol *iname) {
+    while (block && block->iname != iname)
+        block = block->outer;
+    return block;
+}
+
+static void list_items(Definition *definition) {
+    const Draft *draft = definition->draft;
+    if (draft->open->outer) {
+        place_focus(&draft->open->place);
+        fail(PLM_ERROR_SYNTAX, "this block has no 'end'");
+    }
+    int count = draft->entries.count;
+    Item *storage = NEW_ARRAY(scratch(), Item, count);
+    ItemList items = {NEW_ARRAY(scratch(), Item *, count), count, count};
+    FOR_EACH (entry, draft->entries) {
+        Item *item = items.items[entry_index] = &storage[entry_index];
+        item->statement = entry.statement;
+        item->block = entry.block;
+        item->options = entry.options;
+    }
+    definition_set_items(definition, items);
+}
+
+static void (*const passes[])(Definition *) = {
+    list_items,
+    name_statements,            /* ids.c */
+    resolve_dependencies,       /* ids.c */
+    resolve_expressions,        /* calls.c */
+    declare_names,              /* declare.c */
+    mark_sizes,                 /* sizes.c */
+    add_domains,                /* domains.c */
+    guard_branches,             /* conditions.c */
+    chain_statements,           /* order.c */
+    infer_loops,                /* loops.c */
+    separate_reduction_domains, /* domains.c */
+    assign_blocks,              /* nesting.c */
+    share_reduction_loops,      /* sharing.c */
+    link_accesses,              /* order.c */
+    order_loops,                /* nesting.c */
+    order_statements,           /* order.c */
+    separate_pieces,            /* pieces.c */
+};
+
+void kernel_define(Draft *draft) {
+    Definition definition = {.draft = draft, .kernel = draft->kernel};
+    for (int pass = 0; pass < COUNT_OF(passes); pass++) {
+        job_phase("defining the kernel");
+        passes[pass](&definition);
+        statement_focus(NULL);
+    }
+    infer_argument_shapes(draft->kernel);
+}

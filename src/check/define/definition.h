@@ -1,0 +1,102 @@
+/* What the passes of kernel_define share. All of it is in scratch memory. */
+#ifndef PLM_CHECK_DEFINE_DEFINITION_H
+#define PLM_CHECK_DEFINE_DEFINITION_H
+
+#include "check/usage.h"
+#include "ir/nest.h"
+#include "parse/draft.h"
+
+typedef LIST(struct Item *) ItemList;
+
+/* A statement, with what was written around it. */
+typedef struct Item {
+    Statement *statement;
+    const Block *block;
+    const Options *options;
+    int index;           /* in the definition's list */
+    ItemList waits_for;  /* by declaration */
+    Usage usage;         /* of its expressions */
+    SymbolList reads;    /* the variables among those, and the scalars that bound its loops */
+    SymbolList inames;   /* of its loops, in no order */
+    SymbolList indexing; /* the names in its target's subscripts */
+    bool shares_reduction_loop;
+} Item;
+
+/* An iname that the readers of a temporary inherit. */
+typedef struct Bequest {
+    Symbol *iname;
+    bool is_from_block;
+} Bequest;
+
+/* The loop of one `for` block, or the only loop of an iname that has no block. */
+typedef struct LoopFacts {
+    const Block *block;
+    int first_item, statement_count;
+} LoopFacts;
+
+typedef struct VariableFacts {
+    ItemList writers, readers;
+    LIST(Bequest) bequests;
+    int last_objector; /* the writer that last kept an iname from being inherited */
+    bool holds_condition;
+} VariableFacts;
+
+typedef struct InameFacts {
+    SymbolList bounds; /* the inames of other domains, and the temporaries, that its domain uses */
+    bool has_bounds_listed;
+    int position; /* as the domains list the inames */
+    LIST(LoopFacts) loops;
+} InameFacts;
+
+typedef struct Definition {
+    Draft *draft;
+    Kernel *kernel;
+    ItemList items;
+    Kernel *ids; /* its symbols are the ids that are taken, but for the default ones */
+    UsageFinder finder;
+    LIST(void *) facts; /* by symbol id */
+} Definition;
+
+VariableFacts *variable_facts(Definition *definition, const Symbol *variable);
+InameFacts *iname_facts(Definition *definition, const Symbol *iname);
+SymbolList iname_bounds(Definition *definition, const Symbol *iname);
+/* The variable that the item writes, or NULL for a nop. */
+Symbol *item_target(const Item *item);
+/* Makes these the definition's items, and numbers them. */
+void definition_set_items(Definition *definition, ItemList items);
+/* Adds the inames of this block and of those around it. */
+void block_add_inames(SymbolList *inames, const Block *block);
+/* The block over `iname` that is this one or is around it, or NULL. */
+const Block *block_over(const Block *block, const Symbol *iname);
+
+/* The passes, in the order in which define.c runs them. */
+void name_statements(Definition *definition);
+void resolve_dependencies(Definition *definition);
+void resolve_expressions(Definition *definition);
+void declare_names(Definition *definition);
+void mark_sizes(Definition *definition);
+void add_domains(Definition *definition);
+void guard_branches(Definition *definition);
+void chain_statements(Definition *definition);
+void infer_loops(Definition *definition);
+void separate_reduction_domains(Definition *definition);
+void assign_blocks(Definition *definition);
+void share_reduction_loops(Definition *definition);
+void link_accesses(Definition *definition);
+void order_loops(Definition *definition);
+void order_statements(Definition *definition);
+void separate_pieces(Definition *definition);
+
+/* Makes later failures name this rule. */
+void rule_focus(const Symbol *rule);
+/* Calls `visit` on each extent, base, stride and offset that the variable has. */
+void variable_visit_layout(Variable *variable, void (*visit)(void *, Variable *, const Expr **),
+                           void *data);
+/* A new id that starts with `stem`. */
+const char *definition_fresh_id(Definition *definition, const char *stem);
+/* Sets the reads from the usage and the inames. */
+void item_find_reads(Definition *definition, Item *item);
+/* Whether the readers of `variable` inherit this iname. */
+const Bequest *find_bequest(Definition *definition, const Symbol *variable, const Symbol *iname);
+
+#endif

@@ -1,0 +1,159 @@
+/* Finds the inames of each statement: those that it names, those that bound them, and those that
+ * it inherits. Each new one can lead to more, so they go through a queue. */
+#include "base/limits.h"
+#include "check/define/definition.h"
+#include "ir/rules.h"
+
+typedef struct Gain {
+    Item *item;
+    Symbol *iname;
+} Gain;
+
+typedef struct Inference {
+    Definition *definition;
+    LIST(Gain) queue;
+} Inference;
+
+const Bequest *find_bequest(Definition *definition, const Symbol *variable, const Symbol *iname) {
+    const VariableFacts *facts = variable_facts(definition, variable);
+    FOR_EACH (bequest, facts->bequests)
+        if (bequest.iname == iname)
+            return &facts->bequests.items[bequest_index];
+    return NULL;
+}
+
+static void add_loop(Inference *inference, Item *item, Symbol *iname) {
+    if (symbols_find(item->inames, iname) >= 0)
+        return;
+    if (item->inames.count == LIMIT_LOOP_DEPTH) {
+        statement_focus(item->statement);
+        fail(PLM_ERROR_LIMIT, "the loops pass the limit of %d levels", LIMIT_LOOP_DEPTH);
+    }
+    PUSH(scratch(), &item->inames, iname);
+    PUSH(scratch(), &inference->queue, (Gain){item, iname});
+}
+
+static bool reads_outside(const Expr *expr, const Symbol *variable, const Symbol *iname) {
+    if (!expr)
+        return false;
+    if (expr_has_symbol(expr) && expr->symbol == variable)
+        return true;
+    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++)
+        if (expr->args[arg]->symbol == iname)
+            return false;
+    for (int arg = 0; arg < expr->count; arg++)
+        if (reads_outside(expr->args[arg], variable, iname))
+            return true;
+    return false;
+}
+
+static bool only_reduction_reads(Kernel *kernel, const Item *item, const Symbol *variable,
+                                 const Symbol *iname) {
+    if (symbols_find(item->usage.reduced, iname) < 0 || !item->statement->target)
+        return false;
+    const Statement *statement = statement_expanded(kernel, item->statement);
+    for (int axis = 0; axis < statement->target->count; axis++)
+        if (reads_outside(statement->target->args[axis], variable, iname))
+            return false;
+    return !reads_outside(statement->value, variable, iname) &&
+           !reads_outside(statement->guard, variable, iname);
+}
+
+static void inherit(Inference *inference, Item *reader, const Symbol *variable, Bequest bequest) {
+    Definition *definition = inference->definition;
+    if (symbols_find(reader->inames, bequest.iname) >= 0)
+        return;
+    bool declines =
+        reader->options->has_exact_inames || (bequest.is_from_block && reader->block->loop_count);
+    if (only_reduction_reads(definition->kernel, reader, variable, bequest.iname))
+        reader->shares_reduction_loop = true;
+    else if (!declines || variable_facts(definition, variable)->holds_condition)
+        add_loop(inference, reader, bequest.iname);
+}
+
+static void add_reader(Inference *inference, Item *item, const Symbol *temporary) {
+    VariableFacts *facts = variable_facts(inference->definition, temporary);
+    PUSH(scratch(), &facts->readers, item);
+    FOR_EACH (bequest, facts->bequests)
+        inherit(inference, item, temporary, bequest);
+}
+
+static void add_bounds(Inference *inference, Item *item, const Symbol *iname, bool is_reduced) {
+    SymbolList bounds = iname_bounds(inference->definition, iname);
+    FOR_EACH (bound, bounds) {
+        if (bound->kind == SYMBOL_VARIABLE)
+            add_reader(inference, item, bound);
+        else if (!item->options->has_exact_inames &&
+                 !(is_reduced && symbols_find(item->usage.reduced, bound) >= 0))
+            add_loop(inference, item, bound);
+    }
+}
+
+/* The search starts where the last one failed, which keeps it linear for many writers. */
+static bool all_writers_offer(VariableFacts *facts, const Symbol *iname) {
+    for (int step = 0; step < facts->writers.count; step++) {
+        const Item *writer = facts->writers.items[facts->last_objector];
+        if (symbols_find(writer->inames, iname) < 0 || symbols_find(writer->indexing, iname) >= 0)
+            return false;
+        facts->last_objector = (facts->last_objector + 1) % facts->writers.count;
+    }
+    return true;
+}
+
+static void pass_to_readers(Inference *inference, const Symbol *temporary, Symbol *iname) {
+    VariableFacts *facts = variable_facts(inference->definition, temporary);
+    if (find_bequest(inference->definition, temporary, iname) || !all_writers_offer(facts, iname))
+        return;
+    Bequest bequest = {iname, false};
+    FOR_EACH (writer, facts->writers)
+        bequest.is_from_block |= block_over(writer->block, iname) != NULL;
+    PUSH(scratch(), &facts->bequests, bequest);
+    FOR_EACH (reader, facts->readers)
+        inherit(inference, reader, temporary, bequest);
+}
+
+static void add_written_loops(Inference *inference, Item *item, const Block *block) {
+    if (!block->loop_count)
+        return;
+    add_written_loops(inference, item, block->outer);
+    if (block->iname)
+        add_loop(inference, item, block->iname);
+}
+
+static void start_item(Inference *inference, Item *item) {
+    Definition *definition = inference->definition;
+    const Expr *target = item->statement->target;
+    statement_focus(item->statement);
+    add_written_loops(inference, item, item->block);
+    FOR_EACH (iname, item->options->inames)
+        add_loop(inference, item, iname);
+    item->usage = statement_usage(&definition->finder, item->statement);
+    FOR_EACH (symbol, item->usage.symbols) {
+        if (symbol_is_temporary(symbol))
+            add_reader(inference, item, symbol);
+        if (symbol->kind != SYMBOL_INAME)
+            continue;
+        if (item->options->has_exact_inames && symbols_find(item->inames, symbol) < 0)
+            fail(PLM_ERROR_NAME, "the statement uses the iname '%s', but inames= leaves it out",
+                 symbol->name);
+        add_loop(inference, item, symbol);
+    }
+    FOR_EACH (iname, item->usage.reduced)
+        add_bounds(inference, item, iname, true);
+    if (target && symbol_is_temporary(target->symbol))
+        PUSH(scratch(), &variable_facts(definition, target->symbol)->writers, item);
+    if (target && target->count)
+        item->indexing = usage_of(&definition->finder, target->count, target->args).symbols;
+}
+
+void infer_loops(Definition *definition) {
+    Inference inference = {.definition = definition};
+    FOR_EACH (item, definition->items)
+        start_item(&inference, item);
+    FOR_EACH (gain, inference.queue) {
+        const Symbol *target = item_target(gain.item);
+        add_bounds(&inference, gain.item, gain.iname, false);
+        if (target && symbol_is_temporary(target))
+            pass_to_readers(&inference, target, gain.iname);
+    }
+}

@@ -1,0 +1,100 @@
+/* In `<> t = a[k]` and `s = sum(k, t)`, the sum must run in the loop that writes t. Such a
+ * statement becomes a start, an update in that loop, and the assignment. */
+#include "base/text.h"
+#include "check/define/definition.h"
+#include "ir/reduction.h"
+#include "ir/rules.h"
+
+static bool inherits(Definition *definition, const Item *part, const Symbol *iname) {
+    FOR_EACH (variable, part->reads)
+        if (find_bequest(definition, variable, iname))
+            return true;
+    return false;
+}
+
+static void move_to_block(ItemList parts, Loop from, int block) {
+    FOR_EACH (part, parts)
+        FOR_EACH (loop, part->statement->loops)
+            if (loop.iname == from.iname && loop.block == from.block)
+                part->statement->loops.items[loop_index].block = block;
+}
+
+/* The last block over the iname that starts before the item, or else the first. */
+static int preceding_block(Definition *definition, const Item *item, const Symbol *iname) {
+    const InameFacts *facts = iname_facts(definition, iname);
+    int low = 0;
+    for (int high = facts->loops.count - 1; low < high;) {
+        int middle = high - (high - low) / 2;
+        if (facts->loops.items[middle].first_item <= item->index)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+static void join_writers_loops(Definition *definition, ItemList parts, const Item *whole) {
+    FOR_EACH (part, parts)
+        FOR_EACH (loop, part->statement->loops)
+            if (loop.block <= BLOCK_REDUCTION && inherits(definition, part, loop.iname))
+                move_to_block(parts, loop, preceding_block(definition, whole, loop.iname));
+}
+
+/* A start waits for nothing and has no guard, or it would cut the loop that it must precede. */
+static Item *new_part(Definition *definition, const Item *whole, Statement *statement) {
+    Item *part = NEW(scratch(), Item);
+    *part = (Item){.statement = statement,
+                   .block = whole->block,
+                   .options = whole->options,
+                   .inames = statement_inames(statement)};
+    bool is_start = expr_is_identity(statement->value);
+    statement->id = definition_fresh_id(
+        definition, format_string("%s_%s", whole->statement->id, is_start ? "start" : "update"));
+    if (is_start)
+        statement->guard = NULL;
+    else
+        part->waits_for = LIST_COPY(scratch(), whole->waits_for);
+    return part;
+}
+
+/* An update reads its accumulator, so it too waits for the last writer. */
+static void chain_accumulators(ItemList parts) {
+    Table last_writers = {0};
+    FOR_EACH (part, parts) {
+        FOR_EACH (variable, part->reads) {
+            Item *writer = table_get(&last_writers, variable);
+            if (writer)
+                PUSH(scratch(), &part->waits_for, writer);
+        }
+        table_set(&last_writers, item_target(part), part);
+    }
+}
+
+static void split_item(ItemList *items, Definition *definition, Item *whole) {
+    Kernel *kernel = definition->kernel;
+    statement_focus(whole->statement);
+    whole->statement = statement_expanded(kernel, whole->statement);
+    StatementList statements = {0};
+    statement_realize_reductions(&statements, kernel, whole->statement);
+    ItemList parts = {0};
+    FOR_EACH (statement, statements) {
+        Item *part = statement == whole->statement ? whole : new_part(definition, whole, statement);
+        part->usage = statement_usage(&definition->finder, statement);
+        item_find_reads(definition, part);
+        PUSH(scratch(), &parts, part);
+        PUSH(scratch(), items, part);
+    }
+    join_writers_loops(definition, parts, whole);
+    chain_accumulators(parts);
+}
+
+void share_reduction_loops(Definition *definition) {
+    ItemList items = {0};
+    FOR_EACH (item, definition->items) {
+        if (item->shares_reduction_loop)
+            split_item(&items, definition, item);
+        else
+            PUSH(scratch(), &items, item);
+    }
+    definition_set_items(definition, items);
+}

@@ -1,0 +1,166 @@
+/* A kernel as a listing, with its statements in the blocks of the kernel language. */
+#include "ir/domain.h"
+#include "ir/nest.h"
+#include "ir/print.h"
+
+static void start_line(Text *text, int depth) {
+    for (int level = 0; level <= depth; level++)
+        text_add(text, "    ");
+}
+
+static void print_exprs(Text *text, const char *before, int count, const Expr *const *exprs,
+                        const char *after) {
+    text_add(text, before);
+    for (int index = 0; index < count; index++) {
+        text_add(text, index ? ", " : "");
+        if (exprs && exprs[index])
+            expr_print(text, exprs[index], NULL);
+        else
+            text_add(text, "auto");
+    }
+    text_add(text, after);
+}
+
+static void print_layout(Text *text, const Variable *variable) {
+    if (variable->base)
+        print_exprs(text, ", base (", variable->rank, variable->base, ")");
+    if (variable->strides)
+        print_exprs(text, ", strides (", variable->rank, variable->strides, ")");
+    if (variable->offset)
+        print_exprs(text, ", offset ", 1, &variable->offset, "");
+    for (int position = 0; variable->nesting && position < variable->rank; position++)
+        text_printf(text, "%s%d", position ? " " : ", axis order ", variable->nesting[position]);
+    if (!variable->nesting && (variable->flags & PLM_FORTRAN_ORDER))
+        text_add(text, ", Fortran order");
+}
+
+static void print_variable(Text *text, const Variable *variable) {
+    static const char *const spaces[] = {"", ", private", ", local", ", global"};
+    text_printf(text, "    %s: %s", variable->symbol->name, dtypes[variable->dtype].name);
+    if (variable->rank > 0 || variable->role == PLM_ARRAY)
+        print_exprs(text, "[", variable->rank, variable->shape, "]");
+    print_layout(text, variable);
+    text_add(text, spaces[variable->space]);
+    text_add(text, variable->flags & PLM_INPUT ? ", input" : "");
+    text_add(text, variable->flags & PLM_OUTPUT ? ", output" : "");
+    text_add(text, variable->flags & PLM_READ_ONLY ? ", read-only" : "");
+    text_add(text, variable->initializer ? ", initialized\n" : "\n");
+}
+
+static void print_variables(Text *text, const char *heading, SymbolList variables) {
+    text_add(text, variables.count ? heading : "");
+    FOR_EACH (symbol, variables)
+        print_variable(text, symbol->variable);
+}
+
+static void print_domains(Text *text, const Kernel *kernel) {
+    text_add(text, kernel->domains.count ? "domains\n" : "");
+    FOR_EACH (domain, kernel->domains) {
+        text_add(text, "    { [");
+        FOR_EACH (iname, domain->inames)
+            text_printf(text, "%s%s", iname_index ? ", " : "", iname->name);
+        text_add(text, "] : ");
+        condition_print(text, domain->condition);
+        text_add(text, " }\n");
+    }
+    if (expr_is_bool(kernel->assumptions, true))
+        return;
+    text_add(text, "assumptions\n    ");
+    condition_print(text, kernel->assumptions);
+    text_char(text, '\n');
+}
+
+static void print_directives(Text *text, const Kernel *kernel) {
+    const char *heading = "tags\n";
+    FOR_EACH (domain, kernel->domains) {
+        FOR_EACH (iname, domain->inames) {
+            const char *tag = iname_tag_string(iname);
+            const int *slabs = iname->iname->slabs;
+            if (!tag && !slabs[0] && !slabs[1])
+                continue;
+            text_printf(text, "%s    %s: %s", heading, iname->name, tag ? tag : "for");
+            if (slabs[0] || slabs[1])
+                text_printf(text, ", slabs (%d, %d)", slabs[0], slabs[1]);
+            text_char(text, '\n');
+            heading = "";
+        }
+    }
+    text_add(text, kernel->priorities.count ? "priorities\n" : "");
+    FOR_EACH (priority, kernel->priorities)
+        text_printf(text, "    %s outside %s\n", priority.outer->name, priority.inner->name);
+}
+
+static void print_rules(Text *text, SymbolList rules) {
+    text_add(text, rules.count ? "rules\n" : "");
+    FOR_EACH (symbol, rules) {
+        text_printf(text, "    %s(", symbol->name);
+        FOR_EACH (parameter, symbol->rule->parameters)
+            text_printf(text, "%s%s", parameter_index ? ", " : "", parameter);
+        text_add(text, ") := ");
+        expr_print(text, symbol->rule->body, symbol->rule);
+        text_char(text, '\n');
+    }
+}
+
+static void print_assignment(Text *text, const Statement *statement) {
+    expr_print(text, statement->target, NULL);
+    text_add(text, " = ");
+    expr_print(text, statement->value, NULL);
+    text_add(text, "  {id=");
+    text_add(text, statement->id ? statement->id : "");
+    FOR_EACH (tag, statement->tags)
+        text_printf(text, "%s%s", tag_index ? ":" : ", tags=", tag);
+    text_add(text, "}\n");
+}
+
+static void close_blocks(Text *text, int from, int to) {
+    for (int depth = from - 1; depth >= to; depth--) {
+        start_line(text, depth);
+        text_add(text, "end\n");
+    }
+}
+
+static bool shares_guard(const Statement *first, const Statement *second) {
+    return first->guard && first->guard == second->guard &&
+           first->loops.count == second->loops.count &&
+           statements_shared_depth(first, second) == first->loops.count;
+}
+
+/* Counts a guard as one more block. */
+static int shared_blocks(const Statement *first, const Statement *second) {
+    return statements_shared_depth(first, second) + shares_guard(first, second);
+}
+
+static void print_statements(Text *text, const char *heading, StatementList statements) {
+    text_add(text, statements.count ? heading : "");
+    int open = 0;
+    FOR_EACH (statement, statements) {
+        int kept =
+            statement_index ? shared_blocks(statements.items[statement_index - 1], statement) : 0;
+        close_blocks(text, open, kept);
+        for (open = kept; open < statement->loops.count; open++) {
+            start_line(text, open);
+            text_printf(text, "for %s\n", statement->loops.items[open].iname->name);
+        }
+        if (statement->guard && open == statement->loops.count) {
+            start_line(text, open++);
+            print_exprs(text, "if ", 1, &statement->guard, "\n");
+        }
+        start_line(text, open);
+        print_assignment(text, statement);
+    }
+    close_blocks(text, open, 0);
+}
+
+void kernel_print(Text *text, const Kernel *kernel) {
+    StatementList ordered = kernel_ordered_statements(kernel);
+    StatementList fills = {kernel->statements.items, kernel->statements.count - ordered.count, 0};
+    text_printf(text, "kernel %s\n", kernel->name);
+    print_variables(text, "arguments\n", kernel->arguments);
+    print_domains(text, kernel);
+    print_directives(text, kernel);
+    print_variables(text, "temporaries\n", kernel->temporaries);
+    print_rules(text, kernel->rules);
+    print_statements(text, "fills\n", fills);
+    print_statements(text, "statements\n", ordered);
+}

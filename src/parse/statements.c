@@ -1,0 +1,272 @@
+/* Statements, blocks, rules and their options. */
+#include "base/text.h"
+#include "parse/draft.h"
+#include "parse/parser.h"
+
+enum { POLL_INTERVAL = 4096 };
+
+static const char *read_word(Lexer *lexer, const char *what) {
+    const char *word = lexer_take_word(lexer, ",:{}#");
+    if (!*word)
+        lexer_fail_expected(lexer, what);
+    return word;
+}
+
+static void read_words(StringList *words, Lexer *lexer, const char *what) {
+    do
+        PUSH(scratch(), words, read_word(lexer, what));
+    while (lexer_accept(lexer, ':'));
+}
+
+static const char *read_id(Lexer *lexer) {
+    const char *start = lexer->token.start;
+    const char *id = read_word(lexer, "an id");
+    if (!name_is_identifier(id))
+        lexer_fail(lexer, start, PLM_ERROR_SYNTAX, "an id must be an identifier");
+    return id;
+}
+
+static bool at_option_end(const Lexer *lexer) {
+    return token_is_mark(&lexer->token, ',') || token_is_mark(&lexer->token, '}') ||
+           lexer->token.kind == TOKEN_END;
+}
+
+static void read_dependencies(Options *options, Lexer *lexer) {
+    if (lexer_accept_operator(lexer, EXPR_PRODUCT)) {
+        options->has_exact_dependencies = true;
+        lexer_accept(lexer, ':');
+    }
+    if (!at_option_end(lexer))
+        read_words(&options->dependencies, lexer, "an id");
+}
+
+static void read_inames(Options *options, Parser *parser) {
+    options->has_exact_inames = !lexer_accept_operator(&parser->lexer, EXPR_SUM);
+    if (at_option_end(&parser->lexer))
+        return;
+    do
+        PUSH(scratch(), &options->inames, parser_read_name(parser, "an iname"));
+    while (lexer_accept(&parser->lexer, ':'));
+}
+
+static void read_conditions(Options *options, Parser *parser) {
+    do
+        options->condition =
+            expr_and(parser->kernel, options->condition, parser_read_expression(parser));
+    while (lexer_accept(&parser->lexer, ':'));
+}
+
+/* Hints to loopy's scheduler and its barriers. Here dependences decide both. */
+static bool is_ignored_option(const Token *name) {
+    return token_is_word(name, "priority") || token_is_word(name, "nosync") ||
+           token_is_word(name, "no_sync_with");
+}
+
+static void read_option(Options *options, Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Token name = lexer->token;
+    if (name.kind != TOKEN_NAME)
+        lexer_fail_expected(lexer, "an option");
+    lexer_advance(lexer);
+    bool has_value = lexer_accept(lexer, '=');
+    StringList ignored = {0};
+    if (has_value && token_is_word(&name, "id"))
+        options->id = read_id(lexer);
+    else if (has_value && token_is_word(&name, "id_prefix"))
+        options->id_prefix = read_id(lexer);
+    else if (has_value && token_is_word(&name, "dep"))
+        read_dependencies(options, lexer);
+    else if (has_value && token_is_word(&name, "inames"))
+        read_inames(options, parser);
+    else if (has_value && token_is_word(&name, "if"))
+        read_conditions(options, parser);
+    else if (has_value && token_is_word(&name, "tags"))
+        read_words(&options->tags, lexer, "a tag");
+    else if (has_value && is_ignored_option(&name))
+        read_words(&ignored, lexer, "a value");
+    else
+        lexer_fail(lexer, name.start, PLM_ERROR_SYNTAX,
+                   format_string("unknown option '%.*s'; the options are id=, id_prefix=, dep=, "
+                                 "inames=, if= and tags=",
+                                 (int)name.length, name.start));
+}
+
+static Options read_options(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Options options = {0};
+    Token opener = lexer->token;
+    bool has_braces = lexer_accept(lexer, '{');
+    while (!at_option_end(lexer)) {
+        read_option(&options, parser);
+        if (!lexer_accept(lexer, ','))
+            break;
+    }
+    if (has_braces)
+        lexer_close(lexer, &opener);
+    return options;
+}
+
+Options parse_options(Kernel *kernel, const char *text) {
+    Parser parser = parser_new(kernel, text, DIALECT_EXPRESSION);
+    Options options = read_options(&parser);
+    lexer_expect_end(&parser.lexer);
+    return options;
+}
+
+static void finish_statement(Draft *draft, Parser *parser, const Expr *target, const Expr *value,
+                             Place place) {
+    if (!token_is_mark(&parser->lexer.token, '{')) {
+        draft_add_statement(draft, target, value, NULL, place);
+        return;
+    }
+    Options options = read_options(parser);
+    draft_add_statement(draft, target, value, &options, place);
+}
+
+static void read_assignment(Draft *draft, Parser *parser, Symbol *symbol, Place place) {
+    Lexer *lexer = &parser->lexer;
+    const Expr *target = parser_read_access(parser, symbol);
+    ExprKind update = lexer->token.operation;
+    bool is_update = lexer->token.kind == TOKEN_UPDATE;
+    if (is_update)
+        lexer_advance(lexer);
+    else
+        lexer_expect(lexer, '=');
+    const Expr *value = parser_read_expression(parser);
+    if (is_update)
+        value = update == EXPR_MINUS ? expr_subtract(draft->kernel, target, value)
+                                     : expr_binary(draft->kernel, update, target, value);
+    finish_statement(draft, parser, target, value, place);
+}
+
+/* As in loopy, the name is one that numpy.dtype takes. */
+static plm_dtype read_dtype(Lexer *lexer) {
+    static const char *const aliases[][2] = {{"double", "float64"},
+                                             {"float", "float64"},
+                                             {"single", "float32"},
+                                             {"int", "int64"},
+                                             {"complex", "complex128"}};
+    if (lexer_accept_word(lexer, "np") || lexer_accept_word(lexer, "numpy"))
+        lexer_expect(lexer, '.');
+    const char *name = arena_string(scratch(), lexer->token.start, lexer->token.length);
+    for (int index = 0; index < COUNT_OF(aliases); index++)
+        if (strcmp(name, aliases[index][0]) == 0)
+            name = aliases[index][1];
+    plm_dtype dtype = dtype_find(name);
+    if (dtype == PLM_DTYPE_AUTO)
+        lexer_fail_expected(lexer, "a type such as float64");
+    lexer_advance(lexer);
+    return dtype;
+}
+
+static void read_declaration(Draft *draft, Parser *parser, Place place) {
+    Lexer *lexer = &parser->lexer;
+    plm_dtype dtype = lexer->token.kind == TOKEN_NAME ? read_dtype(lexer) : PLM_DTYPE_AUTO;
+    if (!lexer_accept_operator(lexer, EXPR_GREATER))
+        lexer_fail_expected(lexer, "'>'");
+    Symbol *symbol = parser_read_name(parser, "the name of a temporary");
+    variable_declare(draft->kernel, symbol_claim(draft->kernel, symbol->name), PLM_TEMPORARY,
+                     dtype);
+    read_assignment(draft, parser, symbol, place);
+}
+
+static SymbolList read_names(Parser *parser, const char *what) {
+    SymbolList names = {0};
+    do
+        PUSH(scratch(), &names, parser_read_name(parser, what));
+    while (lexer_accept(&parser->lexer, ','));
+    return names;
+}
+
+static void read_rule(Draft *draft, Parser *parser, const Symbol *symbol) {
+    Lexer *lexer = &parser->lexer;
+    SymbolList parameters = {0};
+    Token opener = lexer->token;
+    if (lexer_accept(lexer, '(')) {
+        if (!token_is_mark(&lexer->token, ')'))
+            parameters = read_names(parser, "the name of a parameter");
+        lexer_close(lexer, &opener);
+    }
+    if (lexer->token.kind != TOKEN_DEFINE)
+        lexer_fail_expected(lexer, "the ':=' of a rule");
+    lexer_advance(lexer);
+    draft_add_rule(draft, symbol->name, parameters, parser_read_expression(parser));
+}
+
+static void read_nop(Draft *draft, Parser *parser, Place place) {
+    lexer_advance(&parser->lexer);
+    if (!lexer_accept_word(&parser->lexer, "nop"))
+        lexer_fail_expected(&parser->lexer, "'nop'");
+    finish_statement(draft, parser, NULL, NULL, place);
+}
+
+/* Words such as `end` are not reserved: they start a block only where no assignment can. */
+static bool accept_keyword(Lexer *lexer, const char *keyword) {
+    if (!token_is_word(&lexer->token, keyword))
+        return false;
+    Token next = lexer_peek(lexer);
+    if (token_is_mark(&next, '=') || token_is_mark(&next, '[') || next.kind == TOKEN_UPDATE ||
+        next.kind == TOKEN_DEFINE)
+        return false;
+    lexer_advance(lexer);
+    return true;
+}
+
+static bool try_block_line(Draft *draft, Parser *parser, Place place) {
+    Lexer *lexer = &parser->lexer;
+    if (accept_keyword(lexer, "end")) {
+        draft_end_block(draft);
+        return true;
+    }
+    if (accept_keyword(lexer, "for")) {
+        draft_begin_for(draft, read_names(parser, "an iname"), place);
+    } else if (accept_keyword(lexer, "if")) {
+        draft_begin_if(draft, parser_read_expression(parser), place);
+    } else if (accept_keyword(lexer, "elif")) {
+        draft_next_branch(draft, parser_read_expression(parser));
+    } else if (accept_keyword(lexer, "else")) {
+        draft_next_branch(draft, NULL);
+    } else if (accept_keyword(lexer, "with")) {
+        if (!token_is_mark(&lexer->token, '{'))
+            lexer_fail_expected(lexer, "'{'");
+        Options options = read_options(parser);
+        draft_begin_with(draft, &options, place);
+    } else {
+        return false;
+    }
+    lexer_accept(lexer, ':');
+    return true;
+}
+
+static void read_line(Draft *draft, Parser *parser, Place place) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer->token.kind == TOKEN_ELLIPSIS) {
+        read_nop(draft, parser, place);
+    } else if (lexer_accept_operator(lexer, EXPR_LESS)) {
+        read_declaration(draft, parser, place);
+    } else if (!try_block_line(draft, parser, place)) {
+        Symbol *symbol = parser_read_name(parser, "a statement");
+        if (lexer->token.kind == TOKEN_DEFINE || token_is_mark(&lexer->token, '('))
+            read_rule(draft, parser, symbol);
+        else
+            read_assignment(draft, parser, symbol, place);
+    }
+}
+
+void parse_statements(Draft *draft, const char *text) {
+    Parser parser = parser_new(draft->kernel, text, DIALECT_STATEMENTS);
+    Lexer *lexer = &parser.lexer;
+    Place place = {0};
+    place_focus(&place);
+    for (; lexer->token.kind != TOKEN_END; lexer_advance(lexer)) {
+        if (lexer->token.kind == TOKEN_NEWLINE)
+            continue;
+        place = lexer->token.place;
+        if (place.line % POLL_INTERVAL == 0)
+            job_poll();
+        read_line(draft, &parser, place);
+        if (!token_ends_line(&lexer->token))
+            lexer_fail_expected(lexer, "the end of the line");
+    }
+    job_focus(NULL, NULL);
+}
