@@ -82,12 +82,21 @@ void text_real(Text *text, double value, bool single) {
         text_add(text, ".0");
 }
 
+/* By hand, because tables have thousands of entries and printf takes ten times as long. */
 void text_hex_real(Text *text, double value) {
-    char digits[NUMBER_SIZE];
-    locale_t previous = enter_c_locale();
-    (void)snprintf(digits, sizeof digits, "%a", value);
-    leave_c_locale(previous);
-    text_add(text, digits);
+    enum { FRACTION_BITS = 52, EXPONENT_MASK = 0x7ff, EXPONENT_BIAS = 1023 };
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int exponent = (int)(bits >> FRACTION_BITS & EXPONENT_MASK);
+    char digits[NUMBER_SIZE] = "-0x1.";
+    size_t length = strlen(digits);
+    digits[3] = exponent ? '1' : '0';
+    for (uint64_t fraction = bits << (64 - FRACTION_BITS); fraction; fraction <<= 4)
+        digits[length++] = "0123456789abcdef"[fraction >> 60];
+    digits[length++] = 'p';
+    size_t first = bits >> 63 ? 0 : 1;
+    text_append(text, digits + first, length - first);
+    text_int(text, (exponent ? exponent : 1) - EXPONENT_BIAS);
 }
 
 double read_real(const char *text, const char **end) {

@@ -1,6 +1,7 @@
 #include "emit/interval.h"
 
 #include "check/types.h"
+#include "ir/affine.h"
 #include "ir/function.h"
 
 /* No loop lives to run more iterations. This keeps 4*i + 3 in range where i < n. */
@@ -96,8 +97,9 @@ static Interval operation_interval(const Ranges *ranges, const Expr *expr) {
 }
 
 Interval interval_of(const Ranges *ranges, const Expr *expr) {
-    if (expr->kind == EXPR_INT)
-        return (Interval){expr->integer, expr->integer, true};
+    const Expr *literal = as_literal(expr);
+    if (literal)
+        return (Interval){literal->integer, literal->integer, true};
     if (expr->kind == EXPR_MINUS)
         return multiply(interval_of(ranges, expr->args[0]), (Interval){-1, -1, true});
     if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_INAME)

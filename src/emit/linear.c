@@ -39,8 +39,8 @@ static void add_product(Linear *form, Kernel *kernel, const Expr *product, int64
     int64_t factor = scale;
     for (int index = 0; index < product->count; index++) {
         const Expr *operand = product->args[index];
-        if (operand->kind == EXPR_INT) {
-            factor = wrapping_multiply_add(0, factor, operand->integer);
+        if (as_literal(operand)) {
+            factor = wrapping_multiply_add(0, factor, as_literal(operand)->integer);
         } else if (variable) {
             add_atom(form, product, scale);
             return;
@@ -56,8 +56,9 @@ static void add_product(Linear *form, Kernel *kernel, const Expr *product, int64
 
 void linear_add(Linear *form, Kernel *kernel, const Expr *expr, int64_t scale) {
     const ExprKind kind = expr->kind;
-    if (kind == EXPR_INT)
-        form->constant = wrapping_multiply_add(form->constant, scale, expr->integer);
+    const Expr *literal = as_literal(expr);
+    if (literal)
+        form->constant = wrapping_multiply_add(form->constant, scale, literal->integer);
     else if (kind == EXPR_MINUS || (kind == EXPR_NEGATE && is_wide(kernel, expr)))
         linear_add(form, kernel, expr->args[0], wrapping_multiply_add(0, scale, -1));
     else if (kind == EXPR_PRODUCT && is_wide(kernel, expr))

@@ -93,7 +93,8 @@ static const Expr **strides_of(Printer *printer, const Variable *variable) {
     if (!binding->strides) {
         binding->strides = NEW_ARRAY(scratch(), const Expr *, variable->rank);
         for (int axis = 0; axis < variable->rank; axis++)
-            binding->strides[axis] = variable_stride(printer->kernel, variable, axis);
+            binding->strides[axis] =
+                index_simplify(printer->kernel, variable_stride(printer->kernel, variable, axis));
     }
     return binding->strides;
 }

@@ -29,8 +29,7 @@ void affine_add_atom(Affine *form, const Expr *atom, int64_t scale) {
             form->terms[index] = form->terms[index + 1];
 }
 
-/* A literal, also one that fix_parameters gave the type of its parameter. */
-static const Expr *as_literal(const Expr *expr) {
+const Expr *as_literal(const Expr *expr) {
     if (expr->kind == EXPR_CAST && expr->args[0]->kind == EXPR_INT &&
         (expr->integer == PLM_INT32 || expr->integer == PLM_INT64) &&
         dtype_holds((plm_dtype)expr->integer, expr->args[0]->integer))

@@ -19,6 +19,9 @@ typedef struct Affine {
     Term terms[AFFINE_MAX_TERMS];
 } Affine;
 
+/* An integer literal, also one that fix_parameters gave the type of its parameter; or NULL. */
+const Expr *as_literal(const Expr *expr);
+
 void affine_init(Affine *form, int64_t constant);
 /* form += scale * expr */
 void affine_add(Affine *form, const Expr *expr, int64_t scale);

@@ -4,7 +4,7 @@
 
 #include "ir/kernel.h"
 
-typedef enum NodeKind { NODE_ASSIGN, NODE_LOOP, NODE_IF } NodeKind;
+typedef enum NodeKind { NODE_ASSIGN, NODE_LOOP, NODE_IF, NODE_PART } NodeKind;
 
 typedef struct Node Node;
 typedef LIST(Node *) NodeList;
@@ -26,6 +26,9 @@ struct Node {
     /* NODE_IF */
     const Expr *condition;
     NodeList otherwise;
+
+    /* NODE_PART only runs its body. emit/ makes these, for what it prints as another function. */
+    struct Part *part;
 
     NodeList body;
 };

@@ -27,5 +27,6 @@ void add_dtypes(Kernel *kernel, int count, const char *const *names, const plm_d
 void add_and_infer_dtypes(Kernel *kernel, int count, const char *const *names,
                           const plm_dtype *types) {
     add_dtypes(kernel, count, names, types);
+    default_size_types(kernel);
     infer_types(kernel, false);
 }
