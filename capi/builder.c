@@ -164,7 +164,19 @@ plm_status plm_builder_set_seq_dependencies(plm_builder *builder, int enabled) {
 }
 
 plm_status plm_builder_infer_arguments(plm_builder *builder) {
-    BUILD(draft_infer_arguments(&builder->draft));
+    BUILD(draft_infer_arguments(&builder->draft, NULL));
+}
+
+plm_status plm_builder_infer_argument(plm_builder *builder, const char *name) {
+    BUILD(draft_infer_arguments(&builder->draft, builder_name(builder, name)));
+}
+
+plm_status plm_builder_set_inferred_flags(plm_builder *builder, unsigned flags) {
+    BUILD({
+        require_in_range("the sum of flags", (int)flags, 0,
+                         PLM_FORTRAN_ORDER | PLM_ANY_STRIDES | PLM_ANY_OFFSET);
+        builder->draft.inferred_flags = flags;
+    });
 }
 
 plm_status plm_builder_add_text(plm_builder *builder, const char *text) {

@@ -192,6 +192,10 @@ PLM_API plm_status plm_builder_declare(plm_builder *builder, const char *name, p
 /* Undeclared names become arguments, sorted by name, at this point of the argument list.
  * Without this call they are errors, except for the parameters of domains and shapes. */
 PLM_API plm_status plm_builder_infer_arguments(plm_builder *builder);
+/* Puts one argument at this point of the list. Its uses decide whether it is an array. */
+PLM_API plm_status plm_builder_infer_argument(plm_builder *builder, const char *name);
+/* Gives each inferred array a sum of PLM_FORTRAN_ORDER, PLM_ANY_STRIDES and PLM_ANY_OFFSET. */
+PLM_API plm_status plm_builder_set_inferred_flags(plm_builder *builder, unsigned flags);
 /* Without this call the shape is inferred, and so is each extent that is NULL. */
 PLM_API plm_status plm_builder_set_shape(plm_builder *builder, const char *name, int rank,
                                          const plm_expr *const *extents);

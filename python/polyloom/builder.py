@@ -65,7 +65,10 @@ class Builder(_core.Handle):
         _core.builder_add_loop_priority(self, as_names(inames, "loop_priority"))
 
     def declare(self, *kernel_data: KernelDatum) -> None:
-        """Declares variables. `...` stands for the arguments that are not declared."""
+        """Declares variables. A plain name, or "a,b", only fixes an argument's place.
+
+        `...` stands for the arguments that are not declared.
+        """
         for datum in kernel_data:
             if isinstance(datum, Declaration):
                 names = datum.name
@@ -74,10 +77,19 @@ class Builder(_core.Handle):
                         datum._declare(self, name)
                 else:
                     datum._declare(self, names)
-            elif datum is ... or (isinstance(datum, str) and datum == "..."):
+            elif datum is ...:
                 _core.builder_infer_arguments(self)
+            elif isinstance(datum, str):
+                for name in split_names(datum):
+                    self._infer(name)
             else:
-                raise wrong_value("kernel_data", "arguments, temporaries or '...'", datum)
+                raise wrong_value("kernel_data", "declarations, names or '...'", datum)
+
+    def _infer(self, name: str) -> None:
+        if name == "...":
+            _core.builder_infer_arguments(self)
+        else:
+            _core.builder_infer_argument(self, name)
 
     # Expressions
 

@@ -39,10 +39,10 @@ void draft_add_priority(Draft *draft, SymbolList inames) {
              (Priority){inames.items[inner - 1], inames.items[inner]});
 }
 
-void draft_infer_arguments(Draft *draft) {
-    if (!draft->infers_arguments)
-        draft->inferred_position = draft->kernel->arguments.count;
-    draft->infers_arguments = true;
+void draft_infer_arguments(Draft *draft, Symbol *symbol) {
+    Vacancy vacancy = {symbol, draft->kernel->arguments.count};
+    PUSH(&draft->arena, &draft->vacancies, vacancy);
+    draft->infers_arguments |= !symbol;
 }
 
 typedef struct Binder {

@@ -46,6 +46,12 @@ typedef struct Entry {
     const Options *options; /* with those of the block; the condition is the statement's guard */
 } Entry;
 
+/* Where an inferred argument goes among the declared ones. */
+typedef struct Vacancy {
+    Symbol *symbol; /* NULL for all that have no vacancy of their own */
+    int position;
+} Vacancy;
+
 typedef struct Draft {
     Kernel *kernel;
     Arena arena;
@@ -56,7 +62,8 @@ typedef struct Draft {
     Block *open;
     PriorityList priorities;
     bool infers_arguments, has_seq_dependencies;
-    int inferred_position; /* among the declared arguments */
+    LIST(Vacancy) vacancies;
+    unsigned inferred_flags; /* of inferred arrays */
 } Draft;
 
 /* The draft borrows the kernel. Its owner frees the arena. */
@@ -64,7 +71,8 @@ void draft_init(Draft *draft, Kernel *kernel);
 
 void draft_add_domain(Draft *draft, SymbolList inames, const Expr *condition);
 void draft_add_priority(Draft *draft, SymbolList inames);
-void draft_infer_arguments(Draft *draft);
+/* Leaves a vacancy for this argument, or for NULL for every undeclared name. */
+void draft_infer_arguments(Draft *draft, Symbol *symbol);
 void draft_add_rule(Draft *draft, const char *name, SymbolList parameters, const Expr *body);
 /* The options may be in scratch memory, or NULL. */
 void draft_add_statement(Draft *draft, const Expr *target, const Expr *value,

@@ -18,6 +18,7 @@ typedef struct Declarer {
     Kernel *kernel;
     bool *is_checked; /* by expression id */
     Table guesses;
+    Table listed; /* the names that have a vacancy of their own */
     SymbolList undeclared;
 } Declarer;
 
@@ -86,7 +87,8 @@ static void require_rank(const Expr *access, int rank, const char *why) {
 static void check_undeclared(Declarer *declarer, const Expr *access, bool is_write) {
     const char *name = access->symbol->name;
     Guess *guess = table_get(&declarer->guesses, access->symbol);
-    if (!guess && !declarer->definition->draft->infers_arguments)
+    if (!guess && !declarer->definition->draft->infers_arguments &&
+        !table_get(&declarer->listed, access->symbol))
         fail(PLM_ERROR_NAME,
              "'%s' is not declared; declare it, or put ... in the kernel data to infer arguments",
              name);
@@ -202,38 +204,62 @@ static int compare_names(const void *left, const void *right) {
     return strcmp((*(Symbol *const *)left)->name, (*(Symbol *const *)right)->name);
 }
 
-static void infer_arguments(Declarer *declarer, int position) {
+/* A listed name that nothing uses is a scalar. */
+static void infer_argument(Declarer *declarer, const Symbol *undeclared) {
     Kernel *kernel = declarer->kernel;
-    SymbolList later = {kernel->arguments.items + position, kernel->arguments.count - position, 0};
-    later = LIST_COPY(scratch(), later);
-    kernel->arguments.count = position;
-    SymbolList names = declarer->undeclared;
-    qsort((void *)names.items, (size_t)names.count, sizeof(Symbol *), compare_names);
-    FOR_EACH (symbol, names) {
-        if (symbol->kind != SYMBOL_UNDECLARED)
-            continue;
-        const Guess *guess = table_get(&declarer->guesses, symbol);
-        plm_role role = guess->is_array ? PLM_ARRAY : PLM_VALUE;
-        variable_set_rank(kernel, variable_declare(kernel, symbol, role, PLM_DTYPE_AUTO),
-                          guess->rank);
+    Symbol *symbol = symbol_claim(kernel, undeclared->name);
+    const Guess *guess = table_get(&declarer->guesses, symbol);
+    bool is_array = guess && guess->is_array;
+    Variable *variable =
+        variable_declare(kernel, symbol, is_array ? PLM_ARRAY : PLM_VALUE, PLM_DTYPE_AUTO);
+    variable_set_rank(kernel, variable, is_array ? guess->rank : 0);
+    if (is_array) {
+        variable->flags = declarer->definition->draft->inferred_flags;
+        complete_layout(declarer, variable);
     }
-    FOR_EACH (symbol, later)
-        PUSH(&kernel->arena, &kernel->arguments, symbol);
+}
+
+static void infer_unlisted_arguments(Declarer *declarer) {
+    SymbolList names = declarer->undeclared;
+    if (names.count > 1)
+        qsort((void *)names.items, (size_t)names.count, sizeof(Symbol *), compare_names);
+    FOR_EACH (symbol, names)
+        if (symbol->kind == SYMBOL_UNDECLARED && !table_get(&declarer->listed, symbol))
+            infer_argument(declarer, symbol);
+}
+
+static void infer_arguments(Declarer *declarer) {
+    Kernel *kernel = declarer->kernel;
+    SymbolList declared = LIST_COPY(scratch(), kernel->arguments);
+    kernel->arguments.count = 0;
+    int next = 0;
+    FOR_EACH (vacancy, declarer->definition->draft->vacancies) {
+        for (; next < vacancy.position; next++)
+            PUSH(&kernel->arena, &kernel->arguments, declared.items[next]);
+        if (vacancy.symbol)
+            infer_argument(declarer, vacancy.symbol);
+        else
+            infer_unlisted_arguments(declarer);
+    }
+    for (; next < declared.count; next++)
+        PUSH(&kernel->arena, &kernel->arguments, declared.items[next]);
 }
 
 void declare_names(Definition *definition) {
     Kernel *kernel = definition->kernel;
-    const Draft *draft = definition->draft;
+    Draft *draft = definition->draft;
     Declarer declarer = {.definition = definition, .kernel = kernel};
-    int position = draft->infers_arguments ? draft->inferred_position : kernel->arguments.count;
+    FOR_EACH (vacancy, draft->vacancies)
+        if (vacancy.symbol)
+            table_set(&declarer.listed, vacancy.symbol, vacancy.symbol);
     find_parameters(&declarer);
     check_uses(&declarer);
+    draft_infer_arguments(draft, NULL); /* for the parameters, if nothing else has placed them */
     FOR_EACH (symbol, kernel->temporaries)
         complete_layout(&declarer, symbol->variable);
     FOR_EACH (symbol, kernel->arguments)
         complete_layout(&declarer, symbol->variable);
-    if (declarer.undeclared.count)
-        infer_arguments(&declarer, position);
+    infer_arguments(&declarer);
     FOR_EACH (item, definition->items) {
         const Symbol *target = item_target(item);
         if (target && target->variable->role == PLM_ARRAY)
