@@ -229,6 +229,10 @@ bool take_dtypes(Inputs *inputs, PyObject *value, void *out) {
     return take_list(inputs, value, take_dtype, sizeof(in_dtype), out);
 }
 
+bool take_kernels(Inputs *inputs, PyObject *value, void *out) {
+    return take_list(inputs, value, take_kernel, sizeof(void *), out);
+}
+
 bool take_exprs(Inputs *inputs, PyObject *value, void *out) {
     return take_list(inputs, value, take_optional_expr, sizeof(void *), out);
 }

@@ -47,6 +47,7 @@ INPUT(count, int)
 INPUT(int64s, const int64_t *)
 INPUT(texts, const char *const *)
 INPUT(dtypes, const plm_dtype *)
+INPUT(kernels, const plm_kernel *const *)
 INPUT(exprs, const plm_expr *const *) /* None and "auto" become NULL */
 
 INPUT(bytes, const void *) /* any contiguous buffer */

@@ -289,6 +289,75 @@ PLM_API plm_status plm_split_iname(plm_kernel **out, const plm_kernel *kernel, c
                                    int last_slab, const char *within);
 /* `tags` is a list such as "i:unr, j:g.0". A name may hold the wildcards * and ?. */
 PLM_API plm_status plm_tag_inames(plm_kernel **out, const plm_kernel *kernel, const char *tags);
+/* As plm_split_iname, but it is the outer loop that has `count` iterations. */
+PLM_API plm_status plm_chunk_iname(plm_kernel **out, const plm_kernel *kernel, const char *iname,
+                                   int64_t count, const char *outer_iname, const char *inner_iname,
+                                   const char *outer_tag, const char *inner_tag, int first_slab,
+                                   int last_slab, const char *within);
+/* Nests the listed loops outermost first. A name that was split stands for its parts. */
+PLM_API plm_status plm_prioritize_loops(plm_kernel **out, const plm_kernel *kernel,
+                                        const char *inames);
+/* Makes one loop of several, the last varying fastest. `new_iname` and `tag` are optional. */
+PLM_API plm_status plm_join_inames(plm_kernel **out, const plm_kernel *kernel, const char *inames,
+                                   const char *new_iname, const char *tag, const char *within);
+/* With `existing_ok`, the new name may be an iname of the same range, and the loops are fused. */
+PLM_API plm_status plm_rename_iname(plm_kernel **out, const plm_kernel *kernel,
+                                    const char *old_iname, const char *new_iname, int existing_ok,
+                                    int preserve_tags, const char *within);
+/* Gives the selected statements loops of their own. The last three parameters are optional, and
+ * `tags` is as for plm_tag_inames. */
+PLM_API plm_status plm_duplicate_inames(plm_kernel **out, const plm_kernel *kernel,
+                                        const char *inames, const char *within,
+                                        const char *new_inames, const char *suffix,
+                                        const char *tags);
+/* Replaces inames through a one-to-one map such as "{ [t, x] -> [s, y] : s = t and y = x + t }". */
+PLM_API plm_status plm_map_domain(plm_kernel **out, const plm_kernel *kernel, const char *map);
+/* Both move these inames of a reduction to a reduction of their own, inside or outside the rest. */
+PLM_API plm_status plm_split_reduction_inward(plm_kernel **out, const plm_kernel *kernel,
+                                              const char *inames, const char *within);
+PLM_API plm_status plm_split_reduction_outward(plm_kernel **out, const plm_kernel *kernel,
+                                               const char *inames, const char *within);
+/* Makes a rule of `pattern`, and invokes it wherever that matches. `parameters` is optional. */
+PLM_API plm_status plm_extract_subst(plm_kernel **out, const plm_kernel *kernel, const char *name,
+                                     const char *pattern, const char *parameters,
+                                     const char *within);
+/* Recomputes a variable where it is read, by the rule NAME_subst. `extra_arguments` is optional.
+ * An argument that is no longer read is removed, unless `retain_argument` is set. */
+PLM_API plm_status plm_assignment_to_subst(plm_kernel **out, const plm_kernel *kernel,
+                                           const char *name, const char *extra_arguments,
+                                           const char *within, int retain_argument);
+/* Inlines rules. Here `within` may also name rules, as in "inner < outer < id:a". */
+PLM_API plm_status plm_expand_subst(plm_kernel **out, const plm_kernel *kernel, const char *within);
+/* Gives temporaries an axis for each of these loops. `temporaries` is optional. */
+PLM_API plm_status plm_privatize_temporaries_with_inames(plm_kernel **out, const plm_kernel *kernel,
+                                                         const char *inames,
+                                                         const char *temporaries);
+PLM_API plm_status plm_set_temporary_address_space(plm_kernel **out, const plm_kernel *kernel,
+                                                   const char *temporaries,
+                                                   plm_address_space space);
+/* Sets the layout with a tag for each axis: "c,c", "f,f", "N0,N2,N1" or "stride:n,stride:auto". */
+PLM_API plm_status plm_tag_array_axes(plm_kernel **out, const plm_kernel *kernel,
+                                      const char *arrays, const char *tags);
+/* Turns an axis into one over groups and one of `length` within them, in this order unless
+ * `inner_first` is set. */
+PLM_API plm_status plm_split_array_axis(plm_kernel **out, const plm_kernel *kernel,
+                                        const char *arrays, int axis, int64_t length,
+                                        int inner_first);
+/* With `existing_ok`, two arguments that are declared alike and only read become one. */
+PLM_API plm_status plm_rename_argument(plm_kernel **out, const plm_kernel *kernel,
+                                       const char *old_name, const char *new_name, int existing_ok);
+/* Vouches that different iterations never reach one element of these arrays through subscripts
+ * that are read from data. Nothing checks this. */
+PLM_API plm_status plm_assume_collision_free(plm_kernel **out, const plm_kernel *kernel,
+                                             const char *arrays);
+/* Runs the kernel `count` times, which is a number or the name of a size. The `varying` arguments
+ * get a first axis over the batches. `varying` and `iname` are optional. */
+PLM_API plm_status plm_to_batched(plm_kernel **out, const plm_kernel *kernel, const char *count,
+                                  const char *varying, const char *iname);
+/* Runs the kernels one after the other, with loops of the same name and range fused.
+ * `suffixes` is NULL, or holds one for each kernel's temporaries. */
+PLM_API plm_status plm_fuse_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels,
+                                    const char *const *suffixes);
 
 /* ---- Generated code -------------------------------------------------------------------- */
 

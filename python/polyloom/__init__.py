@@ -3,6 +3,7 @@
 from . import _core
 from .builder import Builder
 from .codegen import Code, generate_code
+from .combine import fuse_kernels, to_batched
 from .creation import make_kernel
 from .errors import (
     ArgumentError,
@@ -24,10 +25,30 @@ from .errors import (
 )
 from .expr import Array, Expr
 from .kernel import Kernel, Variable
-from .loops import split_iname, tag_inames
+from .loops import (
+    chunk_iname,
+    duplicate_inames,
+    join_inames,
+    map_domain,
+    prioritize_loops,
+    rename_iname,
+    split_iname,
+    split_reduction_inward,
+    split_reduction_outward,
+    tag_inames,
+)
 from .parameters import add_and_infer_dtypes, add_dtypes, assume, fix_parameters
 from .program import Program, compile
+from .rules import assignment_to_subst, expand_subst, extract_subst
 from .settings import set_setting
+from .storage import (
+    assume_collision_free,
+    privatize_temporaries_with_inames,
+    rename_argument,
+    set_temporary_address_space,
+    split_array_axis,
+    tag_array_axes,
+)
 from .variables import ArrayArg, GlobalArg, TemporaryVariable, ValueArg, auto
 
 __version__ = _core.version()
@@ -62,13 +83,32 @@ __all__ = [
     "Variable",
     "add_and_infer_dtypes",
     "add_dtypes",
+    "assignment_to_subst",
     "assume",
+    "assume_collision_free",
     "auto",
+    "chunk_iname",
     "compile",
+    "duplicate_inames",
+    "expand_subst",
+    "extract_subst",
     "fix_parameters",
+    "fuse_kernels",
     "generate_code",
+    "join_inames",
     "make_kernel",
+    "map_domain",
+    "prioritize_loops",
+    "privatize_temporaries_with_inames",
+    "rename_argument",
+    "rename_iname",
     "set_setting",
+    "set_temporary_address_space",
+    "split_array_axis",
     "split_iname",
+    "split_reduction_inward",
+    "split_reduction_outward",
+    "tag_array_axes",
     "tag_inames",
+    "to_batched",
 ]

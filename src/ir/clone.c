@@ -52,7 +52,7 @@ static SymbolList clone_symbols(Cloner *cloner, SymbolList symbols) {
     return copies;
 }
 
-static SymbolList clone_variables(Cloner *cloner, SymbolList symbols) {
+static void clone_variables(Cloner *cloner, SymbolList *copies, SymbolList symbols) {
     Arena *arena = &cloner->into->arena;
     FOR_EACH (symbol, symbols) {
         Variable *copy = arena_copy(arena, symbol->variable, 1, sizeof *copy);
@@ -67,8 +67,8 @@ static SymbolList clone_variables(Cloner *cloner, SymbolList symbols) {
             copy->nesting = arena_copy(arena, copy->nesting, (size_t)copy->rank, sizeof(int));
         if (copy->initializer)
             copy->initializer = arena_copy(arena, copy->initializer, copy->initializer_bytes, 1);
+        PUSH(arena, copies, copy->symbol);
     }
-    return clone_symbols(cloner, symbols);
 }
 
 static void clone_domain(Cloner *cloner, const Domain *domain) {
@@ -97,9 +97,9 @@ static Statement *clone_statement(Cloner *cloner, const Statement *statement) {
 
 static void clone_definitions(Cloner *cloner, const Kernel *kernel) {
     Kernel *copy = cloner->into;
-    copy->arguments = clone_variables(cloner, kernel->arguments);
-    copy->hidden_sizes = clone_variables(cloner, kernel->hidden_sizes);
-    copy->temporaries = clone_variables(cloner, kernel->temporaries);
+    clone_variables(cloner, &copy->arguments, kernel->arguments);
+    clone_variables(cloner, &copy->hidden_sizes, kernel->hidden_sizes);
+    clone_variables(cloner, &copy->temporaries, kernel->temporaries);
     FOR_EACH (domain, kernel->domains)
         clone_domain(cloner, domain);
     FOR_EACH (symbol, kernel->rules) {
@@ -107,24 +107,20 @@ static void clone_definitions(Cloner *cloner, const Kernel *kernel) {
                                   clone_expr(cloner, symbol->rule->body));
         rule->original = clone_symbol(cloner, symbol->rule->original);
     }
-    copy->retired = clone_symbols(cloner, kernel->retired);
-    FOR_EACH (symbol, copy->retired) {
-        symbol->kind = SYMBOL_RETIRED;
-        symbol->replacement = clone_expr(cloner, kernel->retired.items[symbol_index]->replacement);
+    FOR_EACH (symbol, kernel->retired) {
+        Symbol *retired = clone_symbol(cloner, symbol);
+        retired->kind = SYMBOL_RETIRED;
+        retired->replacement = clone_expr(cloner, symbol->replacement);
+        PUSH(&copy->arena, &copy->retired, retired);
     }
 }
 
-Kernel *kernel_clone(const Kernel *kernel) {
-    Kernel *copy = kernel_new(kernel->name);
-    intern_reserve(&copy->exprs, kernel->exprs.count, offsetof(Expr, hash));
-    intern_reserve(&copy->symbols, kernel->symbols.count, offsetof(Symbol, hash));
-    Cloner cloner = {copy, NEW_ARRAY(scratch(), const Expr *, kernel->exprs.count),
-                     NEW_ARRAY(scratch(), Symbol *, kernel->symbols.count)};
+void kernel_append(Kernel *copy, const Kernel *kernel, Symbol **symbols) {
+    Cloner cloner = {copy, NEW_ARRAY(scratch(), const Expr *, kernel->exprs.count), symbols};
     clone_definitions(&cloner, kernel);
-    copy->statements = LIST_COPY(&copy->arena, kernel->statements);
     FOR_EACH (statement, kernel->statements)
-        copy->statements.items[statement_index] = clone_statement(&cloner, statement);
-    copy->assumptions = clone_expr(&cloner, kernel->assumptions);
+        PUSH(&copy->arena, &copy->statements, clone_statement(&cloner, statement));
+    copy->assumptions = expr_and(copy, copy->assumptions, clone_expr(&cloner, kernel->assumptions));
     FOR_EACH (priority, kernel->priorities)
         PUSH(&copy->arena, &copy->priorities,
              {clone_symbol(&cloner, priority.outer), clone_symbol(&cloner, priority.inner)});
@@ -132,5 +128,12 @@ Kernel *kernel_clone(const Kernel *kernel) {
         PUSH(
             &copy->arena, &copy->requirements,
             {clone_expr(&cloner, requirement.condition), kernel_string(copy, requirement.message)});
+}
+
+Kernel *kernel_clone(const Kernel *kernel) {
+    Kernel *copy = kernel_new(kernel->name);
+    intern_reserve(&copy->exprs, kernel->exprs.count, offsetof(Expr, hash));
+    intern_reserve(&copy->symbols, kernel->symbols.count, offsetof(Symbol, hash));
+    kernel_append(copy, kernel, NEW_ARRAY(scratch(), Symbol *, kernel->symbols.count));
     return copy;
 }

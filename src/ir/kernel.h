@@ -164,6 +164,9 @@ struct plm_kernel {
 /* Both give a kernel that the current job releases, unless it is retained first. */
 Kernel *kernel_new(const char *name);
 Kernel *kernel_clone(const Kernel *kernel);
+/* Appends all that `kernel` has to the lists of `copy`. `symbols` holds, by id, the symbols of
+ * `copy` to use; an entry that is NULL keeps its name. */
+void kernel_append(Kernel *copy, const Kernel *kernel, Symbol **symbols);
 Kernel *kernel_retain(Kernel *kernel);
 void kernel_release(Kernel *kernel);
 const char *kernel_string(Kernel *kernel, const char *text);

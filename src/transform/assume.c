@@ -8,8 +8,7 @@
 
 void assume(Kernel *kernel, const char *text) {
     const Expr *condition = parse_assumptions(kernel, text);
-    SymbolList parameters = {0};
-    expr_add_symbols(&parameters, condition);
+    SymbolList parameters = expr_symbols(condition);
     FOR_EACH (parameter, parameters)
         require_size(kernel, parameter->name);
     kernel->assumptions = expr_and(kernel, kernel->assumptions, condition);

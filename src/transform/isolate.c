@@ -34,9 +34,7 @@ static bool fill_is_selected(const Kernel *kernel, const Statement *fill, const 
 
 static StatementList with_their_fills(const Kernel *kernel, StatementList statements,
                                       SymbolList inames) {
-    Table selected = {0};
-    FOR_EACH (statement, statements)
-        table_set(&selected, statement, statement);
+    Table selected = statements_table(statements);
     /* One fill may read another's buffer, and comes after it. */
     for (int index = kernel->statements.count; index-- > 0;) {
         const Statement *fill = kernel->statements.items[index];

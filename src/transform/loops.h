@@ -16,10 +16,10 @@ typedef struct Replacement {
 void replace_inames(Kernel *kernel, Replacement replacement);
 /* Replaces an iname by another, which keeps its tag and slabs. */
 void replace_iname(Kernel *kernel, Symbol *iname, Symbol *successor);
-/* Rewrites the whole kernel in terms of the values, and leaves domains and loops as they are. */
-void retire_inames(Kernel *kernel, Replacement replacement);
 /* Fails if a hardware tag is on the iname, which `action` would lose. */
 void require_sequential(const Symbol *iname, const char *action);
+/* Fails if the inames' bounds are read from data, so that `action` cannot move them. */
+void require_fixed_bounds(Kernel *kernel, SymbolList inames, const char *action);
 /* lower <= iname <= upper */
 const Expr *iname_between(Kernel *kernel, const Expr *lower, const Symbol *iname,
                           const Expr *upper);
@@ -40,5 +40,11 @@ Symbol *isolate_iname(Kernel *kernel, Symbol *iname, const char *within);
 /* The inames, or duplicates of them, that only the selected statements which have them all have,
  * and whose domains can become one. */
 SymbolList isolate_nest(Kernel *kernel, SymbolList inames, const char *within);
+
+bool inames_have_same_box(Kernel *kernel, const Symbol *left, const Symbol *right);
+/* A statement that would not run for the same points with `target` in place of `iname`, or NULL. */
+const Statement *merge_obstacle(Kernel *kernel, Symbol *iname, Symbol *target);
+/* Retires the inames in favour of existing ones, where there is no obstacle. Blocks stay. */
+void merge_inames(Kernel *kernel, SymbolList inames, SymbolList targets);
 
 #endif

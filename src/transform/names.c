@@ -65,3 +65,9 @@ Symbol *iname_new(Kernel *kernel, const char *name, const char *stem) {
     symbol->iname = NEW(&kernel->arena, Iname);
     return symbol;
 }
+
+void iname_retire(Kernel *kernel, Symbol *iname, const Expr *replacement) {
+    iname->kind = SYMBOL_RETIRED;
+    iname->replacement = replacement;
+    PUSH(&kernel->arena, &kernel->retired, iname);
+}

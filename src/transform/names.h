@@ -18,5 +18,6 @@ void symbol_undeclare(Symbol *symbol);
 /* An iname without a domain so far, called `name`, or after `stem` if that is NULL.
  * A retired iname gives up its name. */
 Symbol *iname_new(Kernel *kernel, const char *name, const char *stem);
+void iname_retire(Kernel *kernel, Symbol *iname, const Expr *replacement);
 
 #endif

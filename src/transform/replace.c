@@ -122,23 +122,16 @@ static void replace_priorities(Kernel *kernel, Replacement replacement) {
         priority_add(kernel, news.items[position - 1], news.items[position]);
 }
 
-void retire_inames(Kernel *kernel, Replacement replacement) {
-    Replacer replacer = {{.kernel = kernel, .visit = replace_in_expr, .wanted = HAS_NAME},
-                         replacement};
-    rewrite_kernel(&replacer.rewriter);
-    replace_priorities(kernel, replacement);
-    FOR_EACH (iname, replacement.old_inames) {
-        iname->kind = SYMBOL_RETIRED;
-        iname->replacement = replacement.values.items[iname_index];
-        PUSH(&kernel->arena, &kernel->retired, iname);
-    }
-}
-
 void replace_inames(Kernel *kernel, Replacement replacement) {
     replace_domains(kernel, replacement);
     FOR_EACH (statement, kernel->statements)
         replace_loops(kernel, statement, replacement);
-    retire_inames(kernel, replacement);
+    Replacer replacer = {{.kernel = kernel, .visit = replace_in_expr, .wanted = HAS_NAME},
+                         replacement};
+    rewrite_kernel(&replacer.rewriter);
+    replace_priorities(kernel, replacement);
+    FOR_EACH (iname, replacement.old_inames)
+        iname_retire(kernel, iname, replacement.values.items[iname_index]);
 }
 
 void replace_iname(Kernel *kernel, Symbol *iname, Symbol *successor) {
@@ -153,6 +146,14 @@ void require_sequential(const Symbol *iname, const char *action) {
     if (tag == TAG_GROUP || tag == TAG_LOCAL || tag == TAG_LOCAL_AUTO)
         fail(PLM_ERROR_TRANSFORM, "cannot %s '%s', which is tagged '%s'; tag it 'for' first",
              action, iname->name, iname_tag_string(iname));
+}
+
+void require_fixed_bounds(Kernel *kernel, SymbolList inames, const char *action) {
+    SymbolList data = {0};
+    inames_add_data_bounds(&data, kernel, inames);
+    if (data.count)
+        fail(PLM_ERROR_TRANSFORM, "cannot %s '%s', whose bounds are read from '%s'", action,
+             symbols_string(inames), symbols_string(data));
 }
 
 const Expr *iname_between(Kernel *kernel, const Expr *lower, const Symbol *iname,

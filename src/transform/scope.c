@@ -74,10 +74,15 @@ StatementList statements_binding(StatementList statements, SymbolList inames) {
     return found;
 }
 
-StatementList statements_except(const Kernel *kernel, StatementList statements) {
-    Table excluded = {0};
+Table statements_table(StatementList statements) {
+    Table table = {0};
     FOR_EACH (statement, statements)
-        table_set(&excluded, statement, statement);
+        table_set(&table, statement, statement);
+    return table;
+}
+
+StatementList statements_except(const Kernel *kernel, StatementList statements) {
+    Table excluded = statements_table(statements);
     StatementList others = {0};
     FOR_EACH (statement, kernel->statements)
         if (!table_get(&excluded, statement))
@@ -85,11 +90,15 @@ StatementList statements_except(const Kernel *kernel, StatementList statements) 
     return others;
 }
 
-bool statements_contain(StatementList statements, const Statement *statement) {
-    FOR_EACH (item, statements)
-        if (item == statement)
-            return true;
-    return false;
+void statements_insert(Kernel *kernel, int position, StatementList statements) {
+    StatementList old = kernel->statements;
+    kernel->statements = (StatementList){0};
+    for (int index = 0; index < position; index++)
+        PUSH(&kernel->arena, &kernel->statements, old.items[index]);
+    FOR_EACH (statement, statements)
+        PUSH(&kernel->arena, &kernel->statements, statement);
+    for (int index = position; index < old.count; index++)
+        PUSH(&kernel->arena, &kernel->statements, old.items[index]);
 }
 
 typedef struct SymbolSearch {
@@ -147,6 +156,18 @@ Table statements_rules(StatementList statements) {
     return search.rules;
 }
 
+void remove_unused_rules(Kernel *kernel) {
+    Table used = statements_rules(kernel->statements);
+    int kept = 0;
+    FOR_EACH (rule, kernel->rules) {
+        if (table_get(&used, rule))
+            kernel->rules.items[kept++] = rule;
+        else
+            symbol_undeclare(rule);
+    }
+    kernel->rules.count = kept;
+}
+
 Symbol *rule_variant(Kernel *kernel, const Symbol *rule, const Expr *body) {
     Symbol *variant = symbol_fresh(kernel, rule->name);
     rule_declare(kernel, variant, rule->rule->parameters, body);
@@ -183,14 +204,27 @@ static const Expr *redirect(Rewriter *rewriter, const Expr *expr) {
     return expr_named(rewriter->kernel, EXPR_INVOKE, rule, expr->count, expr->args);
 }
 
-void rewrite_within(Rewriter *rewriter, StatementList statements) {
+static void rewrite_rules_within(Rewriter *rewriter, StatementList statements) {
     Kernel *kernel = rewriter->kernel;
     Redirector redirector = {
         .rewriter = {.kernel = kernel, .visit = redirect, .wanted = HAS_INVOKE},
         .change = rewriter,
         .shared = statements_rules(statements_except(kernel, statements))};
-    FOR_EACH (statement, statements) {
+    FOR_EACH (statement, statements)
         rewrite_statement(&redirector.rewriter, statement);
+}
+
+void rewrite_within(Rewriter *rewriter, StatementList statements) {
+    rewrite_rules_within(rewriter, statements);
+    FOR_EACH (statement, statements)
         rewrite_statement(rewriter, statement);
+}
+
+void rewrite_reads_within(Rewriter *rewriter, StatementList statements) {
+    rewrite_rules_within(rewriter, statements);
+    FOR_EACH (statement, statements) {
+        statement->target = rewrite_args(rewriter, statement->target);
+        statement->value = rewrite(rewriter, statement->value);
+        statement->guard = rewrite(rewriter, statement->guard);
     }
 }

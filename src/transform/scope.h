@@ -18,7 +18,10 @@ SymbolList statement_bound_inames(const Statement *statement);
 StatementList statements_binding(StatementList statements, SymbolList inames);
 /* The kernel's other statements. */
 StatementList statements_except(const Kernel *kernel, StatementList statements);
-bool statements_contain(StatementList statements, const Statement *statement);
+/* The statements as the keys of a table. */
+Table statements_table(StatementList statements);
+/* Puts statements into the kernel's list, before the one at `position`. */
+void statements_insert(Kernel *kernel, int position, StatementList statements);
 
 bool statement_mentions(const Statement *statement, const Symbol *symbol);
 /* Those of the statements that mention the symbol. */
@@ -29,6 +32,9 @@ Table statements_rules(StatementList statements);
 /* Rewrites these statements and the rules that they reach. A rule that other statements reach too
  * is copied if it changes. */
 void rewrite_within(Rewriter *rewriter, StatementList statements);
+/* As rewrite_within, for what the statements read only. */
+void rewrite_reads_within(Rewriter *rewriter, StatementList statements);
+void remove_unused_rules(Kernel *kernel);
 /* A rule like this one, with another body. */
 Symbol *rule_variant(Kernel *kernel, const Symbol *rule, const Expr *body);
 

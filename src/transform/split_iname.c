@@ -67,11 +67,7 @@ void split_iname(Kernel *kernel, Split split, int64_t length) {
 
 /* The iname's lowest and highest values over all iterations of the other loops. */
 static Box overall_range(Kernel *kernel, Symbol *iname) {
-    SymbolList data = {0};
-    inames_add_data_bounds(&data, kernel, symbols_of(iname));
-    if (data.count)
-        fail(PLM_ERROR_TRANSFORM, "cannot chunk '%s', whose bounds are read from '%s'", iname->name,
-             symbols_string(data));
+    require_fixed_bounds(kernel, symbols_of(iname), "chunk");
     Box box;
     if (iname_box(&box, kernel, iname))
         return box;

@@ -24,16 +24,12 @@ static int64_t greatest_common_divisor(int64_t left, int64_t right) {
 
 /* Whether the condition is `form >= 0` for a form of small numbers. */
 static bool read_inequality(Affine *form, const Expr *condition) {
-    bool is_less = condition->kind == EXPR_LESS || condition->kind == EXPR_LESS_EQUAL;
-    if (!is_less && condition->kind != EXPR_GREATER && condition->kind != EXPR_GREATER_EQUAL)
+    if (condition->kind == EXPR_EQUAL || !comparison_form(form, condition))
         return false;
-    affine_init(form, condition->kind == EXPR_LESS || condition->kind == EXPR_GREATER ? -1 : 0);
-    affine_add(form, condition->args[is_less], 1);
-    affine_add(form, condition->args[!is_less], -1);
     for (int term = 0; term < form->count; term++)
         if (!is_small(form->terms[term].coefficient))
             return false;
-    return !form->overflowed && is_small(form->constant);
+    return is_small(form->constant);
 }
 
 static const Expr *inequality_expr(Kernel *kernel, const Affine *form) {

@@ -1,5 +1,7 @@
 #include "transform/variables.h"
 
+#include "ir/affine.h"
+#include "ir/rewrite.h"
 #include "transform/names.h"
 
 Variable *require_argument(const Kernel *kernel, const char *name) {
@@ -30,6 +32,95 @@ Variable *require_size(const Kernel *kernel, const char *name) {
              dtypes[variable->dtype].name);
     variable->is_size = true;
     return variable;
+}
+
+Variable *declare_size(Kernel *kernel, const char *name) {
+    const Symbol *known = symbol_find(kernel, name);
+    if (!known || known->kind == SYMBOL_UNDECLARED)
+        variable_declare(kernel, symbol_claim(kernel, name), PLM_VALUE, PLM_DTYPE_AUTO);
+    return require_size(kernel, name);
+}
+
+const Expr *variable_element(Kernel *kernel, Symbol *variable, ExprList indices) {
+    return indices.count ? expr_named(kernel, EXPR_INDEX, variable, indices.count, indices.items)
+                         : variable->expr;
+}
+
+bool expr_accesses(const Expr *expr, const Symbol *variable) {
+    return (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX) && expr->symbol == variable;
+}
+
+ExprList expr_arg_list(const Expr *expr) {
+    return (ExprList){arena_copy(scratch(), expr->args, (size_t)expr->count, sizeof *expr->args),
+                      expr->count, expr->count};
+}
+
+bool kernel_writes(const Kernel *kernel, const Symbol *symbol) {
+    FOR_EACH (statement, kernel->statements)
+        if (statement->target->symbol == symbol)
+            return true;
+    return false;
+}
+
+typedef struct Finder {
+    Rewriter rewriter;
+    const Symbol *symbol;
+    bool is_found;
+} Finder;
+
+static const Expr *find_symbol(Rewriter *rewriter, const Expr *expr) {
+    Finder *finder = (Finder *)rewriter;
+    finder->is_found |= expr_has_symbol(expr) && expr->symbol == finder->symbol;
+    return finder->is_found ? expr : rewrite_args(rewriter, expr);
+}
+
+bool kernel_mentions(Kernel *kernel, const Symbol *symbol) {
+    Finder finder = {
+        {.kernel = kernel, .visit = find_symbol, .wanted = HAS_NAME | HAS_INDEX}, symbol, false};
+    rewrite_kernel(&finder.rewriter);
+    return finder.is_found;
+}
+
+static bool indices_equal(const Expr *left, const Expr *right) {
+    int64_t difference;
+    return left == right ||
+           (left && right && index_difference(&difference, left, right) && difference == 0);
+}
+
+const char *variables_difference(Kernel *kernel, const Variable *left, const Variable *right) {
+    if (left->role != right->role)
+        return "kinds";
+    if (left->dtype && right->dtype && left->dtype != right->dtype)
+        return "types";
+    if (left->rank != right->rank)
+        return "ranks";
+    for (int axis = 0; axis < left->rank; axis++)
+        if (!indices_equal(left->shape[axis], right->shape[axis]))
+            return "shapes";
+    for (int axis = 0; axis < left->rank; axis++)
+        if (!indices_equal(variable_stride(kernel, left, axis),
+                           variable_stride(kernel, right, axis)))
+            return "strides";
+    return indices_equal(left->offset, right->offset) ? NULL : "offsets";
+}
+
+void variable_absorb(Variable *variable, const Variable *other) {
+    if (!variable->dtype)
+        variable->dtype = other->dtype;
+    variable->flags |= other->flags & (PLM_INPUT | PLM_OUTPUT);
+    variable->flags &= other->flags | ~(unsigned)PLM_READ_ONLY;
+    variable->is_size |= other->is_size;
+    variable->is_collision_free &= other->is_collision_free;
+    if (variable->is_size && variable->dtype && !dtype_is_integer(variable->dtype))
+        fail(PLM_ERROR_TYPE, "'%s' would be both a size and %s", variable->symbol->name,
+             dtypes[variable->dtype].name);
+}
+
+void expose_size(Kernel *kernel, Symbol *size) {
+    if (symbols_find(kernel->hidden_sizes, size) < 0)
+        return;
+    symbols_remove(&kernel->hidden_sizes, size);
+    PUSH(&kernel->arena, &kernel->arguments, size);
 }
 
 void variable_remove(Kernel *kernel, Variable *variable) {

@@ -1,0 +1,91 @@
+#include "transform/layout.h"
+
+#include "ir/rewrite.h"
+#include "transform/names.h"
+#include "transform/variables.h"
+
+void indices_insert(ExprList *indices, int position, const Expr *index) {
+    PUSH(scratch(), indices, index);
+    for (int axis = indices->count - 1; axis > position; axis--)
+        indices->items[axis] = indices->items[axis - 1];
+    indices->items[position] = index;
+}
+
+static const Expr **with_inserted(Kernel *kernel, const Expr **items, int count, int position,
+                                  const Expr *item) {
+    ExprList list = {items, count, count};
+    indices_insert(&list, position, item);
+    return LIST_COPY(&kernel->arena, list).items;
+}
+
+void variable_set_nesting(Kernel *kernel, Variable *variable, const int *nesting) {
+    bool is_c = true, is_fortran = true;
+    for (int position = 0; position < variable->rank; position++) {
+        is_c &= nesting[position] == position;
+        is_fortran &= nesting[position] == variable->rank - 1 - position;
+    }
+    variable->strides = NULL;
+    variable->flags &= ~(unsigned)(PLM_FORTRAN_ORDER | PLM_ANY_STRIDES);
+    if (is_fortran && !is_c)
+        variable->flags |= PLM_FORTRAN_ORDER;
+    variable->nesting = is_c || is_fortran ? NULL
+                                           : arena_copy(&kernel->arena, nesting,
+                                                        (size_t)variable->rank, sizeof *nesting);
+}
+
+void variable_insert_axis(Kernel *kernel, Variable *variable, int number, Axis axis) {
+    int rank = variable->rank, nesting[PLM_MAX_RANK];
+    if (rank == PLM_MAX_RANK)
+        fail(PLM_ERROR_LIMIT, "'%s' would have more than %d axes", variable->symbol->name,
+             PLM_MAX_RANK);
+    nesting[axis.position] = number;
+    for (int position = 0; position < rank; position++) {
+        int old = variable_axis_at(variable, position);
+        nesting[position + (position >= axis.position)] = old + (old >= number);
+    }
+    variable->shape = with_inserted(kernel, variable->shape, rank, number, axis.extent);
+    if (variable->base)
+        variable->base = with_inserted(kernel, variable->base, rank, number,
+                                       axis.base ? axis.base : expr_int(kernel, 0));
+    variable->rank++;
+    if (variable->strides)
+        variable->strides = with_inserted(kernel, variable->strides, rank, number, axis.stride);
+    else
+        variable_set_nesting(kernel, variable, nesting);
+}
+
+void expose_needed_sizes(Kernel *kernel) {
+    SymbolList needed = {0};
+    FOR_EACH (argument, kernel->arguments)
+        for (int axis = 0; kernel->hidden_sizes.count && axis < argument->variable->rank; axis++)
+            expr_add_symbols(&needed, variable_stride(kernel, argument->variable, axis));
+    FOR_EACH (size, needed)
+        expose_size(kernel, size);
+}
+
+typedef struct Reindexer {
+    Rewriter rewriter;
+    Table variables;
+    Reindex reindex;
+    const void *data;
+} Reindexer;
+
+static const Expr *reindex_expr(Rewriter *rewriter, const Expr *expr) {
+    Reindexer *reindexer = (Reindexer *)rewriter;
+    expr = rewrite_args(rewriter, expr);
+    if (!expr_has_symbol(expr) || !table_get(&reindexer->variables, expr->symbol))
+        return expr;
+    ExprList indices = expr_arg_list(expr);
+    reindexer->reindex(rewriter->kernel, &indices, reindexer->data);
+    return variable_element(rewriter->kernel, expr->symbol, indices);
+}
+
+void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, const void *data) {
+    Reindexer reindexer = {
+        .rewriter = {.kernel = kernel, .visit = reindex_expr, .wanted = HAS_NAME | HAS_INDEX},
+        .reindex = reindex,
+        .data = data};
+    FOR_EACH (variable, variables)
+        table_set(&reindexer.variables, variable, variable);
+    rewrite_kernel(&reindexer.rewriter);
+}

@@ -1,0 +1,26 @@
+/* Changing the axes of arrays. */
+#ifndef PLM_TRANSFORM_LAYOUT_H
+#define PLM_TRANSFORM_LAYOUT_H
+
+#include "ir/kernel.h"
+
+typedef struct Axis {
+    const Expr *extent, *base; /* both NULL to have them inferred */
+    const Expr *stride;        /* if the variable has strides */
+    int position;              /* in memory order, slowest first, if it is contiguous */
+} Axis;
+
+/* Makes `axis` the variable's axis number `number`. Accesses are left alone. */
+void variable_insert_axis(Kernel *kernel, Variable *variable, int number, Axis axis);
+/* Makes the variable contiguous, with these axes from the slowest to the fastest. */
+void variable_set_nesting(Kernel *kernel, Variable *variable, const int *nesting);
+/* Turns the hidden sizes that strides now depend on into arguments. */
+void expose_needed_sizes(Kernel *kernel);
+
+/* Changes the subscripts, in place or by pushing, in every access to the variables. */
+typedef void (*Reindex)(Kernel *kernel, ExprList *indices, const void *data);
+void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, const void *data);
+/* In scratch memory. */
+void indices_insert(ExprList *indices, int position, const Expr *index);
+
+#endif

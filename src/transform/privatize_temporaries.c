@@ -1,0 +1,128 @@
+#include "transform/transform.h"
+
+#include "ir/nest.h"
+#include "poly/formula.h"
+#include "transform/flow.h"
+#include "transform/layout.h"
+#include "transform/names.h"
+#include "transform/variables.h"
+
+/* The inames around the temporary's writes that their subscripts do not hold yet. */
+static SymbolList new_axes(AccessList accesses, SymbolList inames) {
+    SymbolList axes = {0};
+    FOR_EACH (iname, inames)
+        FOR_EACH (access, accesses)
+            if (access.is_write && statement_loop_depth(access.statement, iname) >= 0 &&
+                !expr_mentions(access.expr, iname))
+                symbols_add(&axes, iname);
+    return axes;
+}
+
+static void check_in_loops(AccessList accesses, SymbolList inames) {
+    FOR_EACH (access, accesses) {
+        SymbolList scope = context_inames(access.statement, access.context);
+        FOR_EACH (iname, inames)
+            if (symbols_find(scope, iname) < 0)
+                fail(PLM_ERROR_TRANSFORM, "statement '%s' uses '%s' outside the loop '%s'",
+                     access.statement->id, access.expr->symbol->name, iname->name);
+    }
+}
+
+/* A guard on data is no obstacle within one iteration of a read that has the same guard. */
+static bool shares_guard(Kernel *kernel, Access write, Access read) {
+    Link link = {.write = write, .read = read};
+    FOR_EACH (loop, write.statement->loops) {
+        if (statement_loop_depth(read.statement, loop.iname) < 0)
+            return false;
+        PUSH(scratch(), &link.values, loop.iname->expr);
+    }
+    return link_holds(kernel, link);
+}
+
+/* That an instance of `access` in the read's own iteration surely replaces the foreign value. */
+static const Expr *overwrites(Kernel *kernel, Access access, Event *foreign, Event *read,
+                              SymbolList inames) {
+    Event *own = event_new(kernel, access, BOUNDS_SHARED);
+    if (!own->has_exact_element ||
+        (!own->has_static_guard && !shares_guard(kernel, access, read->access)))
+        return expr_bool(kernel, false);
+    SymbolList pinned = own->has_static_guard ? inames : statement_inames(access.statement);
+    const Expr *parts[] = {own->condition, events_same_element(kernel, own, read),
+                           events_same_iteration(kernel, own, read, pinned),
+                           events_in_order(kernel, foreign, own),
+                           events_in_order(kernel, own, read)};
+    return formula_project(kernel, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0}),
+                           own->unknowns, NULL);
+}
+
+static bool may_see_other_iteration(Kernel *kernel, Access access, Access write,
+                                    AccessList accesses, SymbolList inames) {
+    Event *read = event_new(kernel, access, BOUNDS_SHARED);
+    Event *foreign = event_new(kernel, write, BOUNDS_OWN);
+    const Expr *parts[] = {kernel->assumptions,
+                           read->condition,
+                           foreign->condition,
+                           events_same_element(kernel, foreign, read),
+                           expr_not(kernel, events_same_iteration(kernel, foreign, read, inames)),
+                           events_in_order(kernel, foreign, read)};
+    const Expr *is_replaced = expr_bool(kernel, false);
+    FOR_EACH (other, accesses)
+        if (other.is_write)
+            is_replaced =
+                expr_or(kernel, is_replaced, overwrites(kernel, other, foreign, read, inames));
+    return !formula_implies(kernel, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0}),
+                            is_replaced);
+}
+
+static void check_private(Kernel *kernel, AccessList accesses, SymbolList inames) {
+    FOR_EACH (read, accesses)
+        FOR_EACH (write, accesses)
+            if (!read.is_write && write.is_write &&
+                may_see_other_iteration(kernel, read, write, accesses, inames))
+                fail(PLM_ERROR_DEPENDENCE,
+                     "'%s' cannot be private to '%s': statement '%s' may read what statement '%s' "
+                     "wrote in another iteration",
+                     read.expr->symbol->name, symbols_string(inames), read.statement->id,
+                     write.statement->id);
+}
+
+static void append_inames(Kernel *kernel, ExprList *indices, const void *data) {
+    (void)kernel;
+    FOR_EACH (iname, *(const SymbolList *)data)
+        PUSH(scratch(), indices, iname->expr);
+}
+
+/* Why the temporary cannot take more axes, or NULL. */
+static const char *fixed_layout(const Variable *variable) {
+    if (variable->is_size)
+        return "bounds a loop or an array";
+    if (variable->initializer)
+        return "has an initializer";
+    return variable->strides ? "has given strides" : NULL;
+}
+
+static void privatize(Kernel *kernel, Symbol *temporary, SymbolList inames, bool is_named) {
+    Variable *variable = require_temporary(kernel, temporary->name);
+    AccessList accesses = accesses_in(kernel, kernel->statements, temporary);
+    SymbolList axes = new_axes(accesses, inames);
+    if (!axes.count || (variable->is_size && !is_named))
+        return;
+    if (fixed_layout(variable))
+        fail(PLM_ERROR_TRANSFORM, "'%s' %s, so it cannot take an axis for '%s'", temporary->name,
+             fixed_layout(variable), symbols_string(axes));
+    require_unstaged(kernel, temporary);
+    check_in_loops(accesses, axes);
+    check_private(kernel, accesses, axes);
+    for (int added = 0; added < axes.count; added++)
+        variable_insert_axis(kernel, variable, variable->rank, (Axis){.position = variable->rank});
+    reindex_accesses(kernel, symbols_of(temporary), append_inames, &axes);
+}
+
+void privatize_temporaries(Kernel *kernel, const char *inames, const char *temporaries) {
+    SymbolList loops = require_symbols(kernel, inames, SYMBOL_INAME);
+    SymbolList chosen =
+        temporaries ? require_symbols(kernel, temporaries, SYMBOL_VARIABLE) : kernel->temporaries;
+    kernel_record_origin(kernel);
+    FOR_EACH (temporary, chosen)
+        privatize(kernel, temporary, loops, temporaries != NULL);
+}
