@@ -73,6 +73,13 @@ void statement_add_accesses(AccessList *accesses, Statement *statement, View vie
     PUSH(scratch(), accesses, {statement, statement->target, statement_context(statement), true});
 }
 
+void statement_add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement) {
+    SymbolList scalars = {0};
+    inames_add_data_bounds(&scalars, kernel, statement_inames(statement));
+    FOR_EACH (scalar, scalars)
+        PUSH(scratch(), accesses, {statement, scalar->expr, NULL, false});
+}
+
 /* An affine condition that holds wherever `condition`, or its negation, does. */
 static const Expr *affine_cover(Kernel *kernel, const Expr *condition, bool is_negated,
                                 bool *is_exact) {

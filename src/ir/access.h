@@ -26,6 +26,8 @@ typedef enum View { VIEW_BUFFERS, VIEW_MEANING } View;
 /* Appends the reads and then the write, in scratch memory. Rules must be expanded. Scalar
  * arguments, and the scalars that bound the statement's loops, are left out. */
 void statement_add_accesses(AccessList *accesses, Statement *statement, View view);
+/* The reads of the computed scalars that bound the statement's loops. */
+void statement_add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement);
 void expr_add_reads(AccessList *accesses, Statement *statement, const Expr *expr,
                     const Context *context, View view);
 /* The context of the statement's value and target. */

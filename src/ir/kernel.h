@@ -191,6 +191,8 @@ int symbols_find(SymbolList list, const Symbol *symbol);
 void symbols_add(SymbolList *list, Symbol *symbol);
 /* "i, j", in scratch memory. */
 const char *symbols_string(SymbolList list);
+/* "i = 1, j = 2", in scratch memory. */
+const char *point_string(SymbolList symbols, const int64_t *values);
 
 /* Appends to the arguments or the temporaries. A value has rank 0, an array -1 so far. */
 Variable *variable_declare(Kernel *kernel, Symbol *symbol, plm_role role, plm_dtype dtype);

@@ -141,3 +141,11 @@ const char *symbols_string(SymbolList list) {
         text_printf(text, "%s%s", symbol_index ? ", " : "", symbol->name);
     return text_string(text);
 }
+
+const char *point_string(SymbolList symbols, const int64_t *values) {
+    Text *text = text_new();
+    FOR_EACH (symbol, symbols)
+        text_printf(text, "%s%s = %lld", symbol_index ? ", " : "", symbol->name,
+                    (long long)values[symbol_index]);
+    return text_string(text);
+}

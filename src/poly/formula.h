@@ -36,6 +36,7 @@ int64_t formula_stride(Kernel *kernel, const Expr *formula, Symbol *name);
 typedef struct Range {
     const Expr *entry, *lower, *upper, *guard;
     int64_t step;
+    const Expr *points; /* all of that as one condition, within the context */
 } Range;
 
 /* The loop that visits exactly the values of `iname` for which some values of `hidden` satisfy

@@ -81,9 +81,9 @@ bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList h
                    Symbol *iname, const Expr *context) {
     const Expr *always = expr_bool(kernel, true);
     formula = formula_project(kernel, formula, hidden, context);
-    *out = (Range){.entry = always, .guard = always, .step = 1};
+    *out = (Range){.entry = always, .guard = always, .step = 1, .points = formula};
     if (expr_is_bool(formula, false)) {
-        *out = (Range){formula, expr_int(kernel, 0), expr_int(kernel, -1), always, 1};
+        *out = (Range){formula, expr_int(kernel, 0), expr_int(kernel, -1), always, 1, formula};
         return true;
     }
     if (read_off_bounds(out, kernel, formula, iname))

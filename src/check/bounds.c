@@ -1,0 +1,122 @@
+#include "check/bounds.h"
+
+#include "check/reach.h"
+#include "ir/access.h"
+#include "ir/print.h"
+#include "ir/rewrite.h"
+
+typedef struct Checker {
+    Kernel *kernel;
+    Boxes boxes;
+    Table proved;   /* accesses that are in bounds wherever they appear */
+    Table required; /* conditions */
+} Checker;
+
+static void require(Checker *checker, const Expr *condition, const char *message) {
+    Kernel *kernel = checker->kernel;
+    if (table_get(&checker->required, condition))
+        return;
+    table_set(&checker->required, condition, condition);
+    PUSH(&kernel->arena, &kernel->requirements, {condition, kernel_string(kernel, message)});
+}
+
+static const Expr *base_of(Kernel *kernel, const Variable *array, int axis) {
+    return array->base ? array->base[axis] : expr_int(kernel, 0);
+}
+
+static bool boxes_prove(Checker *checker, const Variable *array, int axis, const Expr *index,
+                        Extreme extreme) {
+    Affine excess;
+    if (!boxes_reach(&excess, &checker->boxes, index, extreme))
+        return false;
+    if (array->base)
+        affine_add(&excess, array->base[axis], -1);
+    if (extreme == EXTREME_MAX)
+        affine_add(&excess, array->shape[axis], -1);
+    return !excess.count && !excess.overflowed && (excess.constant < 0) == (extreme == EXTREME_MAX);
+}
+
+/* When the access is out of bounds, as far as it is affine and boxes do not rule that out. */
+static const Expr *outside_condition(Checker *checker, const Expr *access) {
+    Kernel *kernel = checker->kernel;
+    const Variable *array = access->symbol->variable;
+    const Expr *outside = expr_bool(kernel, false);
+    for (int axis = 0; axis < array->rank; axis++) {
+        const Expr *index = access->args[axis];
+        bool may_be_low = !boxes_prove(checker, array, axis, index, EXTREME_MIN);
+        bool may_be_high = !boxes_prove(checker, array, axis, index, EXTREME_MAX);
+        if (!(may_be_low || may_be_high) || !expr_is_affine(index))
+            continue;
+        const Expr *base = base_of(kernel, array, axis);
+        const Expr *end = index_add(kernel, base, 1, array->shape[axis]);
+        if (may_be_low && expr_is_affine(base))
+            outside = expr_or(kernel, outside, expr_binary(kernel, EXPR_LESS, index, base));
+        if (may_be_high && expr_is_affine(end))
+            outside = expr_or(kernel, outside, expr_binary(kernel, EXPR_GREATER_EQUAL, index, end));
+    }
+    return outside;
+}
+
+static const char *bounds_string(Kernel *kernel, const Variable *array) {
+    Text *text = text_new();
+    for (int axis = 0; axis < array->rank; axis++) {
+        const Expr *base = base_of(kernel, array, axis);
+        text_printf(text, "%s%s:%s", axis ? ", " : "", expr_string(base),
+                    expr_string(index_add(kernel, base, 1, array->shape[axis])));
+    }
+    return format_string("'%s', which spans [%s]", array->symbol->name, text_string(text));
+}
+
+static _Noreturn void refuse(Kernel *kernel, const Expr *access, const Expr *violation) {
+    SymbolList names = expr_symbols(violation);
+    int64_t *values = NEW_ARRAY(scratch(), int64_t, names.count);
+    formula_sample(values, kernel, violation, names);
+    fail(PLM_ERROR_BOUNDS, "%s is out of the bounds of %s%s%s", expr_string(access),
+         bounds_string(kernel, access->symbol->variable), names.count ? ", for example at " : "",
+         point_string(names, values));
+}
+
+static void check_access(Checker *checker, Access access) {
+    Kernel *kernel = checker->kernel;
+    const Expr *outside = outside_condition(checker, access.expr);
+    if (expr_is_bool(outside, false)) {
+        table_set(&checker->proved, access.expr, access.expr);
+        return;
+    }
+    Instances instances = instances_of(kernel, access.statement, access.context);
+    instances_hide_data(&instances, outside);
+    const Expr *runs = expr_and(kernel, instances.condition, kernel->assumptions);
+    const Expr *violation = expr_and(kernel, runs, outside);
+    if (!formula_is_satisfiable(kernel, violation))
+        return;
+    SymbolList names = instances_names(&instances);
+    const Expr *bad_sizes = formula_project(kernel, violation, names, kernel->assumptions);
+    if (!formula_implies(kernel, runs, bad_sizes)) {
+        require(checker, expr_not(kernel, bad_sizes),
+                format_string("%s in statement '%s' would be out of the bounds of %s",
+                              expr_string(access.expr), access.statement->id,
+                              bounds_string(kernel, access.expr->symbol->variable)));
+        return;
+    }
+    /* Data may be what keeps the access within bounds. */
+    if (instances.is_exact || formula_implies(kernel, runs, outside))
+        refuse(kernel, access.expr, violation);
+}
+
+void check_bounds(Kernel *kernel) {
+    Checker checker = {.kernel = kernel, .boxes = {kernel, {0}}};
+    ExprList assumptions = expr_conjuncts(kernel->assumptions);
+    FOR_EACH (assumption, assumptions)
+        require(&checker, assumption,
+                format_string("the assumption %s does not hold", expr_string(assumption)));
+    AccessList accesses = {0};
+    FOR_EACH (statement, kernel->statements) {
+        statement_focus(statement);
+        accesses.count = 0;
+        statement_add_accesses(&accesses, statement, VIEW_BUFFERS);
+        FOR_EACH (access, accesses)
+            if (access.expr->count && !table_get(&checker.proved, access.expr))
+                check_access(&checker, access);
+    }
+    statement_focus(NULL);
+}

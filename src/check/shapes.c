@@ -1,0 +1,226 @@
+#include "check/shapes.h"
+
+#include "base/text.h"
+#include "check/reach.h"
+#include "ir/access.h"
+#include "ir/function.h"
+#include "ir/rules.h"
+
+/* A temporary whose extent never passes this gets its largest extent, fixed. */
+enum { LARGEST_FIXED_EXTENT = 4096 };
+
+/* The furthest that one access goes along one axis. */
+typedef struct Reach {
+    const Expr *index;
+    Access access;
+} Reach;
+typedef LIST(Reach) ReachList;
+
+typedef struct Inference {
+    Kernel *kernel;
+    Boxes boxes;
+    AccessList *accesses; /* by symbol id */
+} Inference;
+
+static bool lacks_extent(const Variable *variable) {
+    for (int axis = 0; axis < variable->rank; axis++)
+        if (!variable->shape[axis])
+            return true;
+    return false;
+}
+
+/* False if none of the variables lacks an extent. */
+static bool gather_accesses(Inference *inference, Kernel *kernel, SymbolList variables, View view) {
+    *inference = (Inference){kernel, {kernel, {0}}, NULL};
+    Table wanted = {0};
+    FOR_EACH (symbol, variables)
+        if (lacks_extent(symbol->variable))
+            table_set(&wanted, symbol, symbol);
+    if (!wanted.count)
+        return false;
+    inference->accesses = NEW_ARRAY(scratch(), AccessList, kernel->symbols.count);
+    AccessList all = {0};
+    FOR_EACH (statement, kernel->statements) {
+        statement_focus(statement);
+        all.count = 0;
+        statement_add_accesses(&all, statement_expanded(kernel, statement), view);
+        FOR_EACH (access, all)
+            if (access.expr->count && table_get(&wanted, access.expr->symbol))
+                PUSH(scratch(), &inference->accesses[access.expr->symbol->id], access);
+    }
+    statement_focus(NULL);
+    return true;
+}
+
+static bool runs_over_boxes(Inference *inference, Access access) {
+    FOR_EACH (loop, access.statement->loops)
+        if (!boxes_find(&inference->boxes, loop.iname))
+            return false;
+    for (const Context *context = access.context; context; context = context->outer) {
+        if (context->condition)
+            return false;
+        for (int arg = 1; arg < context->reduction->count; arg++)
+            if (!boxes_find(&inference->boxes, context->reduction->args[arg]->symbol))
+                return false;
+    }
+    return true;
+}
+
+static Instances assumed_instances(Kernel *kernel, Access access) {
+    Instances instances = instances_of(kernel, access.statement, access.context);
+    instances.condition = expr_and(kernel, instances.condition, kernel->assumptions);
+    instances_hide_data(&instances, access.expr);
+    return instances;
+}
+
+/* NULL if the access never happens, or if its reach is unknown; then `*is_unknown` is set. */
+static const Expr *reach_of(bool *is_unknown, Inference *inference, Access access, int axis,
+                            Extreme extreme) {
+    Kernel *kernel = inference->kernel;
+    const Expr *index = access.expr->args[axis];
+    Affine form;
+    if (runs_over_boxes(inference, access) && boxes_reach(&form, &inference->boxes, index, extreme))
+        return affine_expr(kernel, &form);
+    if (!expr_is_affine(index)) {
+        *is_unknown = true;
+        return NULL;
+    }
+    Instances instances = assumed_instances(kernel, access);
+    int64_t fixed;
+    if (symbol_is_temporary(access.expr->symbol) &&
+        formula_constant_extreme(&fixed, kernel, instances.condition, index, extreme) &&
+        fixed < LARGEST_FIXED_EXTENT && fixed > -LARGEST_FIXED_EXTENT)
+        return expr_int(kernel, fixed);
+    bool is_empty;
+    const Expr *reach = formula_extreme(&is_empty, kernel, instances.condition,
+                                        instances_names(&instances), index, extreme);
+    *is_unknown |= !reach && !is_empty;
+    return reach;
+}
+
+static void add_candidate(ReachList *edges, Reach edge, Extreme extreme) {
+    FOR_EACH (known, *edges) {
+        int64_t difference;
+        if (!index_difference(&difference, edge.index, known.index))
+            continue;
+        if (extreme == EXTREME_MAX ? difference > 0 : difference < 0)
+            edges->items[known_index] = edge;
+        return;
+    }
+    PUSH(scratch(), edges, edge);
+}
+
+/* The values of the arguments for which the access happens at all. */
+static const Expr *happening(Kernel *kernel, Access access) {
+    Instances instances = assumed_instances(kernel, access);
+    return formula_project(kernel, instances.condition, instances_names(&instances), NULL);
+}
+
+/* An argument's extent is judged where both accesses happen, which keeps it simple enough to read
+ * the sizes off. The checks of bounds cover the other cases. */
+static bool is_outreached(Kernel *kernel, Reach edge, Reach other, Extreme extreme) {
+    const Expr *premise = happening(kernel, edge.access);
+    if (!symbol_is_temporary(edge.access.expr->symbol))
+        premise = expr_and(kernel, premise, happening(kernel, other.access));
+    ExprKind relation = extreme == EXTREME_MAX ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL;
+    return formula_is_satisfiable(kernel, premise) &&
+           formula_implies(kernel, premise, expr_binary(kernel, relation, edge.index, other.index));
+}
+
+static const Expr *furthest(Kernel *kernel, ReachList edges, Extreme extreme) {
+    const Expr *result = NULL;
+    FOR_EACH (edge, edges) {
+        bool is_needed = true;
+        FOR_EACH (other, edges)
+            if (is_needed && other_index != edge_index && other.index)
+                is_needed = !is_outreached(kernel, edge, other, extreme);
+        if (!is_needed)
+            edges.items[edge_index].index = NULL;
+        else if (result)
+            result = expr_extremum(kernel, extreme == EXTREME_MAX ? FUNCTION_MAX : FUNCTION_MIN,
+                                   result, edge.index);
+        else
+            result = edge.index;
+    }
+    return result;
+}
+
+/* Over the accesses whose reach is known. NULL if there are none. */
+static const Expr *edge_of(bool *is_unknown, Inference *inference, const Variable *variable,
+                           int axis, Extreme extreme) {
+    ReachList edges = {0};
+    FOR_EACH (access, inference->accesses[variable->symbol->id]) {
+        if (variable->role == PLM_TEMPORARY && !access.is_write)
+            continue;
+        statement_focus(access.statement);
+        const Expr *index = reach_of(is_unknown, inference, access, axis, extreme);
+        if (index)
+            add_candidate(&edges, (Reach){index, access}, extreme);
+    }
+    statement_focus(NULL);
+    return furthest(inference->kernel, edges, extreme);
+}
+
+static const Expr *new_size(Kernel *kernel, const Variable *array, int axis) {
+    Symbol *symbol = symbol_fresh(kernel, format_string("%s_shape%d", array->symbol->name, axis));
+    variable_declare(kernel, symbol, PLM_VALUE, PLM_INT64)->is_size = true;
+    if (array->strides || variable_axis_at(array, 0) == axis) {
+        kernel->arguments.count--;
+        PUSH(&kernel->arena, &kernel->hidden_sizes, symbol);
+    }
+    return symbol->expr;
+}
+
+void infer_argument_shapes(Kernel *kernel) {
+    Inference inference;
+    if (!gather_accesses(&inference, kernel, kernel->arguments, VIEW_MEANING))
+        return;
+    SymbolList arguments = LIST_COPY(scratch(), kernel->arguments);
+    FOR_EACH (symbol, arguments) {
+        Variable *array = symbol->variable;
+        for (int axis = 0; axis < array->rank; axis++) {
+            if (array->shape[axis])
+                continue;
+            bool is_unknown = false;
+            const Expr *last = edge_of(&is_unknown, &inference, array, axis, EXTREME_MAX);
+            if (last && !is_unknown)
+                array->shape[axis] = index_simplify(kernel, index_offset(kernel, last, 1));
+            else
+                array->shape[axis] = new_size(kernel, array, axis);
+        }
+    }
+}
+
+static void infer_temporary_axis(Inference *inference, Variable *temporary, int axis) {
+    Kernel *kernel = inference->kernel;
+    bool is_unknown = false;
+    const Expr *first = edge_of(&is_unknown, inference, temporary, axis, EXTREME_MIN);
+    const Expr *last = edge_of(&is_unknown, inference, temporary, axis, EXTREME_MAX);
+    if (is_unknown && (!first || !last))
+        fail(PLM_ERROR_SHAPE,
+             "the extent of the temporary '%s' on axis %d depends on data; declare its shape",
+             temporary->symbol->name, axis);
+    if (!temporary->base[axis])
+        temporary->base[axis] = first ? first : expr_int(kernel, 0);
+    temporary->shape[axis] =
+        last ? index_offset(kernel, index_add(kernel, last, -1, temporary->base[axis]), 1)
+             : expr_int(kernel, 0);
+}
+
+void infer_temporary_shapes(Kernel *kernel) {
+    Inference inference;
+    if (!gather_accesses(&inference, kernel, kernel->temporaries, VIEW_BUFFERS))
+        return;
+    FOR_EACH (symbol, kernel->temporaries) {
+        Variable *temporary = symbol->variable;
+        if (!lacks_extent(temporary))
+            continue;
+        if (!temporary->base)
+            temporary->base = NEW_ARRAY(&kernel->arena, const Expr *, temporary->rank);
+        for (int axis = 0; axis < temporary->rank; axis++)
+            if (!temporary->shape[axis])
+                infer_temporary_axis(&inference, temporary, axis);
+            else if (!temporary->base[axis])
+                temporary->base[axis] = expr_int(kernel, 0);
+    }
+}

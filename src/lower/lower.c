@@ -1,0 +1,27 @@
+#include "lower/lower.h"
+
+#include "check/bounds.h"
+#include "check/shapes.h"
+#include "check/types.h"
+#include "ir/rules.h"
+#include "lower/passes.h"
+#include "schedule/schedule.h"
+
+Lowered lower_kernel(const Kernel *kernel) {
+    Kernel *copy = kernel_clone(kernel);
+    job_phase("checking types");
+    kernel_expand_rules(copy);
+    infer_types(copy, true);
+    check_initialized(copy);
+
+    job_phase("ordering statements");
+    schedule_kernel(copy, true);
+    lower_values(copy);
+
+    job_phase("checking bounds");
+    infer_temporary_shapes(copy);
+    check_bounds(copy);
+
+    job_phase("building loops");
+    return (Lowered){copy, build_tree(copy)};
+}

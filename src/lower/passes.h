@@ -1,0 +1,34 @@
+/* The steps of lower_kernel. Private to lower/. */
+#ifndef PLM_LOWER_PASSES_H
+#define PLM_LOWER_PASSES_H
+
+#include "ir/tree.h"
+
+/* Replaces staged values by their buffers, and the identities of reductions by literals. */
+void lower_values(Kernel *kernel);
+
+/* From the scheduled statements. */
+NodeList build_tree(Kernel *kernel);
+
+/* What is known inside a loop. */
+typedef struct Frame {
+    const struct Frame *outer;
+    Symbol *iname;
+    const Expr *points;
+    SymbolList hidden; /* inames that its range was projected along */
+    bool is_constant;  /* in each unrolled copy */
+    bool is_slab;      /* it or a loop around it covers only a part of its range */
+} Frame;
+
+/* The assumptions and the ranges around `frame` that bear on `formula`. */
+const Expr *frame_context(Kernel *kernel, const Frame *frame, const Expr *formula);
+
+typedef NodeList (*BodyBuilder)(void *data, const Frame *frame);
+/* Appends the loop over `iname` with its slabs and guards, asking `build` for each body. */
+void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, BodyBuilder build,
+              void *data);
+/* Appends `body` under the condition, which may be a constant. */
+void add_guarded(NodeList *out, Kernel *kernel, const Expr *condition, NodeList body,
+                 NodeList otherwise);
+
+#endif

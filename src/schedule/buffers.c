@@ -1,0 +1,174 @@
+/* A use of a buffer must find the value that evaluating the rule right there would give.
+ *
+ * A tile is filled for all its uses just before them, so it can only go stale. A ring buffer keeps
+ * values from earlier steps, which must also have been computed and not overwritten since. */
+#include "base/text.h"
+#include "ir/nest.h"
+#include "poly/formula.h"
+#include "schedule/dependence.h"
+#include "schedule/passes.h"
+
+typedef struct Checker {
+    Kernel *kernel;
+    Timeline timeline;
+    Table times; /* from a statement to its ExprList */
+    const Placement *placement;
+    Statement *user;
+} Checker;
+
+/* One use, with the instances of the fill whose value it may find. */
+typedef struct Use {
+    Side *reader;
+    ExprList key;
+} Use;
+
+static ExprList time_of(const Checker *checker, const Statement *statement) {
+    return *(ExprList *)table_get(&checker->times, statement);
+}
+
+static Side *fill_side(const Checker *checker, Access access, int primes) {
+    ExprList time = time_of(checker, checker->placement->last);
+    return side_of(checker->kernel, (Event){access, time, time}, primes);
+}
+
+static Side *filler_of(const Checker *checker, int primes) {
+    Statement *fill = checker->placement->whole;
+    return fill_side(checker, (Access){fill, fill->target, statement_context(fill), true}, primes);
+}
+
+static const Expr *has_key(const Checker *checker, Side *filler, Use use) {
+    ExprList key = side_exprs(filler, checker->placement->whole->key);
+    return times_agree(checker->kernel, key, use.key, key.count);
+}
+
+/* That this instance of the fill writes the use's slot before the use, within one lifetime. */
+static const Expr *fills_slot(const Checker *checker, Side *filler, Use use) {
+    Kernel *kernel = checker->kernel;
+    const Statement *fill = checker->placement->whole;
+    const Expr *slot = use.reader->event.access.expr;
+    ExprList written =
+        side_exprs(filler, (ExprList){(const Expr **)fill->target->args, slot->count, 0});
+    const Expr *parts[] = {
+        filler->condition,
+        times_agree(kernel, written, (ExprList){(const Expr **)slot->args, slot->count, 0},
+                    slot->count),
+        times_agree(kernel, filler->actual, use.reader->actual, 2 * checker->placement->lifetime),
+        time_precedes(kernel, filler->actual, use.reader->actual)};
+    return expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
+}
+
+static const Expr *supplies(const Checker *checker, Side *filler, Use use) {
+    return expr_and(checker->kernel, fills_slot(checker, filler, use),
+                    has_key(checker, filler, use));
+}
+
+static const Expr *reads(const Checker *checker, Use use) {
+    return expr_and(checker->kernel, use.reader->condition, checker->kernel->assumptions);
+}
+
+static const Expr *lies_between(Kernel *kernel, const Side *first, const Side *middle,
+                                const Side *last) {
+    return expr_and(kernel, time_precedes(kernel, first->actual, middle->actual),
+                    time_precedes(kernel, middle->actual, last->actual));
+}
+
+static _Noreturn void refuse_stale(const Checker *checker, const Expr *formula, Side *writer,
+                                   Use use) {
+    const Placement *placement = checker->placement;
+    Witness witness = witness_of(checker->kernel, formula, 2, (Side *[]){writer, use.reader});
+    LoopList loops = writer->event.access.statement->loops;
+    statement_focus(checker->user);
+    fail(PLM_ERROR_DEPENDENCE,
+         "the buffer '%s' of the rule '%s' would be stale: after it is filled, its input '%s' is "
+         "%s%s, "
+         "and then the buffer is %s",
+         placement->whole->target->symbol->name, placement->whole->rule->name,
+         writer->event.access.expr->symbol->name, witness.descriptions[0],
+         loops.count > placement->lifetime
+             ? format_string(" in the loop '%s'", loops.items[placement->lifetime].iname->name)
+             : "",
+         witness.descriptions[1]);
+}
+
+static void check_input(const Checker *checker, Use use, Access input) {
+    Kernel *kernel = checker->kernel;
+    EventList events = timeline_events(&checker->timeline, input.expr->symbol);
+    FOR_EACH (event, events) {
+        if (!event.access.is_write ||
+            times_shared_depth(event.actual, use.reader->actual) < checker->placement->lifetime)
+            continue;
+        Side *filler = fill_side(checker, input, 1);
+        Side *writer = side_of(kernel, event, 2);
+        const Expr *parts[] = {lies_between(kernel, filler, writer, use.reader),
+                               sides_conflict(kernel, filler, writer), use.reader->condition,
+                               supplies(checker, filler, use)};
+        const Expr *stale = expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
+        if (formula_is_satisfiable(kernel, stale))
+            refuse_stale(checker, stale, writer, use);
+    }
+}
+
+static _Noreturn void refuse_ring(const Checker *checker, const Expr *formula, Use use,
+                                  const char *fault) {
+    const Statement *fill = checker->placement->whole;
+    Witness witness = witness_of(checker->kernel, formula, 1, &use.reader);
+    statement_focus(checker->user);
+    fail(PLM_ERROR_DEPENDENCE,
+         "the ring buffer '%s' of the rule '%s' cannot advance along the loop '%s' in this order: "
+         "the value that is %s %s",
+         fill->target->symbol->name, fill->rule->name,
+         fill->loops.items[checker->placement->lifetime].iname->name, witness.descriptions[0],
+         fault);
+}
+
+static void check_ring(const Checker *checker, Use use) {
+    Kernel *kernel = checker->kernel;
+    Side *filler = filler_of(checker, 1);
+    const Expr *source = supplies(checker, filler, use);
+    const Expr *supplied = formula_project(kernel, source, filler->names, NULL);
+    const Expr *missing = expr_and(kernel, reads(checker, use), expr_not(kernel, supplied));
+    if (formula_is_satisfiable(kernel, missing))
+        refuse_ring(checker, missing, use, "has not been computed yet");
+    Side *later = filler_of(checker, 2);
+    const Expr *parts[] = {reads(checker, use), source, fills_slot(checker, later, use),
+                           expr_not(kernel, has_key(checker, later, use)),
+                           time_precedes(kernel, filler->actual, later->actual)};
+    const Expr *overwritten = expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
+    if (formula_is_satisfiable(kernel, overwritten))
+        refuse_ring(checker, overwritten, use, "has lost its slot to another live value");
+}
+
+static bool check_use(void *data, const Expr *expr, const Context *context) {
+    const Checker *checker = data;
+    Statement *fill = checker->placement->whole;
+    if (expr->kind != EXPR_STAGED || expr->args[0]->symbol != fill->target->symbol)
+        return expr->holds & HAS_STAGED;
+    ExprList time = time_of(checker, checker->user);
+    Event event = {{checker->user, expr->args[0], context, false}, time, time};
+    Use use = {side_of(checker->kernel, event, 0),
+               {(const Expr **)expr->args + 2, expr->count - 2, 0}};
+    if (checker->placement->lifetime < checker->placement->depth)
+        check_ring(checker, use);
+    AccessList inputs = {0};
+    expr_add_reads(&inputs, fill, fill->value, statement_context(fill), VIEW_MEANING);
+    FOR_EACH (input, inputs)
+        check_input(checker, use, input);
+    return true;
+}
+
+void check_fills(Schedule *schedule, PlacementList placements) {
+    if (!placements.count)
+        return;
+    Kernel *kernel = schedule->kernel;
+    Checker checker = {.kernel = kernel,
+                       .timeline = timeline_of(kernel, schedule->statements, VIEW_MEANING, false)};
+    ExprList *times = statements_order(kernel, schedule->statements);
+    FOR_EACH (statement, schedule->statements)
+        table_set(&checker.times, statement, &times[statement_index]);
+    FOR_EACH (placement, placements)
+        FOR_EACH (user, placement->users) {
+            checker.placement = placement;
+            checker.user = user;
+            statement_walk(user, VIEW_BUFFERS, check_use, &checker);
+        }
+}

@@ -1,0 +1,198 @@
+#include "schedule/dependence.h"
+
+#include "base/text.h"
+#include "ir/affine.h"
+#include "ir/nest.h"
+#include "poly/formula.h"
+
+static void add_event(EventList *events, Event event) {
+    /* A statement's repeated reads of one element count once. */
+    const Access *last = events->count ? &events->items[events->count - 1].access : NULL;
+    if (!last || last->statement != event.access.statement || last->expr != event.access.expr ||
+        last->context != event.access.context || last->is_write != event.access.is_write)
+        PUSH(scratch(), events, event);
+}
+
+Timeline timeline_of(Kernel *kernel, StatementList statements, View view, bool from_origins) {
+    int symbol_count = (int)kernel->symbols.count;
+    Timeline timeline = {kernel, NEW_ARRAY(scratch(), EventList, symbol_count), {0}, symbol_count};
+    bool *is_written = NEW_ARRAY(scratch(), bool, symbol_count);
+    FOR_EACH (statement, statements) {
+        Symbol *symbol = statement->target->symbol;
+        if (!is_written[symbol->id])
+            PUSH(scratch(), &timeline.variables, symbol);
+        is_written[symbol->id] = true;
+    }
+    const ExprList *orders = statements_order(kernel, statements);
+    AccessList accesses = {0};
+    FOR_EACH (statement, statements) {
+        accesses.count = 0;
+        statement_add_bound_reads(&accesses, kernel, statement);
+        statement_add_accesses(&accesses, statement, view);
+        ExprList actual = orders[statement_index];
+        ENSURE(!from_origins || statement->origin.count);
+        FOR_EACH (access, accesses)
+            if (is_written[access.expr->symbol->id])
+                add_event(&timeline.events[access.expr->symbol->id],
+                          (Event){access, from_origins ? statement->origin : actual, actual});
+    }
+    return timeline;
+}
+
+EventList timeline_events(const Timeline *timeline, const Symbol *variable) {
+    return variable->id < timeline->symbol_count ? timeline->events[variable->id] : (EventList){0};
+}
+
+const Expr *side_expr(Side *side, const Expr *expr) {
+    return rewrite(&side->priming, expr);
+}
+
+ExprList side_exprs(Side *side, ExprList exprs) {
+    ExprList primed = LIST_COPY(scratch(), exprs);
+    FOR_EACH (expr, exprs)
+        primed.items[expr_index] = side_expr(side, expr);
+    return primed;
+}
+
+Side *side_of(Kernel *kernel, Event event, int primes) {
+    Side *side = NEW(scratch(), Side);
+    side->event = event;
+    side->instances = instances_of(kernel, event.access.statement, event.access.context);
+    for (int axis = 0; axis < event.access.expr->count; axis++)
+        if (expr_is_affine(event.access.expr->args[axis]))
+            instances_hide_data(&side->instances, event.access.expr->args[axis]);
+    side->priming = substitution_new(kernel);
+    side->names = instances_names(&side->instances);
+    FOR_EACH (name, side->names) {
+        if (!primes)
+            break;
+        Symbol *primed = symbol_named(kernel, format_string("%s%.*s", name->name, primes, "'''"));
+        primed->kind = SYMBOL_UNKNOWN;
+        substitution_add(&side->priming, name, primed->expr);
+        side->names.items[name_index] = primed;
+    }
+    side->condition = side_expr(side, side->instances.condition);
+    side->reference = side_exprs(side, event.reference);
+    side->actual = side_exprs(side, event.actual);
+    return side;
+}
+
+bool access_is_affine(const Expr *access) {
+    for (int axis = 0; axis < access->count; axis++)
+        if (!expr_is_affine(access->args[axis]))
+            return false;
+    return true;
+}
+
+bool sides_are_affine(const Side *first, const Side *second) {
+    return access_is_affine(first->event.access.expr) &&
+           access_is_affine(second->event.access.expr);
+}
+
+static const Expr *equal(Kernel *kernel, const Expr *left, const Expr *right) {
+    return left == right ? expr_bool(kernel, true) : expr_binary(kernel, EXPR_EQUAL, left, right);
+}
+
+/* The user vouches that the subscript differs wherever the inames that it depends on differ. */
+static const Expr *vouched_meeting(Kernel *kernel, Side *first, Side *second, const Expr *index) {
+    SymbolList inputs = expr_symbols(index);
+    FOR_EACH (input, inputs)
+        if (symbol_is_temporary(input) && !input->variable->initializer) {
+            int depth = times_shared_depth(first->reference, second->reference);
+            return times_agree(kernel, first->reference, second->reference, 2 * depth);
+        }
+    const Expr *meeting = NULL;
+    FOR_EACH (input, inputs)
+        if (input->kind == SYMBOL_INAME)
+            meeting = expr_and(
+                kernel, meeting,
+                equal(kernel, side_expr(first, input->expr), side_expr(second, input->expr)));
+    return meeting;
+}
+
+const Expr *sides_meet(Kernel *kernel, Side *first, Side *second) {
+    const Expr *one = first->event.access.expr;
+    const Expr *other = second->event.access.expr;
+    const Expr *meeting = expr_bool(kernel, true);
+    for (int axis = 0; axis < one->count; axis++) {
+        const Expr *same = NULL;
+        if (expr_is_affine(one->args[axis]) && expr_is_affine(other->args[axis]))
+            same = equal(kernel, side_expr(first, one->args[axis]),
+                         side_expr(second, other->args[axis]));
+        else if (one->symbol->variable->is_collision_free && one->args[axis] == other->args[axis])
+            same = vouched_meeting(kernel, first, second, one->args[axis]);
+        meeting = expr_and(kernel, meeting, same);
+    }
+    return meeting;
+}
+
+const Expr *sides_conflict(Kernel *kernel, Side *first, Side *second) {
+    const Expr *parts[] = {sides_meet(kernel, first, second), first->condition, second->condition,
+                           kernel->assumptions};
+    return expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
+}
+
+const Expr *times_agree(Kernel *kernel, ExprList first, ExprList second, int length) {
+    ExprList equations = {0};
+    for (int at = 0; at < length; at++)
+        if (first.items[at] != second.items[at])
+            PUSH(scratch(), &equations, equal(kernel, first.items[at], second.items[at]));
+    return expr_all(kernel, equations);
+}
+
+const Expr *time_precedes_at(Kernel *kernel, ExprList first, ExprList second, int at) {
+    if (first.items[at] == second.items[at])
+        return expr_bool(kernel, false);
+    return expr_and(kernel, times_agree(kernel, first, second, at),
+                    expr_binary(kernel, EXPR_LESS, first.items[at], second.items[at]));
+}
+
+int times_shared_depth(ExprList first, ExprList second) {
+    int at = 0;
+    while (at + 1 < first.count && at + 1 < second.count && first.items[at] == second.items[at])
+        at += 2;
+    return at / 2;
+}
+
+const Expr *time_precedes(Kernel *kernel, ExprList first, ExprList second) {
+    const Expr *precedes = expr_bool(kernel, false);
+    for (int at = 0; at <= 2 * times_shared_depth(first, second); at++)
+        precedes = expr_or(kernel, precedes, time_precedes_at(kernel, first, second, at));
+    return precedes;
+}
+
+static const char *describe(Side *side, const int64_t *values) {
+    Access access = side->event.access;
+    SymbolList inames = side->instances.inames;
+    int64_t *point = NEW_ARRAY(scratch(), int64_t, inames.count);
+    for (int position = 0; position < inames.count; position++)
+        point[position] = values[side->names.items[position]->id];
+    return format_string("%s by '%s'%s%s", access.is_write ? "written" : "read",
+                         access.statement->id, inames.count ? " at " : "",
+                         point_string(inames, point));
+}
+
+Witness witness_of(Kernel *kernel, const Expr *formula, int count, Side *const *sides) {
+    SymbolList names = expr_symbols(formula);
+    int64_t *sample = NEW_ARRAY(scratch(), int64_t, names.count);
+    ENSURE(formula_sample(sample, kernel, formula, names));
+    Witness witness = {.values = NEW_ARRAY(scratch(), int64_t, kernel->symbols.count)};
+    FOR_EACH (name, names)
+        witness.values[name->id] = sample[name_index];
+    for (int index = 0; index < count; index++)
+        witness.descriptions[index] = describe(sides[index], witness.values);
+    return witness;
+}
+
+int witness_parting(const Witness *witness, ExprList first, ExprList second) {
+    int depth = 0;
+    for (; depth < times_shared_depth(first, second); depth++) {
+        int64_t one = 0;
+        int64_t other = 0;
+        expr_evaluate(&one, first.items[2 * depth + 1], witness->values);
+        expr_evaluate(&other, second.items[2 * depth + 1], witness->values);
+        if (one != other)
+            break;
+    }
+    return depth;
+}

@@ -1,0 +1,48 @@
+/* The steps of schedule_kernel. Private to schedule/. */
+#ifndef PLM_SCHEDULE_PASSES_H
+#define PLM_SCHEDULE_PASSES_H
+
+#include "base/table.h"
+#include "ir/kernel.h"
+
+typedef struct Schedule {
+    Kernel *kernel;
+    bool is_typed;
+    StatementList statements; /* in order, in scratch memory */
+    StatementList fills;      /* not placed yet */
+    int placed_count;
+    Table context_inames;
+    Table rigid_inames; /* tagged ilp, but with a loop inside whose bounds come from data */
+} Schedule;
+
+/* Appends the statement, with its reductions as statements before it. */
+void schedule_realize(StatementList *out, Kernel *kernel, Statement *statement);
+
+/* Whether priorities, tags or fills may ask for another order. */
+bool regroup_is_needed(const Schedule *schedule);
+/* Nests each statement's loops as the directives say, and then the statements. */
+void regroup_statements(Schedule *schedule);
+/* Only for loops[first...] of one statement. */
+void regroup_loops(Schedule *schedule, Statement *statement, int first);
+
+/* Holds the order of the list against the origins, and widens the temporaries that need it. */
+void check_order(Schedule *schedule);
+
+/* A fill as it stands at one place in the list. */
+typedef struct Placement {
+    Statement *whole; /* with its reductions still in its value */
+    Statement *last;  /* the part that writes the buffer */
+    int depth;        /* how many loops it shares with its uses */
+    int lifetime;     /* how many of those start the buffer afresh; fewer in a ring buffer */
+    StatementList users;
+} Placement;
+typedef LIST(Placement *) PlacementList;
+
+PlacementList place_fills(Schedule *schedule);
+/* Refuses a use that would find a stale or an overwritten value in its buffer. */
+void check_fills(Schedule *schedule, PlacementList placements);
+
+/* Refuses a loop with a parallel tag whose iterations depend on each other. */
+void check_parallel_loops(Schedule *schedule);
+
+#endif

@@ -1,0 +1,152 @@
+/* A temporary is private to a loop if each read finds a write of the same iteration. */
+#include "poly/formula.h"
+#include "schedule/dependence.h"
+
+enum { MOST_CASES_SPLIT = 12 };
+
+static int depth_of(Event event) {
+    return event.reference.count / 2;
+}
+
+static int64_t position_at(Event event, int depth) {
+    return event.reference.items[2 * (size_t)depth]->integer;
+}
+
+/* Whether `write` stands directly in a loop around `read`, before it. */
+static bool leads_to(Event write, Event read) {
+    int depth = depth_of(write);
+    return write.access.is_write && times_shared_depth(write.reference, read.reference) == depth &&
+           position_at(write, depth) < position_at(read, depth);
+}
+
+static bool is_written_between(EventList events, Event write, Event read) {
+    int depth = depth_of(write);
+    FOR_EACH (event, events)
+        if (event.access.is_write &&
+            times_shared_depth(event.reference, write.reference) == depth &&
+            position_at(event, depth) >= position_at(write, depth) &&
+            position_at(event, depth) <= position_at(read, depth))
+            return true;
+    return false;
+}
+
+typedef LIST(ExprList) Cases;
+
+/* The cases that remain where `fact` holds, each without it. */
+static Cases assume_fact(Kernel *kernel, Cases cases, const Expr *fact) {
+    Cases remaining = {0};
+    FOR_EACH (conditions, cases) {
+        ExprList open = {0};
+        bool is_possible = true;
+        FOR_EACH (condition, conditions) {
+            is_possible &= condition != expr_not(kernel, fact);
+            if (condition != fact)
+                PUSH(scratch(), &open, condition);
+        }
+        if (is_possible)
+            PUSH(scratch(), &remaining, open);
+    }
+    return remaining;
+}
+
+/* Whether one of the cases always holds, as the branches of an if with an else do. */
+static bool are_exhaustive(Kernel *kernel, Cases cases, int splits) {
+    FOR_EACH (conditions, cases)
+        if (!conditions.count)
+            return true;
+    if (!cases.count || splits == MOST_CASES_SPLIT)
+        return false;
+    const Expr *fact = cases.items[0].items[0];
+    return are_exhaustive(kernel, assume_fact(kernel, cases, fact), splits + 1) &&
+           are_exhaustive(kernel, assume_fact(kernel, cases, expr_not(kernel, fact)), splits + 1);
+}
+
+/* Whether `expr` has one value at the write and at the read, given that `write` leads to it. */
+static bool keeps_value(const Timeline *timeline, const Expr *expr, Event write, Event read) {
+    int length = 2 * depth_of(write);
+    SymbolList inputs = expr_symbols(expr);
+    FOR_EACH (input, inputs) {
+        if (input->kind != SYMBOL_INAME) {
+            if (is_written_between(timeline_events(timeline, input), write, read))
+                return false;
+            continue;
+        }
+        for (int at = 0; at < read.reference.count; at++)
+            if (at < length ? read.reference.items[at] != write.reference.items[at]
+                            : expr_mentions(read.reference.items[at], input))
+                return false;
+    }
+    return true;
+}
+
+static bool writes_same_element(const Timeline *timeline, Event write, Event read) {
+    const Expr *access = read.access.expr;
+    if (write.access.expr != access || !leads_to(write, read))
+        return false;
+    for (int axis = 0; axis < access->count; axis++)
+        if (!keeps_value(timeline, access->args[axis], write, read))
+            return false;
+    return true;
+}
+
+/* The quick test: the very same access is written earlier in an enclosing loop. */
+static bool is_covered_in_text(const Timeline *timeline, EventList events, Event read, int depth) {
+    Kernel *kernel = timeline->kernel;
+    Cases cases = {0};
+    FOR_EACH (write, events) {
+        const Expr *guard = write.access.statement->guard;
+        if (depth_of(write) < depth || !writes_same_element(timeline, write, read))
+            continue;
+        if (!guard)
+            return true;
+        if (keeps_value(timeline, guard, write, read))
+            PUSH(scratch(), &cases, expr_conjuncts(guard));
+    }
+    for (const Context *context = read.access.context; context; context = context->outer) {
+        if (!context->condition)
+            continue;
+        ExprList facts = expr_conjuncts(context->is_negated ? expr_not(kernel, context->condition)
+                                                            : context->condition);
+        FOR_EACH (fact, facts)
+            cases = assume_fact(kernel, cases, fact);
+    }
+    return are_exhaustive(kernel, cases, 0);
+}
+
+static bool is_covered_exactly(Kernel *kernel, EventList events, Event read, int depth) {
+    Side *reader = side_of(kernel, read, 0);
+    const Expr *reads = expr_and(kernel, reader->condition, kernel->assumptions);
+    const Expr *covered = expr_bool(kernel, false);
+    FOR_EACH (write, events) {
+        if (!write.access.is_write || !access_is_affine(write.access.expr))
+            continue;
+        Side *writer = side_of(kernel, write, 1);
+        if (!writer->instances.is_exact)
+            continue;
+        const Expr *parts[] = {writer->condition, sides_meet(kernel, writer, reader),
+                               times_agree(kernel, writer->reference, reader->reference, 2 * depth),
+                               time_precedes(kernel, writer->reference, reader->reference)};
+        const Expr *source = expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
+        covered = expr_or(kernel, covered, formula_project(kernel, source, writer->names, NULL));
+    }
+    return formula_implies(kernel, reads, covered);
+}
+
+static bool is_covered(const Timeline *timeline, EventList events, Event read, int depth) {
+    return is_covered_in_text(timeline, events, read, depth) ||
+           (access_is_affine(read.access.expr) &&
+            is_covered_exactly(timeline->kernel, events, read, depth));
+}
+
+int private_depth(const Timeline *timeline, const Symbol *temporary) {
+    EventList events = timeline_events(timeline, temporary);
+    int depth = depth_of(events.items[0]);
+    FOR_EACH (event, events) {
+        int shared = times_shared_depth(event.reference, events.items[0].reference);
+        depth = shared < depth ? shared : depth;
+    }
+    FOR_EACH (read, events)
+        while (!read.access.is_write && depth && !is_covered(timeline, events, read, depth))
+            depth--;
+    return depth;
+}

@@ -1,0 +1,13 @@
+/* From a kernel's directives to the order in which its statements will run, checked. */
+#ifndef PLM_SCHEDULE_SCHEDULE_H
+#define PLM_SCHEDULE_SCHEDULE_H
+
+#include "ir/kernel.h"
+
+/* Changes a kernel whose rules are expanded into a plain sequential program: reductions become
+ * statements, loops nest by their priorities and tags, temporaries are widened where that needs it,
+ * and fills stand before their uses. Fails if any of that would change the answer.
+ * Without `is_typed`, every accumulation is taken to be one that may be reordered. */
+void schedule_kernel(Kernel *kernel, bool is_typed);
+
+#endif
