@@ -1,5 +1,6 @@
 """The many spellings that loopy's functions accept, as the one that the ABI takes."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
@@ -77,14 +78,26 @@ def as_isl_text(value: object, parameter: str) -> str:
     return str(value)
 
 
+def _floating_text(value: float, suffix: str) -> str:
+    """The language has no names for infinity and NaN, but a literal may overflow."""
+    text = (repr(float(value)) + suffix).replace("inf", "1e999")
+    return f"(1e999{suffix} - 1e999{suffix})" if math.isnan(value) else text
+
+
 def as_constant_text(value: Number, parameter: str) -> str:
     """A number in the kernel language."""
     number = value.item() if isinstance(value, NUMPY_NUMBERS) else value
-    if not isinstance(number, int | float | complex):
-        raise wrong_value(parameter, "a number", value)
-    if isinstance(number, int) and number.bit_length() > 64:
-        raise UsageError(f"'{parameter}' does not fit in 64 bits")
-    return repr(number)
+    if isinstance(number, bool):
+        return str(number)
+    if isinstance(number, int):
+        if number.bit_length() > 64:
+            raise UsageError(f"'{parameter}' does not fit in 64 bits")
+        return str(int(number))
+    if isinstance(number, float):
+        return _floating_text(number, "")
+    if isinstance(number, complex):
+        return f"{_floating_text(number.real, '')} + {_floating_text(number.imag, 'j')}"
+    raise wrong_value(parameter, "a number", value)
 
 
 def as_choice(value: object, choices: Mapping[Any, Value], parameter: str) -> Value:
