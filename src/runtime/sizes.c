@@ -185,16 +185,28 @@ void sizes_check(Call *call) {
         check_requirement(call, requirement);
 }
 
+/* An input that was left out is the likelier reason for a size to be unknown. */
+static void require_input_arrays(const Call *call) {
+    FOR_EACH (index, call->interface->arrays) {
+        const Parameter *parameter = &call->interface->parameters.items[index];
+        unsigned flags = parameter->variable->flags;
+        if (!call->arguments[index].is_set && (flags & PLM_INPUT || !(flags & PLM_OUTPUT)))
+            fail(PLM_ERROR_ARGUMENT, "argument '%s' is missing", name_of(parameter));
+    }
+}
+
 static void require_known_shape(const Call *call, const Parameter *parameter) {
     for (int axis = 0; axis < parameter->rank; axis++) {
         const Symbol *size = unknown_in(call, parameter->variable->shape[axis]);
-        if (size)
-            fail(PLM_ERROR_ARGUMENT,
-                 "argument '%s' is missing, and its shape depends on '%s', which the other "
-                 "arguments do not determine; pass %s",
-                 name_of(parameter), size->name,
-                 symbols_find(call->interface->kernel->hidden_sizes, size) < 0 ? "one of the two"
-                                                                               : "the array");
+        if (!size)
+            continue;
+        require_input_arrays(call);
+        fail(PLM_ERROR_ARGUMENT,
+             "argument '%s' is missing, and its shape depends on '%s', which the other "
+             "arguments do not determine; pass %s",
+             name_of(parameter), size->name,
+             symbols_find(call->interface->kernel->hidden_sizes, size) < 0 ? "one of the two"
+                                                                           : "the array");
     }
 }
 
