@@ -4,7 +4,7 @@
 #include "ir/function.h"
 #include "ir/rewrite.h"
 
-enum { LARGEST_ON_STACK = 256 << 10, STACK_BYTES = 1 << 20, SIGNATURE_WIDTH = 100 };
+enum { SIGNATURE_WIDTH = 100 };
 
 /* The highest position that explicit strides reach, plus one. */
 static const Expr *strided_span(Kernel *kernel, const Variable *variable) {
@@ -38,6 +38,11 @@ int64_t temporary_elements(Kernel *kernel, const Variable *variable) {
             return -1;
     }
     return count;
+}
+
+bool fits_stack(Kernel *kernel, const Variable *variable) {
+    const int64_t elements = temporary_elements(kernel, variable);
+    return elements >= 0 && elements <= LARGEST_ON_STACK / dtypes[variable->dtype].size;
 }
 
 void print_parameter(Printer *printer, const Variable *variable, bool is_written) {
@@ -75,10 +80,7 @@ static void begin_declaration(Printer *printer, const Variable *variable, const 
 static void declare_scalar(Printer *printer, const Variable *variable) {
     begin_declaration(printer, variable, " ");
     text_add(printer->text, " = ");
-    if (variable->initializer)
-        print_initial_value(printer, variable);
-    else
-        text_char(printer->text, '0');
+    print_initial_value(printer, variable);
     text_add(printer->text, ";\n");
 }
 
@@ -105,21 +107,20 @@ static void declare_on_heap(Printer *printer, const Variable *variable) {
     text_add(text, ");\n");
 }
 
-void print_frees(Printer *printer, SymbolList on_heap) {
-    FOR_EACH (symbol, on_heap) {
+void print_frees(Printer *printer, const Storage *storage) {
+    FOR_EACH (name, storage->on_heap) {
         print_indent(printer);
-        text_printf(printer->text, "free(%s);\n", binding_of(printer, symbol)->name);
+        text_printf(printer->text, "free(%s);\n", name);
     }
 }
 
-static void print_allocation_check(Printer *printer, SymbolList on_heap) {
+static void print_allocation_check(Printer *printer, const Storage *storage) {
     print_indent(printer);
-    FOR_EACH (symbol, on_heap)
-        text_printf(printer->text, "%s!%s", symbol_index ? " || " : "if (",
-                    binding_of(printer, symbol)->name);
+    FOR_EACH (name, storage->on_heap)
+        text_printf(printer->text, "%s!%s", name_index ? " || " : "if (", name);
     text_add(printer->text, ") {\n");
     printer->depth++;
-    print_frees(printer, on_heap);
+    print_frees(printer, storage);
     print_indent(printer);
     text_add(printer->text, "return 1;\n");
     print_block_end(printer, false);
@@ -135,28 +136,20 @@ static void print_initialisation(Printer *printer, const Variable *variable) {
                 (long long)temporary_elements(printer->kernel, variable), name, table);
 }
 
-typedef struct Storage {
-    int64_t stack_bytes;
-    SymbolList on_heap, initialised;
-} Storage;
-
 static void declare_array(Printer *printer, const Variable *variable, Storage *storage) {
     const int64_t elements = temporary_elements(printer->kernel, variable);
     const int size = dtypes[variable->dtype].size;
-    if (variable->initializer)
-        PUSH(scratch(), &storage->initialised, variable->symbol);
-    if (elements >= 0 && elements <= LARGEST_ON_STACK / size &&
+    if (fits_stack(printer->kernel, variable) &&
         storage->stack_bytes + elements * size <= STACK_BYTES) {
         storage->stack_bytes += elements * size;
         declare_on_stack(printer, variable, elements);
     } else {
-        PUSH(scratch(), &storage->on_heap, variable->symbol);
+        PUSH(scratch(), &storage->on_heap, binding_of(printer, variable->symbol)->name);
         declare_on_heap(printer, variable);
     }
 }
 
-SymbolList print_temporaries(Printer *printer, SymbolList temporaries) {
-    Storage storage = {0};
+void print_temporaries(Printer *printer, SymbolList temporaries, Storage *storage) {
     FOR_EACH (symbol, temporaries) {
         const Variable *variable = symbol->variable;
         const Binding *binding = &printer->bindings[symbol->id];
@@ -167,15 +160,17 @@ SymbolList print_temporaries(Printer *printer, SymbolList temporaries) {
         else if (variable->initializer && !binding->is_written)
             print_table(printer, variable, binding->name);
         else
-            declare_array(printer, variable, &storage);
+            declare_array(printer, variable, storage);
         if (!binding->is_read) {
             print_indent(printer);
             text_printf(printer->text, "(void)%s;\n", binding->name);
         }
     }
-    if (storage.on_heap.count)
-        print_allocation_check(printer, storage.on_heap);
-    FOR_EACH (symbol, storage.initialised)
-        print_initialisation(printer, symbol->variable);
-    return storage.on_heap;
+    if (storage->on_heap.count)
+        print_allocation_check(printer, storage);
+    FOR_EACH (symbol, temporaries) {
+        const Variable *variable = symbol->variable;
+        if (variable->rank > 0 && variable->initializer && printer->bindings[symbol->id].is_written)
+            print_initialisation(printer, variable);
+    }
 }

@@ -1,15 +1,11 @@
+/* Joins the functions of a kernel into one file, or deals them out to translation units. */
 #include "emit/emit.h"
 
 #include "emit/declare.h"
-#include "emit/statement.h"
+#include "emit/function.h"
 
-/* The body can be most of the memory in use, so it is not copied to another text. */
-static void prepend(Text *text, const Text *front) {
-    text_reserve(text, front->length);
-    memmove(text->bytes + front->length, text->bytes, text->length);
-    memcpy(text->bytes, front->bytes, front->length);
-    text->length += front->length;
-}
+/* A unit costs a process of its own, so it must have at least this much to do. */
+static const double least_unit_seconds = 0.1;
 
 static void allow_builtin_name(Text *text) {
     text_add(text, "#if defined(__clang__)\n"
@@ -19,52 +15,131 @@ static void allow_builtin_name(Text *text) {
                    "#endif\n\n");
 }
 
-/* Prints from the inside out, because the body decides what must be declared before it.
- * Returns whether the function returns a status. */
-static bool print_file(Printer *printer, NodeList nodes, const char *function) {
-    Text *body = printer->text;
-    printer->depth = 1;
-    print_nodes(printer, nodes);
+/* The names of parts follow the function's, even if a host renames that with a macro. */
+static void print_part_macros(Text *text, Linkage linkage) {
+    if (linkage == LINKAGE_UNITS) {
+        text_add(text, "#define PLM_APART __attribute__((noinline, visibility(\"hidden\")))\n\n");
+        return;
+    }
+    text_add(text, "#define PLM_APART __attribute__((noinline))\n"
+                   "#define PLM_JOIN(function, number) plm_##function##_##number\n"
+                   "#define PLM_PART(function, number) PLM_JOIN(function, number)\n\n");
+}
 
-    Text *declarations = printer->text = text_new();
-    SymbolList on_heap = print_temporaries(printer, printer->kernel->temporaries);
-    text_add(declarations, declarations->length ? "\n" : "");
+static void print_recipe_macros(Text *text, const Outline *outline) {
+    bool is_defined[RECIPE_COUNT] = {0};
+    FOR_EACH (function, outline->functions) {
+        if (!is_defined[function.recipe] && recipes[function.recipe].macro) {
+            recipe_print_macro(text, function.recipe);
+            text_char(text, '\n');
+        }
+        is_defined[function.recipe] = true;
+    }
+}
 
-    Text *signature = printer->text = text_new();
-    print_signature(printer, function, on_heap.count > 0);
-
-    printer->text = body;
-    print_frees(printer, on_heap);
-    text_add(body, on_heap.count ? "  return 0;\n}\n" : "}\n");
-
-    Text *front = text_new();
+/* What comes before the functions, in every unit. */
+static Text *print_front(Printer *printer, const Outline *outline) {
+    Text *front = printer->text = text_new();
     prelude_print(front, printer->prelude);
-    if (name_is_builtin(function))
+    if (name_is_builtin(outline->name))
         allow_builtin_name(front);
-    text_add(front, text_string(signature));
-    text_add(front, "\n{\n");
-    text_append(front, declarations->bytes, declarations->length);
-    prepend(body, front);
-    return on_heap.count > 0;
+    if (outline->linkage == LINKAGE_SHAPED)
+        print_recipe_macros(front, outline);
+    if (outline->workspace) {
+        print_part_macros(front, outline->linkage);
+        workspace_print_type(printer, outline->workspace);
+    }
+    return front;
+}
+
+static void append_function(Text *text, const Function *function) {
+    text_append(text, function->preamble->bytes, function->preamble->length);
+    text_append(text, function->code->bytes, function->code->length);
+}
+
+static Text *join_functions(Printer *printer, const Outline *outline) {
+    Text *front = print_front(printer, outline);
+    const Function *own = &outline->functions.items[outline->functions.count - 1];
+    for (const Function *part = outline->functions.items; part != own; part++)
+        append_function(front, part);
+    text_append(front, own->preamble->bytes, own->preamble->length);
+    text_prepend(own->code, front);
+    return own->code;
+}
+
+Source emit_source_with(Lowered *lowered, const Thresholds *thresholds) {
+    job_phase("writing C");
+    const Shaper shaper = thresholds ? shaper_new(lowered->kernel, thresholds) : (Shaper){0};
+    const NodeList nodes = thresholds ? shape_nodes(&shaper, lowered->body) : lowered->body;
+    Printer *printer = printer_new(lowered->kernel);
+    const char *name = names_function(&printer->names);
+    const Outline *outline =
+        print_functions(printer, &shaper, nodes, name, thresholds ? LINKAGE_SHAPED : LINKAGE_PLAIN);
+    return (Source){join_functions(printer, outline),
+                    print_header(printer, name, outline->returns_status), name};
 }
 
 Source emit_source(Lowered *lowered, unsigned flags) {
-    (void)flags;
-    job_phase("writing C");
-    Printer *printer = printer_new(lowered->kernel);
-    const char *function = names_function(&printer->names);
-    bool returns_status = print_file(printer, lowered->body, function);
-    return (Source){printer->text, print_header(printer, function, returns_status), function};
+    return emit_source_with(lowered, flags & PLM_SHAPED ? &usual_thresholds : NULL);
+}
+
+static double function_seconds(const Function *function) {
+    return (double)function->weight * recipes[function->recipe].seconds_per_weight;
+}
+
+static double recipe_seconds(const Outline *outline, Recipe recipe) {
+    double seconds = 0;
+    FOR_EACH (function, outline->functions)
+        seconds += function.recipe == recipe ? function_seconds(&function) : 0;
+    return seconds;
+}
+
+/* Each function goes to the unit of its recipe that has the least so far. */
+static void add_units(Build *build, const Outline *outline, const Text *front, Recipe recipe,
+                      int most_units, bool for_clang) {
+    const int first = build->units.count;
+    const char *options = for_clang ? recipes[recipe].clang_options : recipes[recipe].gcc_options;
+    FOR_EACH (function, outline->functions) {
+        if (function.recipe != recipe)
+            continue;
+        if (build->units.count - first < most_units) {
+            Unit unit = {text_new(), split_list(options), 0};
+            text_append(unit.code, front->bytes, front->length);
+            PUSH(scratch(), &build->units, unit);
+        }
+        Unit *lightest = &build->units.items[build->units.count - 1];
+        for (int index = first; index < build->units.count; index++)
+            if (build->units.items[index].cost < lightest->cost)
+                lightest = &build->units.items[index];
+        append_function(lightest->code, &function);
+        lightest->cost += function_seconds(&function);
+    }
+}
+
+static void add_optimised_units(Build *build, Printer *printer, const Outline *outline,
+                                int processors, bool for_clang) {
+    const Text *front = print_front(printer, outline);
+    for (Recipe recipe = 0; recipe < RECIPE_COUNT; recipe++) {
+        double affordable = recipe_seconds(outline, recipe) / least_unit_seconds;
+        int units = affordable < processors ? (int)affordable : processors;
+        add_units(build, outline, front, recipe, units > 1 ? units : 1, for_clang);
+    }
 }
 
 Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang) {
-    (void)flags, (void)processors, (void)for_clang;
+    (void)flags;
     job_phase("writing C");
+    const bool is_quick = kind == BUILD_QUICK;
+    const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
+    const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, lowered->body);
     Printer *printer = printer_new(lowered->kernel);
-    Build build = {.returns_status = print_file(printer, lowered->body, BUILD_FUNCTION)};
+    const Outline *outline = print_functions(printer, &shaper, nodes, BUILD_FUNCTION,
+                                             is_quick ? LINKAGE_PLAIN : LINKAGE_UNITS);
+    Build build = {.returns_status = outline->returns_status};
+    if (is_quick)
+        PUSH(scratch(), &build.units, (Unit){.code = join_functions(printer, outline)});
+    else
+        add_optimised_units(&build, printer, outline, processors, for_clang);
     build.needs_complex = printer->prelude->has_complex;
-    Unit unit = {.code = printer->text};
-    PUSH(scratch(), &unit.options, kind == BUILD_QUICK ? "-O0" : "-O3");
-    PUSH(scratch(), &build.units, unit);
     return build;
 }

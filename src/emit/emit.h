@@ -3,7 +3,7 @@
 #define PLM_EMIT_EMIT_H
 
 #include "base/text.h"
-#include "ir/tree.h"
+#include "emit/shape.h"
 
 /* The function takes the kernel's arguments in order: arrays as pointers, values as themselves.
  * It returns nothing, unless it allocates: then an int, which is 0 unless memory ran out. */
@@ -14,6 +14,8 @@ typedef struct Source {
 
 /* One self-contained file. `flags` is a sum of plm_code_flag. */
 Source emit_source(Lowered *lowered, unsigned flags);
+/* As emit_source: shaped by these thresholds, or plain for NULL. */
+Source emit_source_with(Lowered *lowered, const Thresholds *thresholds);
 
 /* A translation unit, with the optimisation options that suit it. */
 typedef struct Unit {

@@ -11,8 +11,8 @@
 typedef struct Binding {
     const char *name;
     const Expr **strides;
-    bool is_read, is_written; /* by the code printed so far */
-    bool is_unrolled;
+    bool is_read, is_written;  /* by the code printed so far */
+    bool is_open, is_unrolled; /* of an iname whose loop is being printed */
 } Binding;
 
 /* A place in a template for a number that depends on unrolled inames alone. */
@@ -28,6 +28,7 @@ typedef struct Printer {
     Kernel *kernel;
     Text *text;
     Prelude *prelude;
+    struct Outline *outline;
     Names names;
     Ranges ranges;
     Binding *bindings; /* by symbol id */

@@ -1,5 +1,7 @@
 #include "emit/statement.h"
 
+#include "emit/function.h"
+
 void print_assignment(Printer *printer, const Node *assignment) {
     const Symbol *target = assignment->target->symbol;
     printer->bindings[target->id].is_written = true;
@@ -39,14 +41,18 @@ void print_block_end(Printer *printer, bool has_else) {
 }
 
 static void print_loop(Printer *printer, const Node *loop) {
+    print_indent(printer);
     print_loop_head(printer, loop);
     ranges_enter_loop(&printer->ranges, loop);
     printer->depth++;
+    printer->bindings[loop->iname->id].is_open = true;
     print_nodes(printer, loop->body);
+    printer->bindings[loop->iname->id].is_open = false;
     print_block_end(printer, false);
 }
 
 static void print_if(Printer *printer, const Node *node) {
+    print_indent(printer);
     text_add(printer->text, "if (");
     print_as(printer, node->condition, PLM_BOOL, LEVEL_ANY);
     text_add(printer->text, ") {\n");
@@ -61,16 +67,20 @@ static void print_if(Printer *printer, const Node *node) {
 
 void print_nodes(Printer *printer, NodeList nodes) {
     FOR_EACH (node, nodes) {
-        if (node->kind == NODE_LOOP && node->is_unrolled) {
-            print_unrolled(printer, node);
-            continue;
-        }
-        print_indent(printer);
-        if (node->kind == NODE_ASSIGN)
+        switch (node->kind) {
+        case NODE_ASSIGN:
+            print_indent(printer);
             print_assignment(printer, node);
-        else if (node->kind == NODE_LOOP)
-            print_loop(printer, node);
-        else
+            break;
+        case NODE_LOOP:
+            (node->is_unrolled ? print_unrolled : print_loop)(printer, node);
+            break;
+        case NODE_IF:
             print_if(printer, node);
+            break;
+        case NODE_PART:
+            print_part(printer, node);
+            break;
+        }
     }
 }

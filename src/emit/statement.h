@@ -19,5 +19,7 @@ void print_unrolled(Printer *printer, const Node *loop);
 /* How many statements the node stands for once it is unrolled, or some number above `most`.
  * `values` is scratch space, indexed by symbol id. */
 int64_t unrolled_size(const Node *node, int64_t most, int64_t *values);
+/* Whether the bounds of an unrolled loop, at or within the node, mention the iname. */
+bool bounds_unrolled_loop(const Node *node, const Symbol *iname);
 
 #endif

@@ -35,6 +35,10 @@ static void print_entry(Printer *printer, const char *bytes, plm_dtype dtype, bo
 void print_initial_value(Printer *printer, const Variable *variable) {
     const char *bytes = variable->initializer;
     const plm_dtype part = dtype_part(variable->dtype);
+    if (!bytes) {
+        text_char(printer->text, '0');
+        return;
+    }
     if (part == variable->dtype) {
         print_entry(printer, bytes, part, false);
         return;

@@ -49,14 +49,16 @@ static void advance_loop(const Node *loop, int64_t *values) {
     values[loop->iname->id] = wrapping_multiply_add(values[loop->iname->id], loop->step, 1);
 }
 
-static bool bounds_unrolled_loop(NodeList nodes, const Symbol *iname) {
-    FOR_EACH (node, nodes) {
-        if (node->kind == NODE_LOOP && node->is_unrolled &&
-            (expr_mentions(node->lower, iname) || expr_mentions(node->upper, iname)))
+bool bounds_unrolled_loop(const Node *node, const Symbol *iname) {
+    if (node->kind == NODE_LOOP && node->is_unrolled &&
+        (expr_mentions(node->lower, iname) || expr_mentions(node->upper, iname)))
+        return true;
+    FOR_EACH (child, node->body)
+        if (bounds_unrolled_loop(child, iname))
             return true;
-        if (bounds_unrolled_loop(node->body, iname) || bounds_unrolled_loop(node->otherwise, iname))
+    FOR_EACH (child, node->otherwise)
+        if (bounds_unrolled_loop(child, iname))
             return true;
-    }
     return false;
 }
 
@@ -76,7 +78,7 @@ int64_t unrolled_size(const Node *node, int64_t most, int64_t *values) {
     const int64_t iterations = start_loop(node, values);
     if (iterations > most)
         return most + 1;
-    const bool varies = bounds_unrolled_loop(node->body, node->iname);
+    const bool varies = bounds_unrolled_loop(node, node->iname);
     int64_t size = 0;
     for (int64_t done = 0; done < iterations && size <= most; advance_loop(node, values)) {
         int64_t copies = varies ? 1 : iterations;

@@ -1,0 +1,53 @@
+/* Cuts heavy lists of nodes into parts, from the inside out. */
+#include "emit/shape.h"
+
+/* Loops and straight-line code want different optimisations, so a part that has this share of
+ * the full weight ends where one gives way to the other. */
+enum { EARLY_END_DIVISOR = 4 };
+
+typedef struct Packer {
+    NodeList result;
+    NodeList open;
+    int64_t open_weight;
+} Packer;
+
+static void close_part(Packer *packer) {
+    if (packer->open.count)
+        PUSH(scratch(), &packer->result, part_new(packer->open, NULL));
+    packer->open = (NodeList){0};
+    packer->open_weight = 0;
+}
+
+static NodeList pack(const Shaper *shaper, NodeList nodes) {
+    const int64_t most = shaper->thresholds->part_weight;
+    Packer packer = {0};
+    bool was_straight = false;
+    FOR_EACH (node, nodes) {
+        const int64_t weight = node_weight(shaper, node);
+        const bool is_straight = node->kind == NODE_ASSIGN;
+        if (packer.open_weight + weight > most ||
+            (is_straight != was_straight && packer.open_weight > most / EARLY_END_DIVISOR))
+            close_part(&packer);
+        PUSH(scratch(), &packer.open, node);
+        packer.open_weight += weight;
+        was_straight = is_straight;
+    }
+    close_part(&packer);
+    return packer.result;
+}
+
+NodeList cut_into_parts(const Shaper *shaper, NodeList nodes) {
+    const int64_t most = shaper->thresholds->part_weight;
+    if (nodes_weight(shaper, nodes) <= most)
+        return nodes;
+    job_poll();
+    NodeList result = LIST_COPY(scratch(), nodes);
+    FOR_EACH (node, nodes) {
+        if (node->kind != NODE_IF && (node->kind != NODE_LOOP || node->is_unrolled))
+            continue;
+        Node *copy = node_with_body(node, cut_into_parts(shaper, node->body));
+        copy->otherwise = cut_into_parts(shaper, node->otherwise);
+        result.items[node_index] = copy;
+    }
+    return nodes_weight(shaper, result) <= most ? result : pack(shaper, result);
+}

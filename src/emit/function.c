@@ -1,0 +1,74 @@
+/* The kernel's own function. It is printed from the inside out, because the body decides what
+ * must be declared before it. */
+#include "emit/function.h"
+
+#include "emit/declare.h"
+#include "emit/statement.h"
+
+void text_prepend(Text *text, const Text *front) {
+    text_reserve(text, front->length);
+    memmove(text->bytes + front->length, text->bytes, text->length);
+    memcpy(text->bytes, front->bytes, front->length);
+    text->length += front->length;
+}
+
+static bool has_parts(NodeList nodes) {
+    FOR_EACH (node, nodes)
+        if (node->kind == NODE_PART || has_parts(node->body) || has_parts(node->otherwise))
+            return true;
+    return false;
+}
+
+static Storage print_declarations(Printer *printer, const Workspace *workspace) {
+    Storage storage = {0};
+    if (workspace) {
+        workspace_print_storage(printer, workspace);
+        if (workspace_is_on_heap(workspace))
+            PUSH(scratch(), &storage.on_heap, WORKSPACE_POINTER);
+        else
+            storage.stack_bytes = workspace->array_bytes;
+    }
+    print_temporaries(printer, workspace ? workspace->owned : printer->kernel->temporaries,
+                      &storage);
+    if (workspace)
+        workspace_print_first_values(printer, workspace);
+    if (printer->text->length)
+        text_char(printer->text, '\n');
+    return storage;
+}
+
+Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes, const char *name,
+                         Linkage linkage) {
+    Outline *outline = printer->outline = NEW(scratch(), Outline);
+    Function own = {.code = printer->text, .preamble = text_new()};
+    *outline = (Outline){.name = name, .linkage = linkage, .shaper = *shaper, .current = &own};
+    if (linkage != LINKAGE_PLAIN) {
+        if (has_parts(nodes)) {
+            outline->listed_for = NEW_ARRAY(scratch(), int, printer->kernel->symbols.count);
+            outline->workspace =
+                workspace_plan(printer, nodes, format_string("struct %s", part_name(outline, 0)));
+        }
+        own.weight = nodes_weight(shaper, nodes);
+        own.recipe = outline->workspace ? recipe_for_part(nodes) : recipe_for_whole(own.weight);
+    }
+    printer->depth = 1;
+    print_nodes(printer, nodes);
+
+    Text *declarations = printer->text = text_new();
+    const Storage storage = print_declarations(printer, outline->workspace);
+    outline->returns_status = storage.on_heap.count > 0;
+
+    Text *front = printer->text = text_new();
+    print_attributes(printer, own.recipe);
+    print_signature(printer, name, outline->returns_status);
+    text_add(front, "\n{\n");
+    text_append(front, declarations->bytes, declarations->length);
+
+    printer->text = own.code;
+    text_prepend(own.code, front);
+    print_frees(printer, &storage);
+    text_add(own.code, outline->returns_status ? "  return 0;\n}\n" : "}\n");
+    PUSH(scratch(), &outline->functions, own);
+    outline->current = NULL;
+    return outline;
+}

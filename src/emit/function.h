@@ -1,0 +1,49 @@
+/* The C functions of a kernel: its own, and one for each part of a shaped tree. */
+#ifndef PLM_EMIT_FUNCTION_H
+#define PLM_EMIT_FUNCTION_H
+
+#include "emit/recipe.h"
+#include "emit/workspace.h"
+
+typedef struct Function {
+    Text *code;
+    Text *preamble; /* the prototypes and the small functions that the code needs */
+    Recipe recipe;
+    int64_t weight;
+} Function;
+
+typedef enum Linkage {
+    LINKAGE_PLAIN,  /* one function, compiled as the host sees fit */
+    LINKAGE_SHAPED, /* one file, which sets the optimisation of each function */
+    LINKAGE_UNITS   /* each function may go to any translation unit */
+} Linkage;
+
+typedef struct Outline {
+    const char *name;
+    Linkage linkage;
+    Shaper shaper;
+    Workspace *workspace;     /* NULL if the tree has no parts */
+    LIST(Function) functions; /* callees first, so the kernel's own is last */
+    Function *current;
+    int parts;
+    int *listed_for; /* by symbol id: the last part that has it as a parameter */
+    bool returns_status;
+} Outline;
+
+/* Prints every function, each into a text of its own. */
+Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes, const char *name,
+                         Linkage linkage);
+
+/* part.c */
+
+/* Prints a call or a loop over a table, and the function that it needs. */
+void print_part(Printer *printer, const Node *node);
+/* The name of a part, or with 0 the tag of the workspace. */
+const char *part_name(const Outline *outline, int number);
+/* Starts a function with what sets its optimisation, if the file does that. */
+void print_attributes(Printer *printer, Recipe recipe);
+
+/* Inserts `front` before the text, which can be most of the memory in use and so is not copied. */
+void text_prepend(Text *text, const Text *front);
+
+#endif

@@ -1,0 +1,53 @@
+#include "emit/recipe.h"
+
+#include "emit/shape.h"
+
+enum { MOST_WEIGHT_IN_FULL = 200 };
+
+const RecipeInfo recipes[RECIPE_COUNT] = {
+    [RECIPE_FULL] = {NULL, "-O3", "-O3", 2e-4},
+    [RECIPE_LEAN] = {"PLM_LEAN",
+                     "-O3, -fno-tree-pre, -fno-code-hoisting, -fno-gcse, -fno-gcse-after-reload,"
+                     "-fno-schedule-insns2, --param=sccvn-max-alias-queries-per-access=50,"
+                     "--param=dse-max-alias-queries-per-store=16,"
+                     "--param=max-cselib-memory-locations=20",
+                     "-O3", 1.5e-4},
+    [RECIPE_LOOPS] = {"PLM_LOOPS",
+                      "-O1, -fexpensive-optimizations, -ftree-vectorize, -fpeel-loops,"
+                      "-fstrict-aliasing",
+                      "-O2", 2e-4},
+    [RECIPE_STRAIGHT] = {"PLM_STRAIGHT", "-O1, -fexpensive-optimizations", "-O1", 5e-5},
+};
+
+Recipe recipe_for_whole(int64_t weight) {
+    return weight <= MOST_WEIGHT_IN_FULL ? RECIPE_FULL : RECIPE_LEAN;
+}
+
+static bool has_loops(NodeList nodes) {
+    FOR_EACH (node, nodes) {
+        if (node_is_run(node) || (node->kind == NODE_LOOP && !node->is_unrolled))
+            return true;
+        if (!node_is_call(node) && (has_loops(node->body) || has_loops(node->otherwise)))
+            return true;
+    }
+    return false;
+}
+
+Recipe recipe_for_part(NodeList nodes) {
+    return has_loops(nodes) ? RECIPE_LOOPS : RECIPE_STRAIGHT;
+}
+
+/* Before version 12, gcc lets the attribute drop options of the command line, such as -fwrapv.
+ * clang has no such attribute. */
+void recipe_print_macro(Text *text, Recipe recipe) {
+    const char *macro = recipes[recipe].macro;
+    StringList options = split_list(recipes[recipe].gcc_options);
+    text_printf(text,
+                "#if __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__clang__)\n"
+                "#define %s __attribute__((optimize(",
+                macro);
+    FOR_EACH (option, options)
+        if (strncmp(option, "--param", strlen("--param")) != 0)
+            text_printf(text, "%s\"%s\"", option_index ? ", " : "", option);
+    text_printf(text, ")))\n#else\n#define %s\n#endif\n", macro);
+}
