@@ -253,9 +253,8 @@ static bool can_distribute(Reroller *reroller, const Node *loop) {
 
 static Node *run_of_loops(const Node *run, const Node *loop) {
     NodeList members = LIST_COPY(scratch(), run->body);
-    FOR_EACH (member, members)
-        members.items[member_index] =
-            node_with_body(loop, (NodeList){&run->body.items[member_index], 1, 1});
+    for (int index = 0; index < members.count; index++)
+        members.items[index] = node_with_body(loop, (NodeList){&run->body.items[index], 1, 1});
     return node_with_body(run, members);
 }
 
