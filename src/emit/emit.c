@@ -45,9 +45,9 @@ static Text *print_front(Printer *printer, const Outline *outline) {
         allow_builtin_name(front);
     if (outline->linkage == LINKAGE_SHAPED)
         print_recipe_macros(front, outline);
-    if (outline->workspace) {
+    if (outline->frame) {
         print_part_macros(front, outline->linkage);
-        workspace_print_type(printer, outline->workspace);
+        frame_print_type(printer, outline->frame);
     }
     return front;
 }

@@ -19,19 +19,18 @@ static bool has_parts(NodeList nodes) {
     return false;
 }
 
-static Storage print_declarations(Printer *printer, const Workspace *workspace) {
+static Storage print_declarations(Printer *printer, const Frame *frame) {
     Storage storage = {0};
-    if (workspace) {
-        workspace_print_storage(printer, workspace);
-        if (workspace_is_on_heap(workspace))
-            PUSH(scratch(), &storage.on_heap, WORKSPACE_POINTER);
+    if (frame) {
+        frame_print_storage(printer, frame);
+        if (frame_is_on_heap(frame))
+            PUSH(scratch(), &storage.on_heap, FRAME_POINTER);
         else
-            storage.stack_bytes = workspace->array_bytes;
+            storage.stack_bytes = frame->array_bytes;
     }
-    print_temporaries(printer, workspace ? workspace->owned : printer->kernel->temporaries,
-                      &storage);
-    if (workspace)
-        workspace_print_first_values(printer, workspace);
+    print_temporaries(printer, frame ? frame->owned : printer->kernel->temporaries, &storage);
+    if (frame)
+        frame_print_first_values(printer, frame);
     if (printer->text->length)
         text_char(printer->text, '\n');
     return storage;
@@ -45,17 +44,17 @@ Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes,
     if (linkage != LINKAGE_PLAIN) {
         if (has_parts(nodes)) {
             outline->listed_for = NEW_ARRAY(scratch(), int, printer->kernel->symbols.count);
-            outline->workspace =
-                workspace_plan(printer, nodes, format_string("struct %s", part_name(outline, 0)));
+            outline->frame =
+                frame_plan(printer, nodes, format_string("struct %s", part_name(outline, 0)));
         }
         own.weight = nodes_weight(shaper, nodes);
-        own.recipe = outline->workspace ? recipe_for_part(nodes) : recipe_for_whole(own.weight);
+        own.recipe = outline->frame ? recipe_for_part(nodes) : recipe_for_whole(own.weight);
     }
     printer->depth = 1;
     print_nodes(printer, nodes);
 
     Text *declarations = printer->text = text_new();
-    const Storage storage = print_declarations(printer, outline->workspace);
+    const Storage storage = print_declarations(printer, outline->frame);
     outline->returns_status = storage.on_heap.count > 0;
 
     Text *front = printer->text = text_new();

@@ -2,8 +2,8 @@
 #ifndef PLM_EMIT_FUNCTION_H
 #define PLM_EMIT_FUNCTION_H
 
+#include "emit/frame.h"
 #include "emit/recipe.h"
-#include "emit/workspace.h"
 
 typedef struct Function {
     Text *code;
@@ -22,7 +22,7 @@ typedef struct Outline {
     const char *name;
     Linkage linkage;
     Shaper shaper;
-    Workspace *workspace;     /* NULL if the tree has no parts */
+    Frame *frame;             /* NULL if the tree has no parts */
     LIST(Function) functions; /* callees first, so the kernel's own is last */
     Function *current;
     int parts;
@@ -38,7 +38,7 @@ Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes,
 
 /* Prints a call or a loop over a table, and the function that it needs. */
 void print_part(Printer *printer, const Node *node);
-/* The name of a part, or with 0 the tag of the workspace. */
+/* The name of a part, or with 0 the tag of the frame. */
 const char *part_name(const Outline *outline, int number);
 /* Starts a function with what sets its optimisation, if the file does that. */
 void print_attributes(Printer *printer, Recipe recipe);

@@ -10,7 +10,7 @@ typedef struct Interface {
     int number;
     SymbolList operands; /* of a run's first member; they come from the table */
     SymbolList passed;
-    bool uses_workspace;
+    bool uses_frame;
 } Interface;
 
 const char *part_name(const Outline *outline, int number) {
@@ -39,8 +39,8 @@ static void note_need(void *data, const Expr *access, bool is_write) {
     if (outline->listed_for[symbol->id] == interface->number)
         return;
     outline->listed_for[symbol->id] = interface->number;
-    if (outline->workspace->residences[symbol->id].member)
-        interface->uses_workspace |= symbols_find(interface->operands, symbol) < 0;
+    if (outline->frame->residences[symbol->id].member)
+        interface->uses_frame |= symbols_find(interface->operands, symbol) < 0;
     else if (is_passed(interface->printer, symbol))
         PUSH(scratch(), &interface->passed, symbol);
 }
@@ -64,25 +64,25 @@ static void print_passed_parameter(Printer *printer, const Symbol *symbol) {
     /* The caller declares it, even if its only uses are in branches that unrolling drops. */
     Binding *binding = binding_of(printer, symbol);
     binding->is_read = true;
-    binding->is_written |= printer->outline->workspace->residences[symbol->id].is_written;
+    binding->is_written |= printer->outline->frame->residences[symbol->id].is_written;
     print_parameter(printer, variable, binding->is_written);
 }
 
 /* `target` is the operand that a run writes. */
 static void print_prototype(const Interface *interface, const Symbol *target) {
     Printer *printer = interface->printer;
-    const Workspace *workspace = printer->outline->workspace;
+    const Frame *frame = printer->outline->frame;
     Text *text = printer->text;
     const char *separator = "";
     text_printf(text, "void %s(", part_name(printer->outline, interface->number));
     FOR_EACH (operand, interface->operands) {
         text_printf(text, "%s%s%s *restrict %s", separator, operand == target ? "" : "const ",
                     c_type(printer->prelude, operand->variable->dtype),
-                    workspace->residences[operand->id].member);
+                    frame->residences[operand->id].member);
         separator = ", ";
     }
-    if (interface->uses_workspace) {
-        text_printf(text, "%s%s *restrict " WORKSPACE_POINTER, separator, workspace->type);
+    if (interface->uses_frame) {
+        text_printf(text, "%s%s *restrict " FRAME_POINTER, separator, frame->type);
         separator = ", ";
     }
     FOR_EACH (symbol, interface->passed) {
@@ -100,12 +100,12 @@ static void print_call(const Interface *interface) {
     print_indent(printer);
     text_printf(text, "%s(", part_name(printer->outline, interface->number));
     for (int column = 0; column < interface->operands.count; column++) {
-        text_printf(text, "%s(void *)((char *)" WORKSPACE_POINTER " + plm_offsets[plm_row][%d])",
+        text_printf(text, "%s(void *)((char *)" FRAME_POINTER " + plm_offsets[plm_row][%d])",
                     separator, column);
         separator = ", ";
     }
-    if (interface->uses_workspace) {
-        text_printf(text, "%s" WORKSPACE_POINTER, separator);
+    if (interface->uses_frame) {
+        text_printf(text, "%s" FRAME_POINTER, separator);
         separator = ", ";
     }
     FOR_EACH (symbol, interface->passed) {
@@ -140,12 +140,12 @@ static void print_part_function(Printer *printer, const Node *node, const Interf
 
 /* The parameters are what lets a compiler know that the operands do not overlap. */
 static void print_run_function(Printer *printer, const Node *first, const Interface *interface) {
-    const Workspace *workspace = printer->outline->workspace;
+    const Frame *frame = printer->outline->frame;
     const Function *caller = printer->outline->current;
     StringList usual_names = {0};
     FOR_EACH (operand, interface->operands) {
         Binding *binding = binding_of(printer, operand);
-        const char *member = workspace->residences[operand->id].member;
+        const char *member = frame->residences[operand->id].member;
         PUSH(scratch(), &usual_names, binding->name);
         binding->name = operand->variable->rank ? member : format_string("%s[0]", member);
     }
@@ -161,17 +161,16 @@ static void print_run_function(Printer *printer, const Node *first, const Interf
 }
 
 static void print_offsets(Printer *printer, const Node *run) {
-    const Workspace *workspace = printer->outline->workspace;
+    const Frame *frame = printer->outline->frame;
     Text *text = printer->text;
     print_indent(printer);
     text_printf(text, "static const %s plm_offsets[][%d] = {\n",
-                workspace->bytes > UINT32_MAX ? "uint64_t" : "uint32_t",
-                run->part->operands[0].count);
+                frame->bytes > UINT32_MAX ? "uint64_t" : "uint32_t", run->part->operands[0].count);
     for (int row = 0; row < run->body.count; row++) {
         print_indent(printer);
         FOR_EACH (operand, run->part->operands[row]) {
             text_add(text, operand_index ? ", " : "  {");
-            text_int(text, workspace->residences[operand->id].offset);
+            text_int(text, frame->residences[operand->id].offset);
         }
         text_add(text, row + 1 < run->body.count ? "},\n" : "}};\n");
     }

@@ -4,7 +4,7 @@
 #include "emit/shape.h"
 
 #include "base/hash.h"
-#include "emit/workspace.h"
+#include "emit/frame.h"
 
 enum {
     MOST_NEST_ITERATIONS = 1024, /* so that what a nest works on stays in the cache */
@@ -64,7 +64,7 @@ static double work_of(const Shaper *shaper, NodeList nodes) {
 /* Whether the address alone tells the temporary from others of its type and extents. */
 static bool is_interchangeable(Kernel *kernel, const Symbol *symbol) {
     const Variable *variable = symbol_variable(symbol);
-    if (!variable || !fits_workspace(kernel, variable) || variable->is_size || variable->strides ||
+    if (!variable || !fits_frame(kernel, variable) || variable->is_size || variable->strides ||
         variable->nesting || variable->offset)
         return false;
     for (int axis = 0; variable->base && axis < variable->rank; axis++)

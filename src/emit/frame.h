@@ -1,13 +1,13 @@
 /* Where temporaries live once a kernel is several functions. Small arrays, and the scalars that
  * pass from one function to another, are members of one struct. Other scalars are local to their
  * function. The kernel's own function declares the rest, and passes them on like arguments. */
-#ifndef PLM_EMIT_WORKSPACE_H
-#define PLM_EMIT_WORKSPACE_H
+#ifndef PLM_EMIT_FRAME_H
+#define PLM_EMIT_FRAME_H
 
 #include "emit/printer.h"
 #include "emit/shape.h"
 
-#define WORKSPACE_POINTER "plm_work"
+#define FRAME_POINTER "plm_frame"
 
 typedef struct Residence {
     const char *member; /* NULL unless it is in the struct */
@@ -23,22 +23,22 @@ typedef struct Residence {
     const bool *is_in_scope; /* whether the block that first writes it is being looked at */
 } Residence;
 
-typedef struct Workspace {
+typedef struct Frame {
     const char *type;
     Residence *residences; /* by symbol id */
     SymbolList members;    /* in the order of their offsets */
     SymbolList owned;      /* what the kernel's own function declares */
     int64_t bytes, array_bytes;
-} Workspace;
+} Frame;
 
-bool fits_workspace(Kernel *kernel, const Variable *variable);
+bool fits_frame(Kernel *kernel, const Variable *variable);
 
 /* Also lists the locals of each part, and makes the printer reach members through the struct. */
-Workspace *workspace_plan(Printer *printer, NodeList nodes, const char *type);
-bool workspace_is_on_heap(const Workspace *workspace);
-void workspace_print_type(Printer *printer, const Workspace *workspace);
-/* Declares WORKSPACE_POINTER, which is null if the heap has no room. */
-void workspace_print_storage(Printer *printer, const Workspace *workspace);
-void workspace_print_first_values(Printer *printer, const Workspace *workspace);
+Frame *frame_plan(Printer *printer, NodeList nodes, const char *type);
+bool frame_is_on_heap(const Frame *frame);
+void frame_print_type(Printer *printer, const Frame *frame);
+/* Declares FRAME_POINTER, which is null if the heap has no room. */
+void frame_print_storage(Printer *printer, const Frame *frame);
+void frame_print_first_values(Printer *printer, const Frame *frame);
 
 #endif

@@ -1,4 +1,4 @@
-#include "emit/workspace.h"
+#include "emit/frame.h"
 
 #include "emit/declare.h"
 
@@ -16,7 +16,7 @@ static int64_t bytes_of(Kernel *kernel, const Variable *variable) {
     return temporary_elements(kernel, variable) * dtypes[variable->dtype].size;
 }
 
-bool fits_workspace(Kernel *kernel, const Variable *variable) {
+bool fits_frame(Kernel *kernel, const Variable *variable) {
     return variable->role == PLM_TEMPORARY &&
            (variable->rank == 0 || (!variable->initializer && fits_stack(kernel, variable)));
 }
@@ -63,39 +63,39 @@ static void survey_node(Survey survey, const Node *node) {
 }
 
 static bool is_member(Kernel *kernel, const Variable *variable, const Residence *residence) {
-    return fits_workspace(kernel, variable) && (variable->rank > 0 || residence->is_shared ||
-                                                (residence->repeats && residence->may_carry));
+    return fits_frame(kernel, variable) && (variable->rank > 0 || residence->is_shared ||
+                                            (residence->repeats && residence->may_carry));
 }
 
 /* Members go in falling order of the power of two that divides their size. That leaves no padding,
  * so offsets are known here, and it aligns rows for vector instructions. */
-static void lay_out(Printer *printer, Workspace *workspace, SymbolList members) {
+static void lay_out(Printer *printer, Frame *frame, SymbolList members) {
     for (int64_t alignment = WIDEST_ALIGNMENT; alignment; alignment /= 2)
         FOR_EACH (symbol, members) {
-            Residence *residence = &workspace->residences[symbol->id];
+            Residence *residence = &frame->residences[symbol->id];
             int64_t bytes = bytes_of(printer->kernel, symbol->variable);
             bytes = bytes ? bytes : dtypes[symbol->variable->dtype].size;
             if (residence->member || bytes % alignment)
                 continue;
             Binding *binding = binding_of(printer, symbol);
             residence->member = binding->name;
-            residence->offset = workspace->bytes;
-            binding->name = format_string(WORKSPACE_POINTER "->%s", binding->name);
-            workspace->bytes += bytes;
-            workspace->array_bytes += symbol->variable->rank ? bytes : 0;
-            PUSH(scratch(), &workspace->members, symbol);
+            residence->offset = frame->bytes;
+            binding->name = format_string(FRAME_POINTER "->%s", binding->name);
+            frame->bytes += bytes;
+            frame->array_bytes += symbol->variable->rank ? bytes : 0;
+            PUSH(scratch(), &frame->members, symbol);
         }
 }
 
-Workspace *workspace_plan(Printer *printer, NodeList nodes, const char *type) {
+Frame *frame_plan(Printer *printer, NodeList nodes, const char *type) {
     Kernel *kernel = printer->kernel;
-    Workspace *workspace = NEW(scratch(), Workspace);
-    workspace->type = type;
-    workspace->residences = NEW_ARRAY(scratch(), Residence, kernel->symbols.count);
-    survey_block((Survey){.kernel = kernel, .residences = workspace->residences}, nodes);
+    Frame *frame = NEW(scratch(), Frame);
+    frame->type = type;
+    frame->residences = NEW_ARRAY(scratch(), Residence, kernel->symbols.count);
+    survey_block((Survey){.kernel = kernel, .residences = frame->residences}, nodes);
     SymbolList members = {0};
     FOR_EACH (symbol, kernel->temporaries) {
-        const Residence *residence = &workspace->residences[symbol->id];
+        const Residence *residence = &frame->residences[symbol->id];
         if (!residence->is_used)
             continue;
         if (is_member(kernel, symbol->variable, residence))
@@ -103,24 +103,24 @@ Workspace *workspace_plan(Printer *printer, NodeList nodes, const char *type) {
         else if (symbol->variable->rank == 0 && residence->user)
             PUSH(scratch(), &residence->user->locals, symbol);
         else
-            PUSH(scratch(), &workspace->owned, symbol);
+            PUSH(scratch(), &frame->owned, symbol);
     }
-    lay_out(printer, workspace, members);
-    return workspace;
+    lay_out(printer, frame, members);
+    return frame;
 }
 
-bool workspace_is_on_heap(const Workspace *workspace) {
-    return workspace->array_bytes > STACK_BYTES;
+bool frame_is_on_heap(const Frame *frame) {
+    return frame->array_bytes > STACK_BYTES;
 }
 
-void workspace_print_type(Printer *printer, const Workspace *workspace) {
-    if (!workspace->members.count)
+void frame_print_type(Printer *printer, const Frame *frame) {
+    if (!frame->members.count)
         return;
-    text_printf(printer->text, "%s {\n", workspace->type);
-    FOR_EACH (symbol, workspace->members) {
+    text_printf(printer->text, "%s {\n", frame->type);
+    FOR_EACH (symbol, frame->members) {
         const int64_t elements = temporary_elements(printer->kernel, symbol->variable);
         text_printf(printer->text, "  %s %s", c_type(printer->prelude, symbol->variable->dtype),
-                    workspace->residences[symbol->id].member);
+                    frame->residences[symbol->id].member);
         if (symbol->variable->rank)
             text_printf(printer->text, "[%lld]", (long long)(elements ? elements : 1));
         text_add(printer->text, ";\n");
@@ -128,21 +128,21 @@ void workspace_print_type(Printer *printer, const Workspace *workspace) {
     text_add(printer->text, "};\n\n");
 }
 
-void workspace_print_storage(Printer *printer, const Workspace *workspace) {
-    const char *type = workspace->type;
-    if (workspace_is_on_heap(workspace))
-        text_printf(printer->text, "  %s *restrict " WORKSPACE_POINTER " = %s(sizeof(%s));\n", type,
+void frame_print_storage(Printer *printer, const Frame *frame) {
+    const char *type = frame->type;
+    if (frame_is_on_heap(frame))
+        text_printf(printer->text, "  %s *restrict " FRAME_POINTER " = %s(sizeof(%s));\n", type,
                     helper_name(printer->prelude, HELPER_ALLOCATE, PLM_DTYPE_AUTO), type);
-    else if (workspace->members.count)
+    else if (frame->members.count)
         text_printf(printer->text,
                     "  %s plm_storage __attribute__((aligned(%d)));\n"
-                    "  %s *const " WORKSPACE_POINTER " = &plm_storage;\n",
+                    "  %s *const " FRAME_POINTER " = &plm_storage;\n",
                     type, WIDEST_ALIGNMENT, type);
 }
 
-void workspace_print_first_values(Printer *printer, const Workspace *workspace) {
-    FOR_EACH (symbol, workspace->members) {
-        if (symbol->variable->rank || !workspace->residences[symbol->id].may_carry)
+void frame_print_first_values(Printer *printer, const Frame *frame) {
+    FOR_EACH (symbol, frame->members) {
+        if (symbol->variable->rank || !frame->residences[symbol->id].may_carry)
             continue;
         text_printf(printer->text, "  %s = ", binding_of(printer, symbol)->name);
         print_initial_value(printer, symbol->variable);
