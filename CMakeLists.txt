@@ -23,9 +23,16 @@ endif()
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 
-# Tests link to the objects, so that they reach what the shared library hides.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c capi/*.c)
-add_library(polyloom_objects OBJECT ${sources})
+file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/*.[ch] capi/*.[ch])
+list(JOIN digested "\n" digested_lines)
+file(CONFIGURE OUTPUT digested.txt CONTENT "${digested_lines}")
+add_custom_command(OUTPUT source_digest.c DEPENDS ${digested} ${PROJECT_BINARY_DIR}/digested.txt
+                   COMMAND ${CMAKE_COMMAND} -DLIST=digested.txt -DOUTPUT=source_digest.c
+                           -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake VERBATIM)
+
+# Tests link to the objects, so that they reach what the shared library hides.
+add_library(polyloom_objects OBJECT ${sources} source_digest.c)
 target_include_directories(polyloom_objects PUBLIC src capi/include)
 target_include_directories(polyloom_objects SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(polyloom_objects PUBLIC _GNU_SOURCE POLYLOOM_VERSION="${PROJECT_VERSION}")

@@ -18,7 +18,7 @@ plm_status plm_compile(plm_program **out, const plm_kernel *kernel, const char *
         fail(PLM_ERROR_USAGE, "there is no target '%s'; the only one is 'c'", target);
     if (flags & ~(unsigned)(PLM_FAST_MATH | PLM_SHAPED | PLM_TIERED))
         fail(PLM_ERROR_USAGE, "%s: %u is not a sum of plm_code_flag", __func__, flags);
-    *out = program_compile(kernel, flags);
+    *out = program_retain(program_compile(kernel, flags));
     JOB_END();
 }
 
@@ -36,4 +36,15 @@ plm_function plm_program_address(const plm_program *program) {
 
 const plm_kernel *plm_program_signature(const plm_program *program) {
     return program ? program->first->interface.kernel : NULL;
+}
+
+plm_status plm_program_wait(plm_program *program) {
+    JOB_BEGIN();
+    REQUIRE(program);
+    upgrade_wait(&program->upgrade);
+    JOB_END();
+}
+
+int plm_program_is_optimized(const plm_program *program) {
+    return program && (!program->upgrade.kernel || program->upgrade.module);
 }

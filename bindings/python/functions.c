@@ -1,20 +1,7 @@
 #include "functions.h"
 
-#include "errors.h"
 #include "results.h"
-
-typedef enum Pace { QUICK, LONG } Pace;
-
-static PyThreadState *begin_work(Pace pace) {
-    return pace == LONG ? PyEval_SaveThread() : NULL;
-}
-
-/* Whether the work succeeded. If not, an exception is set. */
-static bool end_work(PyThreadState *thread, plm_status status) {
-    if (thread)
-        PyEval_RestoreThread(thread);
-    return succeeded(status);
-}
+#include "work.h"
 
 /* EACH(macro, (a, b), (c, d)) is macro(a, b) macro(c, d), for up to 20 pairs. */
 #define EACH(macro, ...) __VA_OPT__(RESCAN(EACH_STEP(macro, __VA_ARGS__)))
@@ -47,19 +34,29 @@ static bool end_work(PyThreadState *thread, plm_status status) {
         return answer;                                                                             \
     }
 
+/* Runs `call`, and if that succeeds, answers with `value`. */
+#define WORK(pace, call, value)                                                                    \
+    Work work;                                                                                     \
+    work_begin(&work, pace);                                                                       \
+    if (work_end(&work, call))                                                                     \
+    answer = value
+
 #define MAKE(pace, result, name, ...)                                                              \
-    DEFINE(name, out_##result out = 0; PyThreadState *thread = begin_work(pace);                   \
-           if (end_work(thread, plm_##name(&out EACH(PASS, __VA_ARGS__)))) answer =                \
-               give_##result(&inputs, out),                                                        \
+    DEFINE(name, out_##result out = 0;                                                             \
+           WORK(pace, plm_##name(&out EACH(PASS, __VA_ARGS__)), give_##result(&inputs, out)),      \
            __VA_ARGS__)
+#define BYTES(name, ...)                                                                           \
+    DEFINE(                                                                                        \
+        name, void *out = NULL; size_t size = 0;                                                   \
+        WORK(LONG, plm_##name(&out, &size EACH(PASS, __VA_ARGS__)), give_owned_bytes(out, size)),  \
+        __VA_ARGS__)
 #define DO(pace, name, ...)                                                                        \
-    DEFINE(name, PyThreadState *thread = begin_work(pace);                                         \
-           if (end_work(thread, plm_##name(PASS_ALL(__VA_ARGS__)))) answer = Py_NewRef(Py_None),   \
-           __VA_ARGS__)
+    DEFINE(name, WORK(pace, plm_##name(PASS_ALL(__VA_ARGS__)), Py_NewRef(Py_None)), __VA_ARGS__)
 #define GET(result, name, ...)                                                                     \
     DEFINE(name, answer = give_##result(&inputs, plm_##name(PASS_ALL(__VA_ARGS__))), __VA_ARGS__)
 #include "functions.def"
 #undef MAKE
+#undef BYTES
 #undef DO
 #undef GET
 
@@ -68,6 +65,7 @@ DEFINE(literal, answer = give_expr(&inputs, given_value), (builder, builder), (e
 
 #define METHOD(name) {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, NULL},
 #define MAKE(pace, result, name, ...) METHOD(name)
+#define BYTES(name, ...) METHOD(name)
 #define DO(pace, name, ...) METHOD(name)
 #define GET(result, name, ...) METHOD(name)
 

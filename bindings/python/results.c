@@ -66,3 +66,9 @@ PyObject *give_owned_text(const Inputs *inputs, out_owned_text result) {
     plm_free(result);
     return text;
 }
+
+PyObject *give_owned_bytes(void *bytes, size_t size) {
+    PyObject *copy = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size);
+    plm_free(bytes);
+    return copy;
+}

@@ -26,4 +26,7 @@ RESULT(address, plm_function)
 RESULT(text, const char *)
 RESULT(owned_text, char *) /* freed with plm_free */
 
+/* Frees `bytes` with plm_free. */
+PyObject *give_owned_bytes(void *bytes, size_t size);
+
 #endif

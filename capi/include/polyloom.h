@@ -45,7 +45,8 @@ typedef enum plm_status {
     PLM_ERROR_ARGUMENT = 12,  /* a call's arguments do not fit the kernel */
     PLM_ERROR_FORMAT = 13,    /* serialised bytes are damaged or from a newer release */
     PLM_ERROR_CANCELLED = 14, /* the progress callback asked to stop */
-    PLM_ERROR_INTERNAL = 15   /* a fault in Polyloom itself */
+    PLM_ERROR_INTERNAL = 15,  /* a fault in Polyloom itself */
+    PLM_ERROR_CACHE = 16      /* the cache's folder cannot be used */
 } plm_status;
 
 typedef enum plm_dtype {
@@ -393,7 +394,13 @@ PLM_API plm_status plm_compile(plm_program **out, const plm_kernel *kernel, cons
                                unsigned flags);
 PLM_API plm_program *plm_program_retain(plm_program *program);
 PLM_API void plm_program_release(plm_program *program);
-/* The plain C function, which checks nothing. Valid as long as the program. */
+/* Waits until a tiered program runs its optimised code. If that build failed, this fails as it
+ * did, and the quick code stays in use. Releasing a program stops its build. */
+PLM_API plm_status plm_program_wait(plm_program *program);
+/* 0 while a tiered program still runs its quick code. */
+PLM_API int plm_program_is_optimized(const plm_program *program);
+/* The plain C function, which checks nothing. Valid as long as the program. A tiered program
+ * gives the best that it has so far, and earlier results stay valid. */
 PLM_API plm_function plm_program_address(const plm_program *program);
 /* A kernel without statements that lists the function's arguments, all types inferred. */
 PLM_API const plm_kernel *plm_program_signature(const plm_program *program);
@@ -424,6 +431,40 @@ PLM_API plm_status plm_call_layout(int64_t *shape, int64_t *byte_strides, plm_ca
 /* Deduces the sizes that were not set; checks types, shapes, strides, alignment, writability,
  * overlap, assumptions and bounds; then runs the kernel. */
 PLM_API plm_status plm_call_run(plm_call *call);
+
+/* ---- The cache --------------------------------------------------------------------------
+ *
+ * plm_compile uses it by itself. The settings POLYLOOM_CACHE_DIR, POLYLOOM_CACHE_SIZE and
+ * POLYLOOM_NO_CACHE choose its folder, limit that folder's size, and turn it off. */
+
+typedef enum plm_cache_figure {
+    PLM_CACHE_DISK_ENTRIES = 0,
+    PLM_CACHE_DISK_BYTES = 1,
+    PLM_CACHE_DISK_LIMIT = 2, /* in bytes */
+    PLM_CACHE_MEMORY_ENTRIES = 3,
+    PLM_CACHE_MEMORY_HITS = 4, /* this and the rest count what this process has done */
+    PLM_CACHE_DISK_HITS = 5,
+    PLM_CACHE_BUILDS = 6, /* a tiered program takes two */
+    PLM_CACHE_DAMAGED = 7 /* entries that could not be loaded, and were built again */
+} plm_cache_figure;
+
+/* The folder's path, which is empty if the settings give none. Free it with plm_free. */
+PLM_API plm_status plm_cache_folder(char **out);
+PLM_API plm_status plm_cache_statistic(int64_t *out, plm_cache_figure figure);
+/* Empties the cache in memory and on disk. Programs that exist keep working. */
+PLM_API plm_status plm_cache_clear(void);
+
+/* ---- Serialisation ----------------------------------------------------------------------
+ *
+ * Later releases read what earlier ones wrote. Free the bytes with plm_free. */
+
+PLM_API plm_status plm_kernel_serialize(void **out, size_t *size, const plm_kernel *kernel);
+PLM_API plm_status plm_kernel_deserialize(plm_kernel **out, const void *bytes, size_t size);
+/* The kernel with its machine code. Waits for a tiered program's optimised code. */
+PLM_API plm_status plm_program_serialize(void **out, size_t *size, plm_program *program);
+/* Needs no C compiler, unless the code is for a CPU with other features or from another build of
+ * Polyloom: then it is compiled again. The bytes hold code that will run, so trust their source. */
+PLM_API plm_status plm_program_deserialize(plm_program **out, const void *bytes, size_t size);
 
 #ifdef __cplusplus
 }

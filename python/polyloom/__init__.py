@@ -2,12 +2,14 @@
 
 from . import _core
 from .builder import Builder
+from .cache import CacheStats, cache_folder, cache_stats, clear_cache
 from .codegen import Code, generate_code
 from .combine import fuse_kernels, to_batched
 from .creation import make_kernel
 from .errors import (
     ArgumentError,
     BoundsError,
+    CacheError,
     CancelledError,
     CompilerError,
     DependenceError,
@@ -59,6 +61,8 @@ __all__ = [
     "ArrayArg",
     "BoundsError",
     "Builder",
+    "CacheError",
+    "CacheStats",
     "CancelledError",
     "Code",
     "CompilerError",
@@ -87,7 +91,10 @@ __all__ = [
     "assume",
     "assume_collision_free",
     "auto",
+    "cache_folder",
+    "cache_stats",
     "chunk_iname",
+    "clear_cache",
     "compile",
     "duplicate_inames",
     "expand_subst",

@@ -65,6 +65,10 @@ class InternalError(Error):
     """A fault in Polyloom itself."""
 
 
+class CacheError(Error):
+    """The cache's folder cannot be used."""
+
+
 _BY_STATUS = {
     1: OutOfMemoryError,
     2: UsageError,
@@ -81,6 +85,7 @@ _BY_STATUS = {
     13: FormatError,
     14: CancelledError,
     15: InternalError,
+    16: CacheError,
 }
 
 

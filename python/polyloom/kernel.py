@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,17 @@ class Kernel(_core.Handle):
     @property
     def inames(self) -> tuple[str, ...]:
         return split_names(_core.kernel_inames(self))
+
+    def to_bytes(self) -> bytes:
+        """A form that `Kernel.from_bytes` reads, in this release and every later one."""
+        return _core.kernel_serialize(self)
+
+    @staticmethod
+    def from_bytes(data: bytes) -> Kernel:
+        return _core.kernel_deserialize(data)
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Kernel], tuple[bytes]]:
+        return Kernel.from_bytes, (self.to_bytes(),)
 
     def __str__(self) -> str:
         return _core.kernel_print(self)

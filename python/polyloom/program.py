@@ -1,5 +1,9 @@
 """Kernels as machine code."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+
 from . import _abi, _core
 from ._values import as_flag
 from .kernel import Kernel, Variable
@@ -27,6 +31,30 @@ class Program(_core.CallableHandle):
     def address(self) -> int:
         """The plain C function, which checks nothing. It is valid as long as this object."""
         return _core.program_address(self)
+
+    @property
+    def is_optimized(self) -> bool:
+        """False while a tiered program still runs its quick build."""
+        return _core.program_is_optimized(self)
+
+    def wait(self) -> None:
+        """Blocks until a tiered program runs its optimised build. Raises if that build failed."""
+        _core.program_wait(self)
+
+    def to_bytes(self) -> bytes:
+        """The kernel and its optimised machine code, for `Program.from_bytes`."""
+        return _core.program_serialize(self)
+
+    @staticmethod
+    def from_bytes(data: bytes) -> Program:
+        """Loads the machine code, or compiles again if it does not suit this machine.
+
+        As with pickle, the bytes hold code that will run, so trust their source.
+        """
+        return _core.program_deserialize(data)
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Program], tuple[bytes]]:
+        return Program.from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
         return f"<Program {self.name}({', '.join(argument.name for argument in self.args)})>"

@@ -18,6 +18,10 @@ Digest bytes_digest(Bytes bytes) {
     return (Digest){hash.low64, hash.high64};
 }
 
+bool digest_equal(Digest left, Digest right) {
+    return left.low == right.low && left.high == right.high;
+}
+
 Text *format_begin(const Format *format) {
     Text *text = text_new();
     text_add(text, format->magic);

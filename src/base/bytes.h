@@ -22,6 +22,7 @@ typedef struct Format {
 Bytes text_bytes(const Text *text);
 bool bytes_equal(Bytes left, Bytes right);
 Digest bytes_digest(Bytes bytes);
+bool digest_equal(Digest left, Digest right);
 
 /* The two ends of a format's bytes. */
 Text *format_begin(const Format *format);

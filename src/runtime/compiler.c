@@ -3,6 +3,7 @@
 #include "runtime/cpu.h"
 #include "runtime/files.h"
 #include "runtime/process.h"
+#include "runtime/stack_note.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -178,6 +179,8 @@ static StringList compile_objects(const Workshop *shop, Build build) {
 Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, BuildKind kind,
                      unsigned flags) {
     const Workshop shop = {compiler, settings, workspace_new(settings), kind, flags};
+    if (kind == BUILD_OPTIMISED)
+        workspaces_sweep(settings);
     const char *library = format_string("%s/kernel.so", shop.folder);
     const Unit *only = build.units.count == 1 ? build.units.items : NULL;
     Command link = command_for(&shop, only, library);
@@ -189,5 +192,5 @@ Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, B
     Bytes image;
     if (!file_read(&image, AT_FDCWD, library))
         fail(PLM_ERROR_COMPILER, "cannot read '%s': %m", library);
-    return image;
+    return with_stack_note(image);
 }

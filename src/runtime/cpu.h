@@ -2,6 +2,8 @@
 #ifndef PLM_RUNTIME_CPU_H
 #define PLM_RUNTIME_CPU_H
 
+#include "base/bytes.h"
+
 /* What tells gcc and clang to use every instruction that it has. */
 #if defined(__x86_64__) || defined(__i386__)
 #define CPU_NATIVE_OPTION "-march=native"
@@ -11,7 +13,20 @@
 #define CPU_NATIVE_OPTION ""
 #endif
 
+enum { CPU_FEATURE_WORDS = 12 };
+
+typedef struct Cpu {
+    const char *architecture;
+    uint64_t features[CPU_FEATURE_WORDS]; /* a bit for each extension of the instruction set */
+} Cpu;
+
 /* How many processors this thread may run on. */
 int cpu_count(void);
+const Cpu *cpu_here(void);
+/* Whether this machine runs every instruction that `other` does. */
+bool cpu_covers(const Cpu *other);
+
+void cpu_put(Text *text, const Cpu *cpu);
+Cpu cpu_take(Cursor *cursor);
 
 #endif

@@ -5,10 +5,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+static const char workspace_prefix[] = "polyloom-build-";
 
 static void close_descriptor(void *descriptor) {
     close((int)(intptr_t)descriptor);
@@ -103,9 +107,29 @@ static const char *temporary_root(Settings settings) {
 
 const char *workspace_new(Settings settings) {
     const char *root = temporary_root(settings);
-    char *path = (char *)format_string("%s/polyloom-build-XXXXXX", root);
+    char *path = (char *)format_string("%s/%sXXXXXX", root, workspace_prefix);
     if (!mkdtemp(path))
         fail(PLM_ERROR_COMPILER, "cannot make a temporary folder in '%s' (TMPDIR): %m", root);
     job_defer(remove_tree, path);
     return path;
+}
+
+static bool is_abandoned(int root, const char *name) {
+    enum { DAY_SECONDS = 24 * 60 * 60 };
+    struct stat status;
+    return strncmp(name, workspace_prefix, strlen(workspace_prefix)) == 0 &&
+           strlen(name + strlen(workspace_prefix)) == strlen("XXXXXX") &&
+           fstatat(root, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode) &&
+           status.st_uid == geteuid() && time(NULL) - status.st_mtime > DAY_SECONDS;
+}
+
+void workspaces_sweep(Settings settings) {
+    static atomic_flag is_swept = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&is_swept))
+        return;
+    const char *root = temporary_root(settings);
+    DIR *listing = folder_list(AT_FDCWD, root);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (is_abandoned(dirfd(listing), entry->d_name))
+            remove_tree((char *)format_string("%s/%s", root, entry->d_name));
 }

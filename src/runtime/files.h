@@ -19,5 +19,7 @@ DIR *folder_list(int folder, const char *name);
 
 /* A new private folder. The job removes it, with all that it then holds. */
 const char *workspace_new(Settings settings);
+/* Once in each process: removes the old workspaces of processes that were killed. */
+void workspaces_sweep(Settings settings);
 
 #endif

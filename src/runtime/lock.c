@@ -1,6 +1,9 @@
 #include "runtime/lock.h"
 
+#include "base/job.h"
+
 #include <pthread.h>
+#include <unistd.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -10,6 +13,12 @@ void runtime_lock(void) {
 
 void runtime_unlock(void) {
     pthread_mutex_unlock(&mutex);
+}
+
+void wait_a_moment(const char *phase) {
+    enum { MOMENT_MICROSECONDS = 4000 };
+    job_phase(phase);
+    usleep(MOMENT_MICROSECONDS);
 }
 
 __attribute__((constructor)) static void hold_across_forks(void) {

@@ -6,4 +6,7 @@
 void runtime_lock(void);
 void runtime_unlock(void);
 
+/* One step of waiting for another thread or process. It tells the phase and may be cancelled. */
+void wait_a_moment(const char *phase);
+
 #endif

@@ -1,31 +1,34 @@
 #include "runtime/program.h"
 
-#include "ir/serialize.h"
-#include "lower/lower.h"
-#include "runtime/compiler.h"
-#include "runtime/cpu.h"
+#include "runtime/cache.h"
 
 #include <stdlib.h>
 
-Program *program_compile(const Kernel *kernel, unsigned flags) {
-    job_name_kernel(kernel->name);
-    Settings settings = settings_now();
-    Lowered lowered = lower_kernel(kernel);
-    Compiler compiler = compiler_find(settings);
-    compiler.family = compiler_family(&compiler, settings);
-    Binary binary = {.signature = text_bytes(kernel_serialize_signature(lowered.kernel))};
-    BuildKind kind = compiler.family == FAMILY_TCC ? BUILD_QUICK : BUILD_OPTIMISED;
-    Build build = emit_build(&lowered, kind, flags & PLM_FAST_MATH, cpu_count(),
-                             compiler.family == FAMILY_CLANG);
-    job_phase("compiling C");
-    binary.image = compiler_build(&compiler, settings, build, kind, flags);
-    binary.returns_status = build.returns_status;
-    Module *module = module_load(binary, settings);
+static void release_deferred(void *program) {
+    program_release(program);
+}
+
+Program *program_new(const Kernel *kernel, unsigned flags, Module *module) {
     Program *program = calloc(1, sizeof *program);
     if (!program)
         fail_memory();
     atomic_init(&program->references, 1);
     program->first = module_retain(module);
+    program->kernel = kernel_retain((Kernel *)kernel);
+    program->flags = flags;
+    job_defer(release_deferred, program);
+    return program;
+}
+
+Program *program_compile(const Kernel *kernel, unsigned flags) {
+    Recipe optimised = recipe_for(kernel, flags, settings_now());
+    Module *module = flags & PLM_TIERED ? cache_find(&optimised) : cache_obtain(&optimised);
+    if (module)
+        return program_new(kernel, optimised.flags, module);
+    Recipe quick = optimised;
+    quick.kind = BUILD_QUICK;
+    Program *program = program_new(kernel, optimised.flags, cache_obtain(&quick));
+    upgrade_start(&program->upgrade, &optimised);
     return program;
 }
 
@@ -37,6 +40,8 @@ Program *program_retain(Program *program) {
 void program_release(Program *program) {
     if (!program || atomic_fetch_sub(&program->references, 1) > 1)
         return;
+    upgrade_end(&program->upgrade);
     module_release(program->first);
+    kernel_release(program->kernel);
     free(program);
 }

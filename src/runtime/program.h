@@ -2,21 +2,26 @@
 #ifndef PLM_RUNTIME_PROGRAM_H
 #define PLM_RUNTIME_PROGRAM_H
 
-#include "runtime/module.h"
+#include "runtime/upgrade.h"
 
 typedef struct plm_program {
     atomic_int references;
-    Module *first; /* what it started with, which stays loaded */
+    Module *first; /* what it started with, which stays loaded for those who hold its address */
+    Upgrade upgrade;
+    Kernel *kernel;
+    unsigned flags; /* a sum of plm_code_flag */
 } Program;
 
-/* The caller releases the result. `flags` is a sum of plm_code_flag. */
+/* Both give a program that the current job releases, unless it is retained first. */
+Program *program_new(const Kernel *kernel, unsigned flags, Module *module);
 Program *program_compile(const Kernel *kernel, unsigned flags);
 Program *program_retain(Program *program);
 void program_release(Program *program);
 
 /* The best code that there is so far. */
 static inline Module *program_module(const Program *program) {
-    return program->first;
+    Module *better = atomic_load_explicit(&program->upgrade.module, memory_order_acquire);
+    return better ? better : program->first;
 }
 
 #endif

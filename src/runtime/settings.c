@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "runtime/lock.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -82,6 +83,21 @@ bool setting_is_on(Settings settings, const char *name) {
     return text != NULL;
 }
 
+int64_t setting_bytes(Settings settings, const char *name, int64_t otherwise) {
+    static const char units[] = "KMG";
+    const char *text = setting_text(settings, name);
+    if (!text)
+        return otherwise;
+    char *end;
+    int64_t bytes = strtoll(text, &end, 10);
+    const char *unit = *end && !end[1] ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    int64_t scale = unit ? (int64_t)1 << 10 * (unit - units + 1) : 1;
+    if (end == text || (*end && !unit) || bytes < 0 || __builtin_mul_overflow(bytes, scale, &bytes))
+        fail(PLM_ERROR_USAGE, "%s must be a size such as 5000000, 500M or 2G, but is '%s'", name,
+             text);
+    return bytes;
+}
+
 static const char blanks[] = " \t\r\n";
 
 /* Returns where the word ends, or NULL if a quote stays open. */
@@ -111,9 +127,4 @@ StringList setting_words(Settings settings, const char *name) {
         PUSH(scratch(), &words, text_string(word));
     }
     return words;
-}
-
-void allow_fallback(Settings settings, plm_status status, const char *reason) {
-    if (setting_is_on(settings, "POLYLOOM_STRICT"))
-        fail(status, "POLYLOOM_STRICT allows no fallback: %s", reason);
 }

@@ -21,8 +21,7 @@ const char *setting_text(Settings settings, const char *name);
 bool setting_is_on(Settings settings, const char *name);
 /* Split at blanks, except within quotes or after a backslash. Nothing is expanded. */
 StringList setting_words(Settings settings, const char *name);
-
-/* Call this before making do with second best. It fails if POLYLOOM_STRICT is on. */
-void allow_fallback(Settings settings, plm_status status, const char *reason);
+/* A count of bytes, perhaps with K, M or G after it, or `otherwise` if the variable is unset. */
+int64_t setting_bytes(Settings settings, const char *name, int64_t otherwise);
 
 #endif

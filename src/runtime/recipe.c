@@ -1,0 +1,81 @@
+#include "runtime/recipe.h"
+
+#include "ir/serialize.h"
+#include "lower/lower.h"
+#include "poly/version.h"
+#include "runtime/cpu.h"
+#include "runtime/fallback.h"
+
+extern const char source_digest[]; /* cmake/source_digest.cmake writes it */
+
+const char *generator_identity(void) {
+    return format_string("%s %s %s", POLYLOOM_VERSION, source_digest, solver_version());
+}
+
+Recipe recipe_for(const Kernel *kernel, unsigned flags, Settings settings) {
+    job_name_kernel(kernel->name);
+    return (Recipe){kernel, flags & PLM_FAST_MATH, BUILD_OPTIMISED, settings,
+                    compiler_find(settings)};
+}
+
+Digest recipe_key(const Recipe *recipe) {
+    Text *text = text_new();
+    Digest kernel = kernel_digest(recipe->kernel);
+    text_append(text, &kernel, sizeof kernel);
+    put_number(text, recipe->flags);
+    put_number(text, recipe->kind);
+    put_string(text, generator_identity());
+    put_string(text, recipe->compiler.identity);
+    Compiler tcc;
+    if (recipe->kind == BUILD_QUICK && compiler_find_tcc(&tcc, recipe->settings))
+        put_string(text, tcc.identity);
+    cpu_put(text, cpu_here());
+    return bytes_digest(text_bytes(text));
+}
+
+typedef struct Order {
+    const Recipe *recipe;
+    Compiler compiler;
+    Build build;
+    Bytes signature;
+    Module *module; /* the result */
+} Order;
+
+static void compile_and_load(void *data) {
+    Order *order = data;
+    const Recipe *recipe = order->recipe;
+    job_phase("compiling C");
+    Bytes image = compiler_build(&order->compiler, recipe->settings, order->build, recipe->kind,
+                                 recipe->flags);
+    order->module = module_load((Binary){order->signature, image, order->build.returns_status},
+                                recipe->settings);
+}
+
+/* NULL if tcc is of no use here. */
+static Module *build_with_tcc(Order order) {
+    Settings settings = order.recipe->settings;
+    if (order.build.needs_complex)
+        return NULL;
+    if (!compiler_find_tcc(&order.compiler, settings))
+        allow_fallback(settings, PLM_ERROR_COMPILER, "tcc, for the quick build, is not installed");
+    else if (!succeeds(compile_and_load, &order))
+        allow_fallback(settings, PLM_ERROR_COMPILER, job_message());
+    return order.module;
+}
+
+Module *recipe_build(const Recipe *recipe) {
+    Lowered lowered = lower_kernel(recipe->kernel);
+    Order order = {.recipe = recipe,
+                   .compiler = recipe->compiler,
+                   .signature = text_bytes(kernel_serialize_signature(lowered.kernel))};
+    if (recipe->kind == BUILD_OPTIMISED)
+        order.compiler.family = compiler_family(&recipe->compiler, recipe->settings);
+    Family family = order.compiler.family;
+    order.build = emit_build(&lowered, family == FAMILY_TCC ? BUILD_QUICK : recipe->kind,
+                             recipe->flags, cpu_count(), family == FAMILY_CLANG);
+    if (recipe->kind == BUILD_QUICK)
+        order.module = build_with_tcc(order);
+    if (!order.module)
+        compile_and_load(&order);
+    return order.module;
+}
