@@ -7,3 +7,9 @@ endif()
 
 add_executable(matvec matvec.c)
 target_link_libraries(matvec PRIVATE Polyloom::polyloom)
+
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_FOUND)
+  add_executable(broadcast broadcast.c)
+  target_link_libraries(broadcast PRIVATE Polyloom::polyloom MPI::MPI_C)
+endif()

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from sandbox import Sandbox
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -11,3 +12,10 @@ def private_cache(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("POLYLOOM_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def sandbox(tmp_path, monkeypatch):
+    box = Sandbox(tmp_path, monkeypatch)
+    yield box
+    box.gate.unlink(missing_ok=True)
