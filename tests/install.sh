@@ -34,6 +34,8 @@ expect pkg-config "$product" "$(LD_LIBRARY_PATH=$libraries "$work/matvec" | tail
 cmake -S "$root/examples/c" -B "$work/example" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build "$work/example" >/dev/null
 expect find_package "$product" "$("$work/example/matvec" | tail -n 1)"
+expect "MPI broadcast" "the squares below 4000 add up to 21325334000" \
+    "$(mpirun -n 4 "$work/example/broadcast")"
 
 "$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
     --target "$work/site" "$root"
@@ -41,3 +43,5 @@ PYTHONPATH=$work/site "$python" "$root/examples/demo.py" >/dev/null
 loaded='import polyloom; print(*{l.split()[-1] for l in open("/proc/self/maps") if "libpolyloom" in l})'
 expect "pip install" "$(realpath "$work/site/polyloom/libpolyloom.so.0")" \
     "$(PYTHONPATH=$work/site "$python" -c "$loaded")"
+expect "the polyloom command" "folder   $POLYLOOM_CACHE_DIR" \
+    "$(PYTHONPATH=$work/site "$work/site/bin/polyloom" cache stats | grep ^folder)"

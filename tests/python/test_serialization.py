@@ -75,6 +75,7 @@ def test_hashes_ignore_layout_and_history_but_not_meaning():
     moved = plm.make_kernel(line, "\n\n   out[i]  =  2*a[i]  # doubled")
     assert (kernel, hash(kernel)) == (moved, hash(moved))
     builder = plm.Builder("loopy_kernel")
+    builder.declare(...)
     builder.expr("unused[7] * 3.5 + a[i]")
     builder.add_domain(line)
     builder.add_text("out[i] = 2 * a[i]")
@@ -92,6 +93,7 @@ def test_another_process_hashes_alike(sandbox):
 
 def test_shared_expressions_are_stored_once():
     builder = plm.Builder("doubling")
+    builder.declare(...)
     value = builder.name("x")
     for _ in range(16):
         value = builder.call("hypot", value, value)

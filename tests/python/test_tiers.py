@@ -41,7 +41,8 @@ def test_cached_optimised_code_needs_no_tier(sandbox):
 
 def test_quick_code_leaves_the_stack_unexecutable(sandbox):
     compile_and_check(2, tiered=True)
-    (stack,) = (line for line in Path("/proc/self/maps").open() if line.endswith("[stack]\n"))
+    mappings = Path("/proc/self/maps").read_text().splitlines()
+    (stack,) = (line for line in mappings if line.endswith("[stack]"))
     assert stack.split()[1] == "rw-p"
 
 
