@@ -1,5 +1,6 @@
 #include "functions.h"
 
+#include "kernel_data.h"
 #include "results.h"
 #include "work.h"
 
@@ -63,6 +64,11 @@
 /* The ABI makes literals with a function for each kind, and take_expr chooses among them. */
 DEFINE(literal, answer = give_expr(&inputs, given_value), (builder, builder), (expr, value))
 
+/* Kernel data become many calls. */
+DEFINE(declare,
+       answer = declare_kernel_data(&inputs, given_items, given_flags) ? Py_NewRef(Py_None) : NULL,
+       (builder, builder), (tuple, items), (int, flags))
+
 #define METHOD(name) {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, NULL},
 #define MAKE(pace, result, name, ...) METHOD(name)
 #define BYTES(name, ...) METHOD(name)
@@ -71,6 +77,6 @@ DEFINE(literal, answer = give_expr(&inputs, given_value), (builder, builder), (e
 
 PyMethodDef module_functions[] = {
 #include "functions.def"
-    METHOD(literal){"register", handle_register, METH_VARARGS, NULL},
+    METHOD(literal) METHOD(declare){"register", handle_register, METH_VARARGS, NULL},
     {0},
 };

@@ -237,6 +237,11 @@ bool take_exprs(Inputs *inputs, PyObject *value, void *out) {
     return take_list(inputs, value, take_optional_expr, sizeof(void *), out);
 }
 
+bool take_tuple(Inputs *inputs, PyObject *value, void *out) {
+    *(in_tuple *)out = value;
+    return PyTuple_Check(value) || refuse_type(inputs, "a tuple", value);
+}
+
 bool take_bytes(Inputs *inputs, PyObject *value, void *out) {
     PyObject *view = PyMemoryView_FromObject(value);
     if (!keep(inputs, view) || !PyBuffer_IsContiguous(PyMemoryView_GET_BUFFER(view), 'C'))

@@ -50,6 +50,7 @@ INPUT(dtypes, const plm_dtype *)
 INPUT(kernels, const plm_kernel *const *)
 INPUT(exprs, const plm_expr *const *) /* None and "auto" become NULL */
 
+INPUT(tuple, PyObject *)
 INPUT(bytes, const void *) /* any contiguous buffer */
 INPUT(size, size_t)        /* of the `bytes` before it; has no value of its own */
 

@@ -1,4 +1,5 @@
 #define IMPORTS_NUMPY
+#include "declaration.h"
 #include "functions.h"
 #include "program.h"
 
@@ -10,14 +11,21 @@ static PyModuleDef definition = {
     .m_methods = module_functions,
 };
 
+static bool add_types(PyObject *module) {
+    for (int role = 0; role < ROLE_COUNT; role++)
+        if (PyModule_AddType(module, &declaration_types[role]) < 0)
+            return false;
+    return PyModule_AddType(module, &handle_type) == 0 &&
+           PyModule_AddType(module, &program_type) == 0;
+}
+
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
     if (PyArray_ImportNumPyAPI() < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module &&
-        (PyModule_AddType(module, &handle_type) < 0 || PyModule_AddType(module, &program_type) < 0))
+    if (module && !add_types(module))
         Py_CLEAR(module);
     return module;
 }

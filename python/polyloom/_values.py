@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from . import _abi
-from .errors import UsageError
+from .errors import DtypeError, UsageError
 
 Names: TypeAlias = str | Iterable[str]
 Number: TypeAlias = complex | np.number[Any] | np.bool_
@@ -108,10 +108,27 @@ def as_choice(value: object, choices: Mapping[Any, Value], parameter: str) -> Va
 
 def as_flag(value: object, flag: int, parameter: str) -> int:
     """`flag` if the value is true, and otherwise 0."""
-    if value is None or isinstance(value, (int, np.bool_)):
+    if value is False or value is None:
+        return 0
+    if isinstance(value, (int, np.bool_)):
         return flag if value else 0
     raise wrong_value(parameter, "True or False", value)
 
 
 def as_address_space(space: str | None, parameter: str = "address_space") -> int:
     return as_choice(space, _ADDRESS_SPACES, parameter)
+
+
+def as_table(name: str, initializer: Any, dtype: Any) -> np.ndarray[Any, Any]:
+    """An initializer as a contiguous array, for the extension. A list takes the declared type."""
+    if isinstance(initializer, np.ndarray):
+        return np.array(initializer, initializer.dtype.newbyteorder("="), order="C")
+    try:
+        values = np.array(initializer, order="C")
+        table = values if dtype is None else np.array(initializer, dtype, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DtypeError(f"the initializer of '{name}' is not a table: {error}") from None
+    only_rounded = table.dtype.kind in "fc" and np.can_cast(values.dtype, table.dtype, "same_kind")
+    if only_rounded or np.array_equal(table, values):
+        return table
+    raise DtypeError(f"the initializer of '{name}' has values that {table.dtype} cannot hold")

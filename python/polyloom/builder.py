@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from types import EllipsisType
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from . import _abi, _core
-from ._values import Names, as_choice, as_isl_text, as_list, as_names, split_names, wrong_value
+from ._values import Names, as_choice, as_isl_text, as_list, as_names
 from .expr import Array, Expr, Operand, apply, as_operand, as_operands
-from .variables import Declaration
+from .variables import KernelDatum
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
     from .kernel import Kernel
-
-KernelDatum: TypeAlias = Declaration | str | EllipsisType
 
 _REDUCTIONS = {
     "sum": _abi.REDUCE_SUM,
@@ -69,27 +66,7 @@ class Builder(_core.Handle):
 
         `...` stands for the arguments that are not declared.
         """
-        for datum in kernel_data:
-            if isinstance(datum, Declaration):
-                names = datum.name
-                if isinstance(names, str) and "," in names:
-                    for name in split_names(names):
-                        datum._declare(self, name)
-                else:
-                    datum._declare(self, names)
-            elif datum is ...:
-                _core.builder_infer_arguments(self)
-            elif isinstance(datum, str):
-                for name in split_names(datum):
-                    self._infer(name)
-            else:
-                raise wrong_value("kernel_data", "declarations, names or '...'", datum)
-
-    def _infer(self, name: str) -> None:
-        if name == "...":
-            _core.builder_infer_arguments(self)
-        else:
-            _core.builder_infer_argument(self, name)
+        _core.declare(self, kernel_data, 0)
 
     # Expressions
 

@@ -3,31 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from . import _abi, _core
-from ._values import Names, Number, as_choice, as_list, as_strings, is_isl, wrong_value
-from .builder import Builder, KernelDatum
+from ._values import Names, Number, as_choice, as_isl_text, as_list, as_strings, is_isl, wrong_value
 from .kernel import Kernel
 from .parameters import fix_parameters
-from .variables import ORDER_FLAGS, ArrayArg, is_auto
+from .variables import KernelDatum, auto
+
+_ORDER_FLAGS = {"C": 0, "F": _abi.FORTRAN_ORDER}
 
 
-def _default_flags(order: str, offset: int | str) -> int:
-    if not (is_auto(offset) or (isinstance(offset, int) and offset == 0)):
+def _default_flags(order: str | None, offset: int | str | None) -> int:
+    if offset is not None and not (isinstance(offset, (int, str)) and offset in (0, auto)):
         raise wrong_value("default_offset", "0 or auto", offset)
-    return as_choice(order, ORDER_FLAGS, "default_order") | (_abi.ANY_OFFSET if offset else 0)
-
-
-def _with_defaults(datum: KernelDatum, order: str, offset: int | str) -> KernelDatum:
-    if not isinstance(datum, ArrayArg):
-        return datum
-    return replace(
-        datum,
-        order=order if datum.order is None else datum.order,
-        offset=offset if datum.offset is None else datum.offset,
-    )
+    order_flag = 0 if order is None else as_choice(order, _ORDER_FLAGS, "default_order")
+    return order_flag | (_abi.ANY_OFFSET if offset else 0)
 
 
 def make_kernel(
@@ -40,8 +31,8 @@ def make_kernel(
     seq_dependencies: bool = False,
     loop_priority: Names | None = None,
     fixed_parameters: Mapping[str, Number] | None = None,
-    default_order: str = "C",
-    default_offset: int | str = 0,
+    default_order: str | None = None,
+    default_offset: int | str | None = None,
 ) -> Kernel:
     """A kernel from loop domains and statements in the kernel language.
 
@@ -50,19 +41,29 @@ def make_kernel(
     stands for every argument that is not declared. The defaults are for the array arguments that
     give no order or offset of their own.
     """
-    builder = Builder(name, seq_dependencies=seq_dependencies)
-    for domain in [domains] if is_isl(domains) else as_list(domains, "domains"):
-        builder.add_domain(domain)
+    # For a small kernel, each Python call on the usual path is a measurable share of the time.
+    builder = _core.builder_new(name)
+    _core.builder_set_seq_dependencies(builder, seq_dependencies)
+    if not isinstance(domains, list):
+        domains = [domains] if is_isl(domains) else as_list(domains, "domains")
+    for domain in domains:
+        text = domain if isinstance(domain, str) else as_isl_text(domain, "domains")
+        _core.builder_add_domain(builder, text)
     if assumptions is not None and str(assumptions).strip():
         builder.assume(assumptions)
     if loop_priority is not None:
         builder.add_loop_priority(loop_priority)
-    data: list[KernelDatum]
-    data = [kernel_data] if isinstance(kernel_data, str) else as_list(kernel_data, "kernel_data")
-    if flags := _default_flags(default_order, default_offset):
+    flags = 0
+    if default_order is not None or default_offset is not None:
+        flags = _default_flags(default_order, default_offset)
         _core.builder_set_inferred_flags(builder, flags)
-        data = [_with_defaults(datum, default_order, default_offset) for datum in data]
-    builder.declare(*data)
-    builder.add_text("\n".join(as_strings(instructions, "instructions")))
-    kernel = builder.finish()
+    if isinstance(kernel_data, str):
+        kernel_data = [kernel_data]
+    elif not isinstance(kernel_data, list):
+        kernel_data = as_list(kernel_data, "kernel_data")
+    _core.declare(builder, tuple(kernel_data), flags)
+    if not isinstance(instructions, str):
+        instructions = "\n".join(as_strings(instructions, "instructions"))
+    _core.builder_add_text(builder, instructions)
+    kernel = _core.builder_finish(builder)
     return kernel if fixed_parameters is None else fix_parameters(kernel, fixed_parameters)

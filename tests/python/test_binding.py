@@ -2,6 +2,7 @@
 
 import ast
 import gc
+import pickle
 import re
 import sys
 import threading
@@ -125,6 +126,13 @@ def test_a_kernel_describes_itself():
     assert (out.dtype, out.shape, out.is_output) == (None, ("n",), True)
 
 
+def test_declarations_print_and_pickle():
+    declaration = pickle.loads(pickle.dumps(plm.GlobalArg("a, b", "int8", order="F")))
+    assert repr(declaration) == "polyloom.ArrayArg('a, b', dtype='int8', order='F')"
+    assert (declaration.name, declaration.shape) == ("a, b", None)
+    assert list(doubling(declaration).arg_dict)[:2] == ["a", "b"]
+
+
 def test_equal_kernels_are_one_key():
     assert len({doubling(), doubling(), typed_doubling()}) == 2
     assert doubling() != "a kernel"
@@ -145,7 +153,13 @@ def test_equal_kernels_are_one_key():
         (lambda: doubling(assumptions=np.ones(2)), "assumptions"),
         (lambda: doubling(default_order="K"), "default_order"),
         (lambda: doubling(default_offset=1.5), "default_offset"),
-        (lambda: doubling(plm.GlobalArg(None)), "name"),
+        (lambda: plm.GlobalArg(None), "name"),
+        (lambda: plm.GlobalArg("a", dim_tags="c"), "dim_tags"),
+        (lambda: plm.GlobalArg("a", float, dtype=float), "twice"),
+        (lambda: plm.ValueArg("n", int, 1000), "at most 2"),
+        (lambda: doubling(plm.GlobalArg("a", is_input="yes")), "is_input"),
+        (lambda: doubling("a", "a"), "'a'"),
+        (lambda: doubling("i"), "'i'"),
         (lambda: doubling(plm.GlobalArg("a", "nonsense")), "nonsense"),
         (lambda: doubling(plm.GlobalArg("a", np.float16)), "float16"),
         (lambda: doubling(plm.GlobalArg("a", shape=[{}])), "shape"),
