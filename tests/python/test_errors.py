@@ -1,8 +1,9 @@
 """A kernel that cannot be read or has no meaning is refused, with the cause and its place."""
 
 import numpy as np
-import polyloom as plm
 import pytest
+
+import polyloom as plm
 
 BOX = "{ [i, j] : 0 <= i, j < n }"
 

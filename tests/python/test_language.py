@@ -5,9 +5,10 @@ import random
 import textwrap
 
 import numpy as np
-import polyloom as plm
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+
+import polyloom as plm
 
 RANGE = "{ [i] : 0 <= i < n }"
 BOX = "{ [i, j] : 0 <= i < 3 and 0 <= j < 4 }"
