@@ -7,8 +7,8 @@
 enum { ALL_FLAGS = 2 * PLM_OUTPUT - 1 };
 
 static Variable *declared(plm_builder *builder, const char *name) {
-    return symbol_require(builder->draft.kernel, builder_name(builder, name)->name, SYMBOL_VARIABLE)
-        ->variable;
+    REQUIRE(name);
+    return symbol_require(builder->draft.kernel, name, SYMBOL_VARIABLE)->variable;
 }
 
 static ExprList checked_list(const plm_builder *builder, int rank, const Expr *const *exprs,

@@ -45,6 +45,12 @@ const char *text_string(Text *text);
 /* As text_string, but the caller frees it with free(). The text can no longer be used. */
 char *text_take(Text *text);
 
+/* An ASCII letter, a digit or an underscore, in any locale. */
+static inline bool is_name_character(char character) {
+    return (unsigned)((character | ' ') - 'a') < 26 || (unsigned)(character - '0') < 10 ||
+           character == '_';
+}
+
 /* A string in scratch memory. */
 const char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* strtod, with a point as the decimal separator. */

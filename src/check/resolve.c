@@ -9,7 +9,7 @@
 typedef struct Resolver {
     Rewriter rewriter;
     Scope scope;
-    Table *rule_scopes;
+    RuleScopes *rule_scopes;
 } Resolver;
 
 static void require_arguments(const Expr *call, const char *kind, int wanted) {
@@ -18,23 +18,23 @@ static void require_arguments(const Expr *call, const char *kind, int wanted) {
              call->symbol->name, wanted, wanted == 1 ? "" : "s", call->count);
 }
 
-static void note_invocation(const Resolver *resolver, const Symbol *rule) {
-    const Scope *here = &resolver->scope;
-    Scope *known = table_get(resolver->rule_scopes, rule);
+static void note_invocation(RuleScopes *scopes, const Symbol *rule, Scope here) {
+    Scope *known = table_get(&scopes->by_rule, rule);
     if (!known) {
         known = NEW(scratch(), Scope);
-        known->enclosing = here->enclosing;
-        table_set(resolver->rule_scopes, rule, known);
+        known->enclosing = here.enclosing;
+        table_set(&scopes->by_rule, rule, known);
     }
     SymbolList common = {0};
-    FOR_EACH (iname, known->enclosing)
-        symbols_add(symbols_find(here->enclosing, iname) >= 0 ? &common : &known->disputed, iname);
-    known->enclosing = common;
-    FOR_EACH (iname, here->enclosing)
-        if (symbols_find(common, iname) < 0)
+    FOR_EACH (iname, scopes->inames) {
+        bool encloses = symbols_find(here.enclosing, iname) >= 0;
+        if (encloses != (symbols_find(known->enclosing, iname) >= 0) ||
+            (!encloses && symbols_find(here.disputed, iname) >= 0))
             symbols_add(&known->disputed, iname);
-    FOR_EACH (iname, here->disputed)
-        symbols_add(&known->disputed, iname);
+        else if (encloses)
+            PUSH(scratch(), &common, iname);
+    }
+    known->enclosing = common;
 }
 
 static const Expr *resolve_invocation(Resolver *resolver, const Expr *call) {
@@ -43,7 +43,7 @@ static const Expr *resolve_invocation(Resolver *resolver, const Expr *call) {
              call->symbol->name);
     require_arguments(call, "rule", call->symbol->rule->parameters.count);
     if (resolver->rule_scopes)
-        note_invocation(resolver, call->symbol);
+        note_invocation(resolver->rule_scopes, call->symbol, resolver->scope);
     return call->kind == EXPR_INVOKE
                ? rewrite_args(&resolver->rewriter, call)
                : expr_named(resolver->rewriter.kernel, EXPR_INVOKE, call->symbol, 0, NULL);
@@ -120,7 +120,8 @@ static const Expr *resolve_node(Rewriter *rewriter, const Expr *expr) {
     return expr->kind == EXPR_INVOKE ? resolve_call(resolver, expr) : rewrite_args(rewriter, expr);
 }
 
-const Expr *resolve_in_scope(Kernel *kernel, const Expr *expr, Scope scope, Table *rule_scopes) {
+const Expr *resolve_in_scope(Kernel *kernel, const Expr *expr, Scope scope,
+                             RuleScopes *rule_scopes) {
     unsigned wanted = HAS_INVOKE | HAS_REDUCE | (kernel->rules.count ? HAS_NAME | HAS_INDEX : 0);
     Resolver resolver = {{kernel, resolve_node, wanted, {0}}, scope, rule_scopes};
     return rewrite(&resolver.rewriter, expr);

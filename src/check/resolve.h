@@ -15,7 +15,13 @@ typedef struct Scope {
     SymbolList disputed; /* around some invocations, but not all */
 } Scope;
 
+typedef struct RuleScopes {
+    SymbolList inames; /* the only ones that matter: some rule has min(i, ...) or max(i, ...) */
+    Table by_rule;
+} RuleScopes;
+
 /* As resolve_calls. `rule_scopes` may be NULL, or gathers a Scope for each rule that is invoked. */
-const Expr *resolve_in_scope(Kernel *kernel, const Expr *expr, Scope scope, Table *rule_scopes);
+const Expr *resolve_in_scope(Kernel *kernel, const Expr *expr, Scope scope,
+                             RuleScopes *rule_scopes);
 
 #endif

@@ -63,9 +63,10 @@ Symbol *symbol_fresh(Kernel *kernel, const char *stem) {
 }
 
 bool name_is_identifier(const char *name) {
-    static const char characters[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    return name[0] > '9' && !name[strspn(name, characters)];
+    const char *end = name;
+    while (is_name_character(*end))
+        end++;
+    return name[0] > '9' && !*end;
 }
 
 Symbol *symbol_claim(Kernel *kernel, const char *name) {

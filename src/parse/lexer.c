@@ -10,10 +10,6 @@ static bool is_digit(char character) {
     return character >= '0' && character <= '9';
 }
 
-static bool is_name_character(char character) {
-    return (unsigned)((character | ' ') - 'a') < 26 || is_digit(character) || character == '_';
-}
-
 static bool is_continuation_byte(char character) {
     return (character & 0xC0) == 0x80;
 }

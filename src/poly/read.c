@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "poly/formula.h"
 
+#include <isl/stream.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -90,13 +91,24 @@ static void release_file(void *file) {
     (void)fclose(file);
 }
 
-static isl_map *read_file(isl_ctx *ctx, FILE *file, bool is_map) {
+static isl_map *read_stream(isl_stream *stream, bool is_map) {
     if (is_map)
-        return isl_map_read_from_file(ctx, file);
-    isl_set *set = isl_set_read_from_file(ctx, file);
+        return isl_stream_read_map(stream);
+    isl_set *set = isl_stream_read_set(stream);
     if (isl_set_is_params(set) == isl_bool_true)
         set = isl_set_from_params(set);
     return isl_map_from_range(set);
+}
+
+/* After an error isl may hold several tokens, of which freeing the stream frees only one. */
+static isl_map *read_file(isl_ctx *ctx, FILE *file, bool is_map) {
+    isl_stream *stream = isl_stream_new_file(ctx, file);
+    if (!stream)
+        return NULL;
+    isl_map *map = read_stream(stream, is_map);
+    isl_stream_flush_tokens(stream);
+    isl_stream_free(stream);
+    return map;
 }
 
 isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_t length) {

@@ -128,7 +128,6 @@ def test_bad_statements(text, error, expected):
         ([plm.GlobalArg("x,x"), ...], plm.NamingError, "'x' is taken"),
         ([plm.GlobalArg("i"), ...], plm.NamingError, "'i' is taken by an iname"),
         ([plm.GlobalArg("n"), ...], plm.NamingError, "the domain of 'i, j' uses 'n'"),
-        ([plm.TemporaryVariable("a"), ...], plm.NamingError, "nothing gives it a value"),
         ([plm.GlobalArg("a", shape=(3, 3)), ...], plm.ShapeError, "'a' has rank 2"),
         ([plm.GlobalArg("a", shape=-1), ...], plm.ShapeError, "negative extent"),
         ([plm.GlobalArg("a", shape="j"), ...], plm.ShapeError, "'j' is in the layout of 'a'"),

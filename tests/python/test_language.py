@@ -192,6 +192,13 @@ def test_bounds_from_data():
     assert_allclose(out["y"], [2 * A[:2].sum(), 0, 2 * A[2:].sum()])
 
 
+def test_a_reduction_may_have_a_bound_from_the_loop_that_it_is_linked_to():
+    domain = "{ [i, j] : 0 <= i < 3 and i <= j < i + count }"
+    text = "<> count = counts[i]\nout[i] = sum(j, a[j])"
+    out = run(domain, text, a=A, counts=np.array([2, 0, 3]))["out"]
+    assert_allclose(out, [A[:2].sum(), 0, A[2:].sum()])
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

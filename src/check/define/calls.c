@@ -12,6 +12,7 @@ enum { IN_PROGRESS = -1, DEEPEST_EXPANSION = 2 * LIMIT_EXPR_DEPTH };
 typedef struct RuleSorter {
     Table depths; /* of rules and of expressions that have arguments */
     SymbolList callees_first;
+    SymbolList ambiguous; /* the i of each min(i, ...) and max(i, ...) in a rule */
 } RuleSorter;
 
 static void describe_rule(char *out, size_t size, const void *subject) {
@@ -49,6 +50,8 @@ static int nested_depth(RuleSorter *sorter, const Expr *expr, int above) {
     if (known)
         return *known;
     require_depth(above);
+    if (call_reduction(expr) >= PLM_REDUCE_MIN)
+        symbols_add(&sorter->ambiguous, expr->args[0]->symbol);
     int depth = 0;
     if (expr_has_symbol(expr) && expr->symbol->kind == SYMBOL_RULE)
         depth = rule_depth(sorter, expr->symbol, above + 1);
@@ -65,7 +68,7 @@ static int nested_depth(RuleSorter *sorter, const Expr *expr, int above) {
 typedef struct Calls {
     Definition *definition;
     UsageFinder finder;
-    Table *rule_scopes; /* NULL if the kernel has no min or max, so that loops do not matter */
+    RuleScopes *rule_scopes; /* NULL if the kernel has no min or max, so that loops do not matter */
 } Calls;
 
 static void add_inames(SymbolList *inames, SymbolList symbols) {
@@ -147,7 +150,7 @@ static void resolve_rule(Calls *calls, Symbol *rule) {
     rule_focus(rule);
     Scope scope = {0};
     if (calls->rule_scopes) {
-        const Scope *invoked = table_get(calls->rule_scopes, rule);
+        const Scope *invoked = table_get(&calls->rule_scopes->by_rule, rule);
         if (invoked)
             scope = (Scope){LIST_COPY(scratch(), invoked->enclosing), invoked->disputed};
         add_inames(&scope.enclosing, usage_of(&calls->finder, 1, &rule->rule->body).symbols);
@@ -160,9 +163,10 @@ void resolve_expressions(Definition *definition) {
     RuleSorter sorter = {0};
     FOR_EACH (rule, kernel->rules)
         rule_depth(&sorter, rule, 0);
+    RuleScopes rule_scopes = {.inames = sorter.ambiguous};
     Calls calls = {.definition = definition};
     if (symbol_find(kernel, "min") || symbol_find(kernel, "max"))
-        calls.rule_scopes = NEW(scratch(), Table);
+        calls.rule_scopes = &rule_scopes;
     FOR_EACH (choice, definition->draft->choices)
         resolve_choice(&calls, choice);
     FOR_EACH (item, definition->items)

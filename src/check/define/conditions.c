@@ -126,6 +126,8 @@ static void store_conditions(ItemList *items, Guarder *guarder, Choice *choice) 
 
 void guard_branches(Definition *definition) {
     const Draft *draft = definition->draft;
+    if (!draft->choices.count)
+        return;
     Guarder guarder = {.definition = definition,
                        .guards = NEW_ARRAY(scratch(), const Expr *, draft->blocks.count),
                        .read_by = NEW_ARRAY(scratch(), int, definition->kernel->symbols.count)};

@@ -28,6 +28,7 @@ SymbolList iname_bounds(Definition *definition, const Symbol *iname) {
     if (facts->has_bounds_listed)
         return facts->bounds;
     const Domain *domain = iname->iname->domain;
+    facts->bounds = (SymbolList){0};
     SymbolList mentioned = expr_symbols(domain->condition);
     FOR_EACH (symbol, mentioned)
         if (symbol->kind == SYMBOL_INAME ? symbol->iname->domain != domain
@@ -93,7 +94,7 @@ static void (*const passes[])(Definition *) = {
     separate_reduction_domains, /* domains.c */
     assign_blocks,              /* nesting.c */
     share_reduction_loops,      /* sharing.c */
-    link_accesses,              /* order.c */
+    find_reads,                 /* order.c */
     order_loops,                /* nesting.c */
     order_statements,           /* order.c */
     separate_pieces,            /* pieces.c */

@@ -53,6 +53,7 @@ typedef struct Definition {
     Kernel *kernel;
     ItemList items;
     Kernel *ids; /* its symbols are the ids that are taken, but for the default ones */
+    bool shares_reduction_loops; /* some item does */
     UsageFinder finder;
     LIST(void *) facts; /* by symbol id */
 } Definition;
@@ -82,7 +83,7 @@ void infer_loops(Definition *definition);
 void separate_reduction_domains(Definition *definition);
 void assign_blocks(Definition *definition);
 void share_reduction_loops(Definition *definition);
-void link_accesses(Definition *definition);
+void find_reads(Definition *definition);
 void order_loops(Definition *definition);
 void order_statements(Definition *definition);
 void separate_pieces(Definition *definition);

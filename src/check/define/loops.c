@@ -66,7 +66,7 @@ static void inherit(Inference *inference, Item *reader, const Symbol *variable, 
     bool declines =
         reader->options->has_exact_inames || (bequest.is_from_block && reader->block->loop_count);
     if (only_reduction_reads(definition->kernel, reader, variable, bequest.iname))
-        reader->shares_reduction_loop = true;
+        definition->shares_reduction_loops = reader->shares_reduction_loop = true;
     else if (!declines || variable_facts(definition, variable)->holds_condition)
         add_loop(inference, reader, bequest.iname);
 }

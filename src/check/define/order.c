@@ -1,6 +1,6 @@
 /* The dependencies between statements, and the order that they give. */
 #include "check/define/definition.h"
-#include "check/define/reach.h"
+#include "check/define/waiting.h"
 
 void chain_statements(Definition *definition) {
     const ItemList items = definition->items;
@@ -27,47 +27,47 @@ void item_find_reads(Definition *definition, Item *item) {
     add_data_bounds(&item->reads, definition, item->usage.reduced);
 }
 
-static void check_accesses(Definition *definition, const Item *item) {
-    statement_focus(item->statement);
-    FOR_EACH (symbol, item->reads)
-        if (symbol_is_temporary(symbol) && !symbol->variable->initializer &&
-            !variable_facts(definition, symbol)->writers.count)
-            fail(PLM_ERROR_NAME, "the temporary '%s' is read, but nothing gives it a value",
-                 symbol->name);
+static void check_bound_write(Definition *definition, const Item *item) {
     const Symbol *target = item_target(item);
     if (!target || !target->variable->is_size)
         return;
+    statement_focus(item->statement);
     FOR_EACH (iname, item->inames)
         if (symbols_find(iname_bounds(definition, iname), target) >= 0)
             fail(PLM_ERROR_DEPENDENCE, "'%s' bounds the loop over '%s', but is written inside it",
                  target->name, iname->name);
 }
 
-/* Lists the writers anew, now that no more statements will be added. */
-void link_accesses(Definition *definition) {
-    FOR_EACH (symbol, definition->kernel->temporaries)
-        variable_facts(definition, symbol)->writers.count = 0;
+void find_reads(Definition *definition) {
     FOR_EACH (item, definition->items) {
         item_find_reads(definition, item);
-        if (!item_target(item))
-            continue;
-        VariableFacts *facts = variable_facts(definition, item_target(item));
-        PUSH(scratch(), &facts->writers, item);
+        check_bound_write(definition, item);
     }
-    FOR_EACH (item, definition->items)
-        check_accesses(definition, item);
+}
+
+/* By symbol id: the index of the only item that writes the variable, counted from 1, or no more
+ * than 0. */
+static const int *only_writers(const Definition *definition) {
+    int *writers = NEW_ARRAY(scratch(), int, definition->kernel->symbols.count);
+    FOR_EACH (item, definition->items) {
+        const Symbol *target = item_target(item);
+        if (target)
+            writers[target->id] = writers[target->id] ? -1 : item_index + 1;
+    }
+    return writers;
 }
 
 static void add_single_writer_edges(EdgeList *edges, Definition *definition) {
-    Reach *reach = edges->count ? reach_new(definition->items) : NULL;
+    Waiting *waiting = edges->count ? waiting_new(definition->items) : NULL;
+    const int *writers = only_writers(definition);
     FOR_EACH (reader, definition->items) {
         if (reader->options->has_exact_dependencies)
             continue;
         FOR_EACH (variable, reader->reads) {
-            const ItemList writers = variable_facts(definition, variable)->writers;
-            if (writers.count == 1 && writers.items[0] != reader &&
-                !(reach && reach_waits_for(reach, writers.items[0], reader)))
-                PUSH(scratch(), edges, (Edge){writers.items[0]->index, reader->index});
+            int writer = writers[variable->id] - 1;
+            if (writer >= 0 && writer != reader_index &&
+                !(waiting && waiting_links(waiting, definition->items.items[writer], reader)))
+                PUSH(scratch(), edges, (Edge){writer, reader_index});
         }
     }
 }

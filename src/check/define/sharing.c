@@ -89,6 +89,8 @@ static void split_item(ItemList *items, Definition *definition, Item *whole) {
 }
 
 void share_reduction_loops(Definition *definition) {
+    if (!definition->shares_reduction_loops)
+        return;
     ItemList items = {0};
     FOR_EACH (item, definition->items) {
         if (item->shares_reduction_loop)

@@ -1,6 +1,6 @@
 /* Two depth-first numberings settle most questions at once: an item is numbered after all that it
  * waits for, and just after those that its own search found. A search settles the others. */
-#include "check/define/reach.h"
+#include "check/define/waiting.h"
 
 enum { NUMBERINGS = 2 };
 
@@ -8,7 +8,7 @@ typedef struct Span {
     int first, own; /* the numbers from first to own belong to the item and what it found */
 } Span;
 
-struct Reach {
+struct Waiting {
     Span *spans[NUMBERINGS]; /* by item index */
     int *visited;            /* the last search that came to each item */
     int search;
@@ -44,20 +44,20 @@ static Span *number_items(ItemList items, bool starts_last) {
     return spans;
 }
 
-Reach *reach_new(ItemList items) {
-    Reach *reach = NEW(scratch(), Reach);
+Waiting *waiting_new(ItemList items) {
+    Waiting *waiting = NEW(scratch(), Waiting);
     for (int numbering = 0; numbering < NUMBERINGS; numbering++)
-        reach->spans[numbering] = number_items(items, numbering > 0);
-    reach->visited = NEW_ARRAY(scratch(), int, items.count);
-    return reach;
+        waiting->spans[numbering] = number_items(items, numbering > 0);
+    waiting->visited = NEW_ARRAY(scratch(), int, items.count);
+    return waiting;
 }
 
 typedef enum Answer { ANSWER_NO, ANSWER_YES, ANSWER_OPEN } Answer;
 
-static Answer ask_numberings(const Reach *reach, const Item *later, const Item *earlier) {
+static Answer ask_numberings(const Waiting *waiting, const Item *later, const Item *earlier) {
     for (int numbering = 0; numbering < NUMBERINGS; numbering++) {
-        Span span = reach->spans[numbering][later->index];
-        int sought = reach->spans[numbering][earlier->index].own;
+        Span span = waiting->spans[numbering][later->index];
+        int sought = waiting->spans[numbering][earlier->index].own;
         if (sought > span.own)
             return ANSWER_NO;
         if (sought >= span.first)
@@ -66,21 +66,21 @@ static Answer ask_numberings(const Reach *reach, const Item *later, const Item *
     return ANSWER_OPEN;
 }
 
-bool reach_waits_for(Reach *reach, Item *later, const Item *earlier) {
-    reach->search++;
-    reach->stack.count = 0;
-    PUSH(scratch(), &reach->stack, later);
-    while (reach->stack.count) {
-        const Item *item = reach->stack.items[--reach->stack.count];
-        Answer answer = ask_numberings(reach, item, earlier);
+bool waiting_links(Waiting *waiting, Item *later, const Item *earlier) {
+    waiting->search++;
+    waiting->stack.count = 0;
+    PUSH(scratch(), &waiting->stack, later);
+    while (waiting->stack.count) {
+        const Item *item = waiting->stack.items[--waiting->stack.count];
+        Answer answer = ask_numberings(waiting, item, earlier);
         if (answer == ANSWER_YES)
             return true;
         if (answer == ANSWER_NO)
             continue;
         FOR_EACH (awaited, item->waits_for) {
-            if (reach->visited[awaited->index] != reach->search)
-                PUSH(scratch(), &reach->stack, awaited);
-            reach->visited[awaited->index] = reach->search;
+            if (waiting->visited[awaited->index] != waiting->search)
+                PUSH(scratch(), &waiting->stack, awaited);
+            waiting->visited[awaited->index] = waiting->search;
         }
     }
     return false;

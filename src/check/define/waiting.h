@@ -1,13 +1,13 @@
 /* Whether one statement is declared to wait for another, directly or through others. */
-#ifndef PLM_CHECK_DEFINE_REACH_H
-#define PLM_CHECK_DEFINE_REACH_H
+#ifndef PLM_CHECK_DEFINE_WAITING_H
+#define PLM_CHECK_DEFINE_WAITING_H
 
 #include "check/define/definition.h"
 
-typedef struct Reach Reach;
+typedef struct Waiting Waiting;
 
 /* If the items wait for each other in a cycle, the answers mean nothing. */
-Reach *reach_new(ItemList items);
-bool reach_waits_for(Reach *reach, Item *later, const Item *earlier);
+Waiting *waiting_new(ItemList items);
+bool waiting_links(Waiting *waiting, Item *later, const Item *earlier);
 
 #endif
