@@ -1,0 +1,186 @@
+"""Transformations of arrays and temporaries keep the answer, or are refused."""
+
+import numpy as np
+import pytest
+from answers import check, kernel, loop_order, refused, values
+
+import polyloom as plm
+
+LINE = "{ [i] : 0 <= i < n }"
+GRID = "{ [i, j] : 0 <= i < n and 0 <= j < m }"
+
+
+def temporary(knl, name):
+    return next(variable for variable in knl.temporaries if variable.name == name)
+
+
+# ---- privatize_temporaries_with_inames ----
+
+
+def test_an_accumulator_becomes_private():
+    text = "for i\n<float64> acc = 0\nfor j\nacc = acc + a[i, j]\nend\nout[i] = acc\nend"
+    knl = kernel(GRID, text, floats="a", seq_dependencies=True)
+    private = plm.privatize_temporaries_with_inames(knl, "i")
+    assert len(temporary(private, "acc").shape) == 1
+    interchanged = plm.prioritize_loops(private, "j,i")
+    check([knl, private, interchanged], {"out": values(3, 4).sum(axis=1)}, a=values(3, 4))
+    with refused(plm.TransformError, "acc", "j"):
+        plm.privatize_temporaries_with_inames(knl, "j")
+
+
+def test_only_the_named_temporaries_become_private():
+    text = "for i, j\n<> s = a[i, j]\n<> t[0] = 2*s\nout[i, j] = t[0]\nend"
+    knl = kernel("{ [i, j] : 0 <= i < 3 and 1 <= j < 4 }", text, floats="a")
+    private = plm.privatize_temporaries_with_inames(knl, "j", "t")
+    assert [len(temporary(private, name).shape) for name in "st"] == [0, 2]
+    both = plm.privatize_temporaries_with_inames(knl, "i,j")
+    check([private, both], {"out": 2 * values(3, 4) * [0, 1, 1, 1]}, a=values(3, 4))
+
+
+def test_a_temporary_within_a_branch_becomes_private():
+    knl = kernel(LINE, "for i\nif a[i] > 0\n<> t = 2*a[i]\nout[i] = t\nend\nend", floats="a")
+    private = plm.privatize_temporaries_with_inames(knl, "i", "t")
+    check([private], {"out": 2 * np.maximum(values(6), 0)}, a=values(6))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for i\n<> t = 0.0 {if=i == 0}\nt = t + a[i]\nout[i] = t\nend",
+        "for i\n<> t = a[i] {if=a[i] > 0}\nout[i] = t\nend",
+        "for i\n<> t = a[i]\nend\nfor i\nout[i] = t\nend",
+    ],
+)
+def test_a_value_that_crosses_iterations_is_not_private(text):
+    knl = kernel(LINE, text, floats="a", seq_dependencies=True)
+    with refused(plm.DependenceError, "t", "i"):
+        plm.privatize_temporaries_with_inames(knl, "i")
+
+
+def test_address_spaces_are_for_temporaries():
+    knl = kernel(LINE, "<> t = 2*a[i]\nout[i] = t", floats="a")
+    moved = plm.set_temporary_address_space(knl, "t", "global")
+    assert moved != knl
+    check([moved], {"out": 2 * values(3)}, a=values(3))
+    with refused(plm.NamingError, "a"):
+        plm.set_temporary_address_space(knl, "a", "local")
+
+
+# ---- Layouts ----
+
+
+def doubling_cube():
+    domain = "{ [i, j, k] : 0 <= i < n and 0 <= j < 3 and 0 <= k < m }"
+    return kernel(domain, "out[i, j, k] = 2*a[i, j, k]", floats="a")
+
+
+@pytest.mark.parametrize(
+    ("tags", "slowest_first"),
+    [("c,c,c", (0, 1, 2)), ("f", (2, 1, 0)), ("N2,N0,N1", (0, 2, 1)), ("N0,N2,N1", (1, 2, 0))],
+)
+def test_axis_tags_set_the_order(tags, slowest_first):
+    run = plm.compile(plm.tag_array_axes(doubling_cube(), "a,out", tags))
+    a = values(2, 3, 4).transpose(slowest_first).copy().transpose(np.argsort(slowest_first))
+    out = run(a=a)["out"]
+    np.testing.assert_array_equal(out, 2 * a)
+    assert out.strides == a.strides
+
+
+def test_axis_tags_set_strides():
+    knl = doubling_cube()
+    strided = plm.tag_array_axes(knl, "a", "stride:auto, stride:2*m, stride:2")
+    a = values(4, 3, 8)[::2, :, ::2]
+    np.testing.assert_array_equal(plm.compile(strided)(a=a)["out"], 2 * a)
+    assert plm.tag_array_axes(strided, "a", "c") == knl
+
+
+def test_an_extent_that_strides_come_to_need_is_passed():
+    knl = kernel(LINE, "out[i] = a[rows[i], 1]", plm.GlobalArg("rows", np.int32), floats="a")
+    a, rows = np.asfortranarray(values(5, 2)), np.array([4, 0, 2], np.int32)
+    check([plm.tag_array_axes(knl, "a", "f,f")], {"out": a[rows, 1]}, a=a, rows=rows)
+
+
+def table_copy():
+    table = plm.TemporaryVariable("table", initializer=values(5, 3))
+    return kernel("{ [i, j] : 0 <= i < 5 and 0 <= j < 3 }", "out[i, j] = table[i, j]", table)
+
+
+def test_a_table_keeps_its_values_in_another_layout():
+    knl = table_copy()
+    kernels = [plm.tag_array_axes(knl, "table", "f,f")]
+    kernels += [plm.split_array_axis(knl, "table", n, 2, order) for n in (0, 1) for order in "CF"]
+    check(kernels, {"out": values(5, 3)})
+
+
+@pytest.mark.parametrize("tags", ["c,c", "N0,N0,N1", "N0,N1,N3", "c,vec,c", "stride:1,c,c"])
+def test_bad_axis_tags_are_refused(tags):
+    with refused((plm.ShapeError, plm.ParseError), "a"):
+        plm.tag_array_axes(doubling_cube(), "a", tags)
+
+
+def test_an_argument_axis_is_split():
+    knl = kernel(GRID, "out[i, j] = 2*a[i, j]", floats="a")
+    a = values(3, 8)
+    expected = {"out": 2 * a[:, :7]}
+    check([plm.split_array_axis(knl, "a", 1, 4)], expected, a=a.reshape(3, 2, 4), m=7)
+    swapped = a.reshape(3, 2, 4).transpose(0, 2, 1)
+    check([plm.split_array_axis(knl, "a", 1, 4, "F")], expected, a=swapped, m=7)
+    with refused(plm.ShapeError, "a", "2"):
+        plm.split_array_axis(knl, "a", 2, 4)
+
+
+def test_an_axis_split_like_its_loop_needs_no_division():
+    knl = plm.split_iname(kernel(LINE, "out[i] = a[i]", floats="a"), "i", 4)
+    assert "a[i_outer, i_inner]" in str(plm.split_array_axis(knl, "a", 0, 4))
+
+
+@pytest.mark.parametrize(
+    "declared", [{}, {"shape": 9, "base_indices": -3}], ids=["inferred", "declared"]
+)
+def test_a_temporary_axis_with_a_base_is_split(declared):
+    knl = kernel(
+        "{ [i, k] : -3 <= i, k < 6 }",
+        "t[i] = a[i + 3]\nout[k + 3] = t[2 - k]",
+        plm.TemporaryVariable("t", np.float64, **declared),
+        floats="a",
+    )
+    check([plm.split_array_axis(knl, "t", 0, 4)], {"out": values(9)[::-1]}, a=values(9))
+
+
+# ---- Arguments ----
+
+
+def test_arguments_are_renamed_in_place():
+    knl = kernel(LINE, "f(x) := a[x]\nout[i] = f(i) + n", floats="a", assumptions="n > 1")
+    renamed = plm.rename_argument(plm.rename_argument(knl, "a", "z"), "n", "count")
+    assert list(renamed.arg_dict) == ["z", "count", "out"]
+    check([renamed], {"out": values(3) + 3}, z=values(3))
+    with refused(plm.NamingError, "out"):
+        plm.rename_argument(knl, "a", "out")
+
+
+def test_only_arguments_that_are_read_can_be_merged():
+    knl = kernel(LINE, "out[i] = a[i]*b[i] + c[i + 1]", floats="a,b,c,out")
+    a, c = values(3), values(4)
+    check([plm.rename_argument(knl, "b", "a", existing_ok=True)], {"out": a * a + c[1:]}, a=a, c=c)
+    with refused(plm.TransformError, "a", "c", "shapes"):
+        plm.rename_argument(knl, "c", "a", existing_ok=True)
+    with refused(plm.DependenceError, "out"):
+        plm.rename_argument(knl, "a", "out", existing_ok=True)
+
+
+def test_a_collision_free_scatter_can_be_reordered():
+    knl = kernel(
+        "{ [i, j] : 0 <= i < 2 and 0 <= j < 3 }",
+        "out[where[i, j]] = a[i, j]",
+        plm.GlobalArg("where", np.int64),
+        plm.GlobalArg("out", np.float64, shape=6),
+        floats="a",
+    )
+    knl = plm.prioritize_loops(knl, "j,i")
+    with refused(plm.DependenceError, "out"):
+        plm.generate_code(knl)
+    vouched = plm.assume_collision_free(knl, "out")
+    assert loop_order(vouched) == ["j", "i"]
+    where = np.arange(6)[::-1].reshape(2, 3).copy()
+    check([vouched], {"out": values(2, 3).ravel()[::-1]}, a=values(2, 3), where=where)
