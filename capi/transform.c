@@ -160,6 +160,16 @@ plm_status plm_expand_subst(plm_kernel **out, const plm_kernel *kernel, const ch
     TRANSFORM(expand_subst(copy, within));
 }
 
+plm_status plm_buffer_array(plm_kernel **out, const plm_kernel *kernel, const char *array,
+                            const char *inames, const char *init, const char *store,
+                            const char *within, const char *tag, plm_address_space space) {
+    Buffering options = {array, inames, init, store, within, tag, space};
+    TRANSFORM({
+        REQUIRE(array);
+        buffer_array(copy, options);
+    });
+}
+
 plm_status plm_privatize_temporaries_with_inames(plm_kernel **out, const plm_kernel *kernel,
                                                  const char *inames, const char *temporaries) {
     TRANSFORM({

@@ -329,6 +329,12 @@ PLM_API plm_status plm_assignment_to_subst(plm_kernel **out, const plm_kernel *k
                                            const char *within, int retain_argument);
 /* Inlines rules. Here `within` may also name rules, as in "inner < outer < id:a". */
 PLM_API plm_status plm_expand_subst(plm_kernel **out, const plm_kernel *kernel, const char *within);
+/* Works on a copy of the part of `array` that `inames` sweep. The buffer starts as `init` and
+ * `store` is written back; with "0" and "base + buffer" it gathers a sum. `tag` is for the loops
+ * that copy. All text but `array` is optional. */
+PLM_API plm_status plm_buffer_array(plm_kernel **out, const plm_kernel *kernel, const char *array,
+                                    const char *inames, const char *init, const char *store,
+                                    const char *within, const char *tag, plm_address_space space);
 /* Gives temporaries an axis for each of these loops. `temporaries` is optional. */
 PLM_API plm_status plm_privatize_temporaries_with_inames(plm_kernel **out, const plm_kernel *kernel,
                                                          const char *inames,

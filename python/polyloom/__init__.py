@@ -45,6 +45,7 @@ from .rules import assignment_to_subst, expand_subst, extract_subst
 from .settings import set_setting
 from .storage import (
     assume_collision_free,
+    buffer_array,
     privatize_temporaries_with_inames,
     rename_argument,
     set_temporary_address_space,
@@ -91,6 +92,7 @@ __all__ = [
     "assume",
     "assume_collision_free",
     "auto",
+    "buffer_array",
     "cache_folder",
     "cache_stats",
     "chunk_iname",

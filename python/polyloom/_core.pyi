@@ -172,6 +172,17 @@ def assignment_to_subst(
     /,
 ) -> Kernel: ...
 def expand_subst(kernel: Kernel, within: str | None, /) -> Kernel: ...
+def buffer_array(
+    kernel: Kernel,
+    array: str,
+    inames: str | None,
+    init: str | None,
+    store: str | None,
+    within: str | None,
+    tag: str | None,
+    space: int,
+    /,
+) -> Kernel: ...
 def privatize_temporaries_with_inames(
     kernel: Kernel, inames: str, temporaries: str | None, /
 ) -> Kernel: ...

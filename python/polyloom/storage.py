@@ -1,8 +1,39 @@
 """Transformations of arrays and temporaries."""
 
+from typing import Literal
+
 from . import _core
 from ._values import Names, as_address_space, as_choice, as_names
 from .kernel import Kernel
+
+
+def buffer_array(
+    kernel: Kernel,
+    var_name: str,
+    buffer_inames: Names,
+    init_expression: str | None = None,
+    store_expression: str | Literal[False] | None = None,
+    within: str | None = None,
+    default_tag: str | None = None,
+    temporary_scope: str | None = None,
+    fetch_bounding_box: bool = False,
+) -> Kernel:
+    """Works on `var_name`_buf, a copy of the part of the array that `buffer_inames` sweep.
+
+    With the expressions "0" and "base + buffer" the buffer gathers a sum. Exactly what is used gets
+    loaded and what is written gets stored, so `fetch_bounding_box` and a `store_expression` of
+    False change nothing.
+    """
+    return _core.buffer_array(
+        kernel,
+        var_name,
+        as_names(buffer_inames, "buffer_inames"),
+        init_expression,
+        None if store_expression is False else store_expression,
+        within,
+        default_tag,
+        as_address_space(temporary_scope, "temporary_scope"),
+    )
 
 
 def privatize_temporaries_with_inames(

@@ -1,4 +1,4 @@
-/* Exact dependences, as formulas over two copies of the inames. Private to schedule/.
+/* Exact dependences, as formulas over two copies of the inames.
  * A subscript or a guard that is not affine may touch or allow anything. */
 #ifndef PLM_SCHEDULE_DEPENDENCE_H
 #define PLM_SCHEDULE_DEPENDENCE_H

@@ -30,6 +30,8 @@ static int unchanged_depth(Event one, Event other) {
 /* The reduction by which the event's statement accumulates, if the order of that cannot matter
  * beyond rounding; else -1. */
 static int folding_of(const Schedule *schedule, Event event) {
+    if (schedule->keeps_accumulations)
+        return -1;
     const Statement *statement = event.access.statement;
     int folding = event.access.expr == statement->target ? statement_accumulation(statement) : -1;
     plm_dtype stored = statement->target->symbol->variable->dtype;

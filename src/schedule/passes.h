@@ -8,6 +8,7 @@
 typedef struct Schedule {
     Kernel *kernel;
     bool is_typed;
+    bool keeps_accumulations; /* none of them may be reordered */
     StatementList statements; /* in order, in scratch memory */
     StatementList fills;      /* not placed yet */
     int placed_count;

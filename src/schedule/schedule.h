@@ -10,4 +10,9 @@
  * Without `is_typed`, every accumulation is taken to be one that may be reordered. */
 void schedule_kernel(Kernel *kernel, bool is_typed);
 
+/* Nests the statements as the directives say, and makes that order the kernel's meaning, so that no
+ * origin is left. Rules, reductions and fills stay. Fails if that order changes the answer, or
+ * needs a temporary widened. */
+void schedule_commit(Kernel *kernel);
+
 #endif

@@ -1,7 +1,6 @@
 #include "transform/transform.h"
 
 #include "base/text.h"
-#include "check/types.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "ir/print.h"
@@ -35,7 +34,9 @@ static SymbolList subscript_inames(const Statement *statement) {
     return inames;
 }
 
-static Link link_to(Kernel *kernel, const Definition *definition, Access write, Access read) {
+static Link link_to(const Definition *definition, Access write, Access read) {
+    if (!access_is_static(read))
+        fail(PLM_ERROR_TRANSFORM, "data decide which element %s is", expr_string(read.expr));
     Link link = {.write = write, .read = read};
     SymbolList scope = context_inames(read.statement, read.context);
     FOR_EACH (loop, write.statement->loops) {
@@ -44,10 +45,7 @@ static Link link_to(Kernel *kernel, const Definition *definition, Access write, 
             fail(PLM_ERROR_TRANSFORM,
                  "it reads '%s' outside the loop '%s' in which that is written",
                  definition->variable->name, loop.iname->name);
-        const Expr *value = axis < 0 ? loop.iname->expr : read.expr->args[axis];
-        if (!event_new(kernel, read, BOUNDS_OWN)->has_exact_element)
-            fail(PLM_ERROR_TRANSFORM, "data decide which element %s is", expr_string(read.expr));
-        PUSH(scratch(), &link.values, value);
+        PUSH(scratch(), &link.values, axis < 0 ? loop.iname->expr : read.expr->args[axis]);
     }
     return link;
 }
@@ -84,7 +82,7 @@ static AccessList inputs_of(Kernel *kernel, Statement *statement) {
 
 static void check_read(Kernel *kernel, const Definition *definition, Access write, Access read) {
     statement_focus(read.statement);
-    Link link = link_to(kernel, definition, write, read);
+    Link link = link_to(definition, write, read);
     check_reductions(kernel, link);
     if (!link_holds(kernel, link))
         fail(PLM_ERROR_TRANSFORM, "%s is not always written by statement '%s' before it is read",
@@ -181,16 +179,8 @@ static bool is_strong(const Expr *expr) {
 /* The type that storing converts values to, or PLM_DTYPE_AUTO if it changes nothing. */
 static plm_dtype stored_type(Kernel *kernel, const Symbol *variable) {
     AccessList writes = writes_of(kernel, variable);
-    if (variable->variable->dtype ||
-        (writes.count == 1 && is_strong(writes.items[0].statement->value)))
-        return variable->variable->dtype;
-    Kernel *typed = kernel_clone(kernel);
-    infer_types(typed, false);
-    plm_dtype dtype = symbol_find(typed, variable->name)->variable->dtype;
-    if (!dtype)
-        fail(PLM_ERROR_TYPE, "the type of '%s' is needed to convert its values; use add_dtypes",
-             variable->name);
-    return dtype;
+    bool is_as_written = writes.count == 1 && is_strong(writes.items[0].statement->value);
+    return is_as_written ? variable->variable->dtype : require_dtype(kernel, variable);
 }
 
 static bool statement_reads(Kernel *kernel, Statement *statement, const Symbol *variable) {
@@ -234,9 +224,7 @@ void assignment_to_subst(Kernel *kernel, const char *name, const char *extra_arg
         fail(PLM_ERROR_TRANSFORM, "no statement writes '%s'", name);
     require_unstaged(kernel, variable);
     kernel_record_origin(kernel);
-    SymbolList extras = {0};
-    if (split_list(extra_arguments).count)
-        extras = require_symbols(kernel, extra_arguments, SYMBOL_INAME);
+    SymbolList extras = optional_symbols(kernel, extra_arguments, SYMBOL_INAME);
     Table selected = statements_table(match_statements(kernel, within));
     plm_dtype stored = stored_type(kernel, variable);
 

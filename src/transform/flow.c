@@ -39,103 +39,73 @@ void require_unstaged(const Kernel *kernel, const Symbol *variable) {
                  variable->name, statement->target->symbol->name);
 }
 
-static const Expr *new_unknown(Kernel *kernel, Event *event) {
-    Symbol *unknown = symbol_unknown(kernel);
-    PUSH(scratch(), &event->unknowns, unknown);
-    return unknown->expr;
-}
-
-/* Whether no value that the kernel computes appears. */
-static bool is_static(const Expr *expr) {
+static bool is_free_of_data(const Expr *expr) {
     Instances instances = {.is_exact = true};
     instances_hide_data(&instances, expr);
     return instances.is_exact;
 }
 
-static bool is_static_condition(const Expr *condition) {
-    return !condition || (condition_is_affine(condition) && is_static(condition));
+bool expr_is_static(const Expr *expr) {
+    return expr_is_affine(expr) && is_free_of_data(expr);
 }
 
-Event *event_new(Kernel *kernel, Access access, Bounds bounds) {
-    Instances instances = instances_of(kernel, access.statement, access.context);
-    Event *event = NEW(scratch(), Event);
-    *event = (Event){.access = access,
-                     .renaming = substitution_new(kernel),
-                     .has_static_guard = is_static_condition(access.statement->guard),
-                     .has_exact_element = true};
-    SymbolList names = instances_names(&instances);
-    FOR_EACH (name, names)
-        if (name->kind == SYMBOL_INAME || bounds == BOUNDS_OWN)
-            substitution_add(&event->renaming, name, new_unknown(kernel, event));
-    event->condition = rewrite(&event->renaming, instances.condition);
-    for (int axis = 0; axis < access.expr->count; axis++) {
-        const Expr *index = access.expr->args[axis];
-        bool is_known = expr_is_affine(index) && is_static(index);
-        event->has_exact_element &= is_known;
-        PUSH(scratch(), &event->element,
-             is_known ? rewrite(&event->renaming, index) : new_unknown(kernel, event));
+bool condition_is_static(const Expr *condition) {
+    return !condition || (condition_is_affine(condition) && is_free_of_data(condition));
+}
+
+bool access_is_static(Access access) {
+    for (int axis = 0; axis < access.expr->count; axis++)
+        if (!expr_is_static(access.expr->args[axis]))
+            return false;
+    return true;
+}
+
+Side *side_of_access(Kernel *kernel, Access access, int primes) {
+    return side_of(kernel, (Event){.access = access, .reference = access.statement->origin},
+                   primes);
+}
+
+const Expr *sides_in_order(Kernel *kernel, const Side *first, const Side *second) {
+    ExprList one = first->reference, other = second->reference;
+    const Expr *order = time_precedes(kernel, one, other);
+    if (first->event.access.is_write || !second->event.access.is_write || one.count != other.count)
+        return order;
+    return expr_or(kernel, order, times_agree(kernel, one, other, one.count));
+}
+
+const Expr *for_some_write(Kernel *kernel, Side *write, const Expr *formula) {
+    Rewriter sharing = substitution_new(kernel);
+    SymbolList names = instances_names(&write->instances), inames = {0};
+    FOR_EACH (name, names) {
+        if (name->kind == SYMBOL_INAME)
+            PUSH(scratch(), &inames, write->names.items[name_index]);
+        else
+            substitution_add(&sharing, write->names.items[name_index], name->expr);
     }
-    FOR_EACH (moment, access.statement->origin)
-        PUSH(scratch(), &event->time, rewrite(&event->renaming, moment));
-    return event;
+    formula = rewrite(&sharing, expr_and(kernel, write->condition, formula));
+    return formula_project(kernel, formula, inames, NULL);
 }
 
-const Expr *events_in_order(Kernel *kernel, const Event *first, const Event *second) {
-    /* Within one instance of a statement, the reads come before the write. */
-    const Expr *order = expr_bool(kernel, !first->access.is_write && second->access.is_write);
-    int length = first->time.count < second->time.count ? first->time.count : second->time.count;
-    while (length-- > 0) {
-        const Expr *left = first->time.items[length], *right = second->time.items[length];
-        order = expr_or(kernel, expr_binary(kernel, EXPR_LESS, left, right),
-                        expr_and(kernel, expr_binary(kernel, EXPR_EQUAL, left, right), order));
-    }
-    return order;
-}
-
-static const Expr *and_equal(Kernel *kernel, const Expr *condition, const Expr *left,
-                             const Expr *right) {
-    return expr_and(kernel, condition, expr_binary(kernel, EXPR_EQUAL, left, right));
-}
-
-const Expr *events_same_element(Kernel *kernel, const Event *first, const Event *second) {
-    const Expr *same = expr_bool(kernel, true);
-    FOR_EACH (index, first->element)
-        same = and_equal(kernel, same, index, second->element.items[index_index]);
-    return same;
-}
-
-const Expr *events_same_iteration(Kernel *kernel, Event *first, Event *second, SymbolList inames) {
-    const Expr *same = expr_bool(kernel, true);
-    FOR_EACH (iname, inames)
-        same = and_equal(kernel, same, rewrite(&first->renaming, iname->expr),
-                         rewrite(&second->renaming, iname->expr));
-    return same;
-}
-
-/* That `source`, an event of the writing statement, is the one linked to `read`. */
-static const Expr *events_linked(Kernel *kernel, Link link, Event *source, Event *read) {
-    const Expr *linked = source->condition;
+/* That `source`, a side of the writing statement, is at the instance linked to the read. */
+static const Expr *is_linked(Kernel *kernel, Link link, Side *source) {
+    ExprList equations = {0};
     FOR_EACH (loop, link.write.statement->loops)
-        linked = and_equal(kernel, linked, rewrite(&source->renaming, loop.iname->expr),
-                           rewrite(&read->renaming, link.values.items[loop_index]));
-    return linked;
+        PUSH(scratch(), &equations,
+             expr_binary(kernel, EXPR_EQUAL, side_expr(source, loop.iname->expr),
+                         link.values.items[loop_index]));
+    return expr_all(kernel, equations);
 }
 
 const Statement *link_overwriter(Kernel *kernel, Link link, Access input) {
     AccessList writes = writes_of(kernel, input.expr->symbol);
-    if (!writes.count)
-        return NULL;
-    Event *read = event_new(kernel, link.read, BOUNDS_OWN);
-    Event *source = event_new(kernel, input, BOUNDS_OWN);
     FOR_EACH (write, writes) {
-        Event *between = event_new(kernel, write, BOUNDS_OWN);
-        const Expr *parts[] = {events_in_order(kernel, source, between),
-                               events_in_order(kernel, between, read),
-                               events_same_element(kernel, source, between),
-                               events_linked(kernel, link, source, read),
-                               between->condition,
-                               read->condition,
-                               kernel->assumptions};
+        Side *read = side_of_access(kernel, link.read, 0);
+        Side *source = side_of_access(kernel, input, 1);
+        Side *between = side_of_access(kernel, write, 2);
+        const Expr *parts[] = {sides_in_order(kernel, source, between),
+                               sides_in_order(kernel, between, read),
+                               sides_conflict(kernel, source, between),
+                               is_linked(kernel, link, source), read->condition};
         if (formula_is_satisfiable(kernel, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0})))
             return write.statement;
     }
@@ -166,7 +136,7 @@ static bool guard_carries_over(Kernel *kernel, Link link) {
         substitution_add(&placing, loop.iname, link.values.items[loop_index]);
     ExprList conjuncts = expr_conjuncts(link.write.statement->guard);
     FOR_EACH (conjunct, conjuncts) {
-        if (is_static_condition(conjunct))
+        if (condition_is_static(conjunct))
             continue;
         if (!has_conjunct(link.read.statement->guard, rewrite(&placing, conjunct)) ||
             !stays_unchanged(kernel, link, conjunct))
@@ -176,11 +146,11 @@ static bool guard_carries_over(Kernel *kernel, Link link) {
 }
 
 bool link_holds(Kernel *kernel, Link link) {
-    Event *read = event_new(kernel, link.read, BOUNDS_SHARED);
-    Event *write = event_new(kernel, link.write, BOUNDS_SHARED);
-    const Expr *precedes = expr_and(kernel, events_linked(kernel, link, write, read),
-                                    events_in_order(kernel, write, read));
+    Side *read = side_of_access(kernel, link.read, 0);
+    Side *write = side_of_access(kernel, link.write, 1);
+    const Expr *precedes =
+        expr_and(kernel, is_linked(kernel, link, write), sides_in_order(kernel, write, read));
     return formula_implies(kernel, expr_and(kernel, kernel->assumptions, read->condition),
-                           formula_project(kernel, precedes, write->unknowns, NULL)) &&
+                           for_some_write(kernel, write, precedes)) &&
            guard_carries_over(kernel, link);
 }

@@ -46,7 +46,7 @@ void variable_insert_axis(Kernel *kernel, Variable *variable, int number, Axis a
     variable->shape = with_inserted(kernel, variable->shape, rank, number, axis.extent);
     if (variable->base)
         variable->base = with_inserted(kernel, variable->base, rank, number,
-                                       axis.base ? axis.base : expr_int(kernel, 0));
+                                       axis.extent ? expr_int(kernel, 0) : NULL);
     variable->rank++;
     if (variable->strides)
         variable->strides = with_inserted(kernel, variable->strides, rank, number, axis.stride);

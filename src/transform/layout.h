@@ -5,9 +5,9 @@
 #include "ir/kernel.h"
 
 typedef struct Axis {
-    const Expr *extent, *base; /* both NULL to have them inferred */
-    const Expr *stride;        /* if the variable has strides */
-    int position;              /* in memory order, slowest first, if it is contiguous */
+    const Expr *extent; /* from 0; or NULL to have its range inferred */
+    const Expr *stride; /* if the variable has strides */
+    int position;       /* in memory order, slowest first, if it is contiguous */
 } Axis;
 
 /* Makes `axis` the variable's axis number `number`. Accesses are left alone. */

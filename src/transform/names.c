@@ -8,10 +8,8 @@ SymbolList symbols_of(Symbol *symbol) {
     return list;
 }
 
-SymbolList require_symbols(const Kernel *kernel, const char *names, SymbolKind kind) {
+SymbolList optional_symbols(const Kernel *kernel, const char *names, SymbolKind kind) {
     StringList list = split_list(names);
-    if (!list.count)
-        fail(PLM_ERROR_USAGE, "the list of names is empty");
     SymbolList symbols = {0};
     FOR_EACH (name, list) {
         Symbol *symbol = symbol_require(kernel, name, kind);
@@ -19,6 +17,13 @@ SymbolList require_symbols(const Kernel *kernel, const char *names, SymbolKind k
             fail(PLM_ERROR_NAME, "'%s' is listed twice", name);
         PUSH(scratch(), &symbols, symbol);
     }
+    return symbols;
+}
+
+SymbolList require_symbols(const Kernel *kernel, const char *names, SymbolKind kind) {
+    SymbolList symbols = optional_symbols(kernel, names, kind);
+    if (!symbols.count)
+        fail(PLM_ERROR_USAGE, "the list of names is empty");
     return symbols;
 }
 

@@ -8,6 +8,8 @@
 SymbolList symbols_of(Symbol *symbol);
 /* Fails unless there is at least one name, and each is of this kind and is listed once. */
 SymbolList require_symbols(const Kernel *kernel, const char *names, SymbolKind kind);
+/* As require_symbols, but the list may be empty or NULL. */
+SymbolList optional_symbols(const Kernel *kernel, const char *names, SymbolKind kind);
 /* The first of `wanted` that the list holds, or NULL. */
 Symbol *symbols_first_shared(SymbolList list, SymbolList wanted);
 bool symbols_include(SymbolList list, SymbolList wanted);

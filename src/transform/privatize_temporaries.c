@@ -39,32 +39,38 @@ static bool shares_guard(Kernel *kernel, Access write, Access read) {
     return link_holds(kernel, link);
 }
 
-/* That an instance of `access` in the read's own iteration surely replaces the foreign value. */
-static const Expr *overwrites(Kernel *kernel, Access access, Event *foreign, Event *read,
+/* That a primed side is in the same iteration as the one that is not primed. */
+static const Expr *same_iteration(Kernel *kernel, Side *side, SymbolList inames) {
+    ExprList equations = {0};
+    FOR_EACH (iname, inames)
+        PUSH(scratch(), &equations,
+             expr_binary(kernel, EXPR_EQUAL, side_expr(side, iname->expr), iname->expr));
+    return expr_all(kernel, equations);
+}
+
+/* That an instance of `write` in the read's own iteration surely replaces the foreign value. */
+static const Expr *overwrites(Kernel *kernel, Access write, Side *foreign, Side *read,
                               SymbolList inames) {
-    Event *own = event_new(kernel, access, BOUNDS_SHARED);
-    if (!own->has_exact_element ||
-        (!own->has_static_guard && !shares_guard(kernel, access, read->access)))
+    Side *element = access_is_static(read->event.access) ? read : foreign;
+    bool is_sure = condition_is_static(write.statement->guard);
+    if (!access_is_static(write) || !access_is_static(element->event.access) ||
+        (!is_sure && !shares_guard(kernel, write, read->event.access)))
         return expr_bool(kernel, false);
-    SymbolList pinned = own->has_static_guard ? inames : statement_inames(access.statement);
-    const Expr *parts[] = {own->condition, events_same_element(kernel, own, read),
-                           events_same_iteration(kernel, own, read, pinned),
-                           events_in_order(kernel, foreign, own),
-                           events_in_order(kernel, own, read)};
-    return formula_project(kernel, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0}),
-                           own->unknowns, NULL);
+    Side *own = side_of_access(kernel, write, 2);
+    const Expr *parts[] = {
+        sides_meet(kernel, own, element),
+        same_iteration(kernel, own, is_sure ? inames : statement_inames(write.statement)),
+        sides_in_order(kernel, foreign, own), sides_in_order(kernel, own, read)};
+    return for_some_write(kernel, own, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0}));
 }
 
 static bool may_see_other_iteration(Kernel *kernel, Access access, Access write,
                                     AccessList accesses, SymbolList inames) {
-    Event *read = event_new(kernel, access, BOUNDS_SHARED);
-    Event *foreign = event_new(kernel, write, BOUNDS_OWN);
-    const Expr *parts[] = {kernel->assumptions,
-                           read->condition,
-                           foreign->condition,
-                           events_same_element(kernel, foreign, read),
-                           expr_not(kernel, events_same_iteration(kernel, foreign, read, inames)),
-                           events_in_order(kernel, foreign, read)};
+    Side *read = side_of_access(kernel, access, 0);
+    Side *foreign = side_of_access(kernel, write, 1);
+    const Expr *parts[] = {sides_conflict(kernel, foreign, read),
+                           expr_not(kernel, same_iteration(kernel, foreign, inames)),
+                           sides_in_order(kernel, foreign, read)};
     const Expr *is_replaced = expr_bool(kernel, false);
     FOR_EACH (other, accesses)
         if (other.is_write)

@@ -63,7 +63,7 @@ static void split_initializer(Kernel *kernel, Variable *table, AxisSplit split) 
     int64_t extent = table->shape[split.axis]->integer;
     if (!table->initializer_bytes)
         return;
-    if (table->base && !expr_is_int(table->base[split.axis], 0))
+    if (!expr_is_int(variable_base(kernel, table, split.axis), 0))
         fail(PLM_ERROR_TRANSFORM, "cannot split the table '%s' on an axis that does not start at 0",
              table->symbol->name);
     size_t size = (size_t)dtypes[table->dtype].size, count = table->initializer_bytes / size;
@@ -81,10 +81,12 @@ static void split_initializer(Kernel *kernel, Variable *table, AxisSplit split) 
 /* Turns the axis into the outer one. An extent that only a call knows keeps its name. */
 static void count_groups(Kernel *kernel, Variable *array, AxisSplit split) {
     const Expr *extent = array->shape[split.axis];
+    if (!extent && array->base)
+        array->base[split.axis] = NULL;
     if (!extent ||
         (extent->kind == EXPR_NAME && symbols_find(kernel->hidden_sizes, extent->symbol) >= 0))
         return;
-    const Expr *base = array->base ? array->base[split.axis] : expr_int(kernel, 0);
+    const Expr *base = variable_base(kernel, array, split.axis);
     const Expr *end = index_offset(kernel, index_add(kernel, base, 1, extent), split.length - 1);
     base = divide(kernel, EXPR_FLOOR_DIVIDE, base, split.length);
     array->shape[split.axis] =

@@ -79,8 +79,7 @@ static Statement *restart_statement(Kernel *kernel, Variable *temporary) {
         PUSH(&kernel->arena, &loops, (Loop){.iname = iname});
         PUSH(scratch(), &read, iname->expr);
         PUSH(scratch(), &written,
-             temporary->base ? index_add(kernel, iname->expr, 1, temporary->base[axis])
-                             : iname->expr);
+             index_add(kernel, iname->expr, 1, variable_base(kernel, temporary, axis)));
     }
     Statement *statement =
         statement_new(kernel, statement_fresh_id(kernel, format_string("%s_restart", name)),
@@ -133,9 +132,7 @@ void to_batched(Kernel *kernel, const char *count_text, const char *varying, con
     const Expr *count = read_count(kernel, count_text);
     Symbol *iname = add_range(kernel, stem ? stem : "ibatch", expr_int(kernel, 0), count);
 
-    SymbolList named = {0}, arguments = {0};
-    if (split_list(varying).count)
-        named = require_symbols(kernel, varying, SYMBOL_VARIABLE);
+    SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE), arguments = {0};
     FOR_EACH (symbol, named)
         if (!symbol_is_temporary(symbol)) {
             add_batch_axis(kernel, symbol->variable, count);

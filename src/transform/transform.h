@@ -57,6 +57,13 @@ void expand_subst(Kernel *kernel, const char *within);
 
 /* ---- Storage ---- */
 
+/* Only `array` is required. `init` and `store` are expressions in `base` and `buffer`. */
+typedef struct Buffering {
+    const char *array, *inames, *init, *store, *within, *tag;
+    plm_address_space space;
+} Buffering;
+
+void buffer_array(Kernel *kernel, Buffering options);
 /* `temporaries` is optional. */
 void privatize_temporaries(Kernel *kernel, const char *inames, const char *temporaries);
 void set_temporary_address_space(Kernel *kernel, const char *names, plm_address_space space);

@@ -1,5 +1,6 @@
 #include "transform/variables.h"
 
+#include "check/types.h"
 #include "ir/affine.h"
 #include "ir/rewrite.h"
 #include "transform/names.h"
@@ -39,6 +40,22 @@ Variable *declare_size(Kernel *kernel, const char *name) {
     if (!known || known->kind == SYMBOL_UNDECLARED)
         variable_declare(kernel, symbol_claim(kernel, name), PLM_VALUE, PLM_DTYPE_AUTO);
     return require_size(kernel, name);
+}
+
+plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable) {
+    if (variable->variable->dtype)
+        return variable->variable->dtype;
+    Kernel *typed = kernel_clone(kernel);
+    infer_types(typed, false);
+    plm_dtype dtype = symbol_find(typed, variable->name)->variable->dtype;
+    if (!dtype)
+        fail(PLM_ERROR_TYPE, "the type of '%s' must be known first; use add_dtypes",
+             variable->name);
+    return dtype;
+}
+
+const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis) {
+    return variable->base && variable->base[axis] ? variable->base[axis] : expr_int(kernel, 0);
 }
 
 const Expr *variable_element(Kernel *kernel, Symbol *variable, ExprList indices) {

@@ -12,7 +12,11 @@ Variable *require_temporary(const Kernel *kernel, const char *name);
 Variable *require_size(const Kernel *kernel, const char *name);
 /* As require_size, but a free name becomes a new argument, at the end. */
 Variable *declare_size(Kernel *kernel, const char *name);
+/* The variable's type, given or inferred. Fails if it cannot be known yet. */
+plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable);
 
+/* The lowest index on an axis whose extent is known. */
+const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis);
 /* variable[indices], or its bare name if there are none. */
 const Expr *variable_element(Kernel *kernel, Symbol *variable, ExprList indices);
 /* Whether the expression is the variable, or an element of it. */

@@ -93,7 +93,7 @@ def test_rules_are_expanded(within, left):
         ("<> t[i] = 2*a[i] + i\nout[k] = t[n - 1 - k]", lambda a: (2 * a + np.arange(5))[::-1]),
         ("f(x) := a[x] + i\n<> t[i] = f(i)\nout[k] = t[0]", lambda a: np.full(5, a[0])),
         ("<> t[i] = a[i]\nf(x) := t[x]\nout[k] = sum(i, f(i))", lambda a: np.full(5, a.sum())),
-        ("<> t = a[i]\nt = t + 1\nout[i] = t", lambda a: a + 1),
+        ("for i\n<> t = a[i]\nt = t + 1\nout[i] = t\nend", lambda a: a + 1),
         ("<int32> t = a[i] / 2\nout[i] = t", lambda a: np.trunc(a / 2)),
         ("<> t = 0.1\nout[i] = t*float32(a[i])", lambda a: 0.1 * a),
         ("for i\nif a[i] > 0\n<> t = 2*a[i]\nout[i] = t\nend\nend", lambda a: 2 * a * (a > 0)),

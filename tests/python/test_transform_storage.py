@@ -14,6 +14,83 @@ def temporary(knl, name):
     return next(variable for variable in knl.temporaries if variable.name == name)
 
 
+# ---- buffer_array ----
+
+
+def product(dtype=np.float64):
+    domain = "{ [i, j, k] : 0 <= i < n and 0 <= j < m and 0 <= k < p }"
+    knl = kernel(domain, "f(x, y) := a[x, y]\nc[i, j] = c[i, j] + f(i, k)*b[k, j]")
+    return plm.add_dtypes(knl, {"a,b,c": dtype})
+
+
+def check_product(knl, dtype=np.float64, inner=4):
+    a, b, c = (values(*shape).astype(dtype) for shape in [(5, inner), (inner, 7), (5, 7)])
+    check([knl], {"c": c + a @ b}, a=a, b=b, c=c)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.int32])
+@pytest.mark.parametrize("expressions", [(), ("0", "base + buffer")])
+def test_one_element_is_buffered_around_the_inner_loop(expressions, dtype):
+    knl = plm.buffer_array(product(dtype), "c", [], *expressions)
+    assert temporary(knl, "c_buf").shape == ()
+    assert loop_order(knl) == ["i", "j", "k"]
+    check_product(knl, dtype)
+    check_product(knl, dtype, inner=0)
+
+
+@pytest.mark.parametrize("priority", ["", "i_outer,j_outer,k,i_inner,j_inner"])
+def test_a_tile_is_buffered(priority):
+    knl = plm.split_iname(plm.split_iname(product(), "i", 2), "j", 3)
+    knl = plm.buffer_array(plm.prioritize_loops(knl, priority), "c", "i_inner,j_inner")
+    assert "c_buf[6]" in plm.generate_code(knl).source
+    assert "f(" in str(knl).partition(":=")[2]
+    check_product(knl)
+
+
+def test_an_array_that_is_only_read_is_not_stored():
+    knl = plm.buffer_array(product(), "a", "j,k", default_tag="for")
+    assert not knl.arg_dict["a"].is_output
+    assert loop_order(knl) == ["i", "a_init_dim_1", "j", "k"]
+    check_product(knl)
+
+
+def test_a_buffer_carries_a_recurrence_with_a_halo():
+    knl = kernel(LINE, "run[i + 1] = 2*run[i] + run[i + 2]", floats="run")
+    run = values(12)
+    for i in range(10):
+        run[i + 1] = 2 * run[i] + run[i + 2]
+    buffered = plm.buffer_array(plm.split_iname(knl, "i", 4), "run", "i_inner")
+    check([buffered], {"run": run}, run=values(12))
+
+
+def test_elements_that_are_not_written_keep_their_values():
+    text = "out[2*i] = a[i] {if=a[i] > 0}"
+    knl = kernel(LINE, text, plm.GlobalArg("out", np.float64, shape=9), floats="a")
+    a, out = np.array([1.0, -1, 2, -1, 3, -1, -1]), values(9)
+    expected = out.copy()
+    expected[[0, 4, 8]] = 1, 2, 3
+    buffered = plm.buffer_array(plm.split_iname(knl, "i", 4), "out", "i_inner")
+    check([knl, buffered], {"out": expected}, a=a, out=out)
+
+
+def test_buffers_that_would_change_the_answer_are_refused():
+    with refused(plm.TransformError, "c"):
+        plm.buffer_array(product(), "c", [], "0")
+    with refused(plm.DependenceError, "c"):
+        plm.buffer_array(product(), "c", [], "1", "base*buffer")
+    halves = kernel(LINE, "c[0] = c[0] + a[i]/2", plm.GlobalArg("c", np.int32), floats="a")
+    with refused(plm.DependenceError, "c"):
+        plm.buffer_array(halves, "c", [], "0", "base + buffer")
+    watched = kernel(LINE, "for i\nc[0] += a[i] {id=add}\nout[i] = c[0]\nend", floats="a,c")
+    with refused(plm.DependenceError, "c", "i"):
+        plm.buffer_array(watched, "c", [], within="id:add")
+    with refused(plm.TransformError, "c"):
+        plm.buffer_array(kernel(LINE, "c[where[i]] = 1"), "c", "i")
+    wave = kernel(GRID, "w[i + 1, j] = w[i, j + 1] + w[i + 1, j]", floats="w")
+    with refused(plm.DependenceError, "w"):
+        plm.buffer_array(wave, "w", "i")
+
+
 # ---- privatize_temporaries_with_inames ----
 
 
