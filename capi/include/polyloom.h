@@ -366,6 +366,29 @@ PLM_API plm_status plm_to_batched(plm_kernel **out, const plm_kernel *kernel, co
 PLM_API plm_status plm_fuse_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels,
                                     const char *const *suffixes);
 
+/* Stores the values of a rule in a buffer. `map` relates the rule's arguments to the storage
+ * indices and to loops. All that follows `map` is optional. */
+PLM_API plm_status plm_compute(plm_kernel **out, const plm_kernel *kernel, const char *rule,
+                               const char *map, const char *storage_indices,
+                               const char *placement_inames, const char *inames_to_advance,
+                               const char *temporary_name, plm_address_space space, plm_dtype dtype,
+                               const char *statement_id, const char *within);
+/* As plm_compute, for all the values that the sweep inames need. `use` is a rule, or an invocation
+ * such as "f(i, j)" that gives the footprint. All that follows it is optional. */
+PLM_API plm_status plm_precompute(plm_kernel **out, const plm_kernel *kernel, const char *use,
+                                  const char *sweep_inames, const char *outer_inames,
+                                  const char *storage_axes, const char *new_inames,
+                                  const char *default_tag, const char *temporary_name,
+                                  plm_address_space space, plm_dtype dtype,
+                                  const char *statement_id, const char *within);
+/* As plm_precompute, for the reads of an array: "A", or a footprint such as "A[:, l]". */
+PLM_API plm_status plm_add_prefetch(plm_kernel **out, const plm_kernel *kernel,
+                                    const char *footprint, const char *sweep_inames,
+                                    const char *outer_inames, const char *rule_name,
+                                    const char *axis_inames, const char *default_tag,
+                                    const char *temporary_name, plm_address_space space,
+                                    const char *statement_id, const char *within);
+
 /* ---- Generated code -------------------------------------------------------------------- */
 
 typedef struct plm_code plm_code;

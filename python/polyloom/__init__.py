@@ -1,6 +1,7 @@
 """Polyloom: describe a loop kernel, transform it, and get checked, compiled code."""
 
 from . import _core
+from .buffers import add_prefetch, compute, precompute
 from .builder import Builder
 from .cache import CacheStats, cache_folder, cache_stats, clear_cache
 from .codegen import Code, generate_code
@@ -88,6 +89,7 @@ __all__ = [
     "Variable",
     "add_and_infer_dtypes",
     "add_dtypes",
+    "add_prefetch",
     "assignment_to_subst",
     "assume",
     "assume_collision_free",
@@ -98,6 +100,7 @@ __all__ = [
     "chunk_iname",
     "clear_cache",
     "compile",
+    "compute",
     "duplicate_inames",
     "expand_subst",
     "extract_subst",
@@ -107,6 +110,7 @@ __all__ = [
     "join_inames",
     "make_kernel",
     "map_domain",
+    "precompute",
     "prioritize_loops",
     "privatize_temporaries_with_inames",
     "rename_argument",

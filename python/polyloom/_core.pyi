@@ -160,6 +160,49 @@ def duplicate_inames(
 def map_domain(kernel: Kernel, map: str, /) -> Kernel: ...
 def split_reduction_inward(kernel: Kernel, inames: str, within: str | None, /) -> Kernel: ...
 def split_reduction_outward(kernel: Kernel, inames: str, within: str | None, /) -> Kernel: ...
+def compute(
+    kernel: Kernel,
+    substitution: str,
+    compute_map: str,
+    storage_indices: str,
+    placement_inames: str,
+    inames_to_advance: str,
+    temporary_name: str | None,
+    space: int,
+    temporary_dtype: object,
+    compute_insn_id: str | None,
+    within: str | None,
+    /,
+) -> Kernel: ...
+def precompute(
+    kernel: Kernel,
+    subst_use: str,
+    sweep_inames: str,
+    outer_inames: str,
+    storage_axes: str,
+    precompute_inames: str,
+    default_tag: str | None,
+    temporary_name: str | None,
+    space: int,
+    dtype: object,
+    compute_insn_id: str | None,
+    within: str | None,
+    /,
+) -> Kernel: ...
+def add_prefetch(
+    kernel: Kernel,
+    var_name: str,
+    sweep_inames: str,
+    outer_inames: str,
+    rule_name: str | None,
+    dim_arg_names: str,
+    default_tag: str | None,
+    temporary_name: str | None,
+    space: int,
+    prefetch_insn_id: str | None,
+    within: str | None,
+    /,
+) -> Kernel: ...
 def extract_subst(
     kernel: Kernel, name: str, pattern: str, parameters: str | None, within: str | None, /
 ) -> Kernel: ...

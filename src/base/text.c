@@ -162,3 +162,10 @@ StringList split_list(const char *list) {
     }
     return items;
 }
+
+int strings_find(StringList list, const char *string) {
+    FOR_EACH (known, list)
+        if (known && string && strcmp(known, string) == 0)
+            return known_index;
+    return -1;
+}

@@ -57,5 +57,7 @@ const char *format_string(const char *format, ...) __attribute__((format(printf,
 double read_real(const char *text, const char **end);
 /* The trimmed, non-empty items of a list with commas, in scratch memory. NULL has none. */
 StringList split_list(const char *list);
+/* The position in the list, or -1. NULL matches nothing. */
+int strings_find(StringList list, const char *string);
 
 #endif

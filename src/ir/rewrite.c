@@ -158,3 +158,19 @@ bool expr_mentions_any(const Expr *expr, SymbolList symbols) {
             return true;
     return false;
 }
+
+SymbolList expr_inames(const Expr *expr) {
+    SymbolList symbols = expr_symbols(expr);
+    SymbolList inames = {0};
+    FOR_EACH (symbol, symbols)
+        if (symbol->kind == SYMBOL_INAME)
+            PUSH(scratch(), &inames, symbol);
+    return inames;
+}
+
+ExprList symbols_exprs(SymbolList symbols) {
+    ExprList exprs = {0};
+    FOR_EACH (symbol, symbols)
+        PUSH(scratch(), &exprs, symbol->expr);
+    return exprs;
+}

@@ -38,6 +38,9 @@ bool expr_mentions_any(const Expr *expr, SymbolList symbols);
  * binds are left out, and rules are not looked into. */
 void expr_add_symbols(SymbolList *symbols, const Expr *expr);
 SymbolList expr_symbols(const Expr *expr);
+SymbolList expr_inames(const Expr *expr);
+/* Each symbol's EXPR_NAME, in scratch memory. */
+ExprList symbols_exprs(SymbolList symbols);
 
 /* The value of an integer or boolean expression, where `values` is indexed by symbol id and may
  * be NULL for a constant. False on overflow, on division by zero, and for anything else. */

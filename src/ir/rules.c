@@ -57,10 +57,18 @@ static const Expr *bind_parameters(Rewriter *rewriter, const Expr *expr) {
     return rewrite_args(rewriter, expr);
 }
 
+const Expr *expr_bind_parameters(Kernel *kernel, const Expr *expr, const Expr *invocation) {
+    Instantiation instantiation = {{kernel, bind_parameters, HAS_PARAMETER, {0}}, invocation};
+    return rewrite(&instantiation.rewriter, expr);
+}
+
 const Expr *rule_instantiate(Kernel *kernel, const Expr *invocation) {
     ENSURE(invocation->symbol->kind == SYMBOL_RULE);
-    Instantiation instantiation = {{kernel, bind_parameters, HAS_PARAMETER, {0}}, invocation};
-    return rewrite(&instantiation.rewriter, invocation->symbol->rule->body);
+    return expr_bind_parameters(kernel, invocation->symbol->rule->body, invocation);
+}
+
+Symbol *rule_original(Symbol *rule) {
+    return rule->rule->original ? rule->rule->original : rule;
 }
 
 /* At least how many nodes the expansion has. This refuses a blow-up before it is built. */

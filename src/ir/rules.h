@@ -7,6 +7,10 @@
 /* The rule's body for these arguments, with other rules still invoked. A reduction in the body
  * gets an iname of its own if an argument mentions the one that it has. */
 const Expr *rule_instantiate(Kernel *kernel, const Expr *invocation);
+/* As rule_instantiate, for a part of the body. */
+const Expr *expr_bind_parameters(Kernel *kernel, const Expr *expr, const Expr *invocation);
+/* The rule that this one is a copy of, or else itself. */
+Symbol *rule_original(Symbol *rule);
 /* Leaves no EXPR_INVOKE. Rules must not be recursive. NULL stays NULL. */
 const Expr *expr_expand(Kernel *kernel, const Expr *expr);
 /* A copy that invokes no rule, or the statement itself if it invokes none. */

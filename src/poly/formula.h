@@ -29,6 +29,9 @@ const Expr *formula_extreme(bool *is_empty, Kernel *kernel, const Expr *formula,
 bool formula_constant_extreme(int64_t *out, Kernel *kernel, const Expr *formula,
                               const Expr *objective, Extreme extreme);
 
+/* The greatest value of `name`, one of the `unknowns`, in terms of the other names. It holds only
+ * where the formula has a solution; NULL if there is no such value. */
+const Expr *formula_solve(Kernel *kernel, const Expr *formula, SymbolList unknowns, Symbol *name);
 /* The step between the values that `name` takes for fixed values of the other names. */
 int64_t formula_stride(Kernel *kernel, const Expr *formula, Symbol *name);
 

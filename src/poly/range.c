@@ -1,4 +1,4 @@
-/* The loop that scans one name of a formula. */
+/* Solving a formula for one name: its bounds, and the loop that scans it. */
 #include "ir/affine.h"
 #include "ir/function.h"
 #include "ir/rewrite.h"
@@ -89,4 +89,15 @@ bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList h
     if (read_off_bounds(out, kernel, formula, iname))
         return out->lower && out->upper;
     return enclose(out, kernel, formula, iname, context);
+}
+
+const Expr *formula_solve(Kernel *kernel, const Expr *formula, SymbolList unknowns, Symbol *name) {
+    ExprList constraints = expr_conjuncts(formula);
+    FOR_EACH (constraint, constraints) {
+        Range range = {0};
+        if (constraint->kind == EXPR_EQUAL && add_constraint(&range, kernel, constraint, name) &&
+            range.upper && !expr_mentions_any(range.upper, unknowns))
+            return range.upper;
+    }
+    return formula_extreme(NULL, kernel, formula, unknowns, name->expr, EXTREME_MAX);
 }

@@ -23,13 +23,6 @@ typedef struct Scan {
     bool is_map;
 } Scan;
 
-static bool has_string(StringList list, const char *string) {
-    FOR_EACH (known, list)
-        if (strcmp(known, string) == 0)
-            return true;
-    return false;
-}
-
 static bool is_keyword(const char *word) {
     for (int index = 0; index < COUNT_OF(keywords); index++)
         if (strcasecmp(keywords[index], word) == 0)
@@ -38,7 +31,7 @@ static bool is_keyword(const char *word) {
 }
 
 static void note_name(Scan *scan, const char *name, bool introduces) {
-    if (has_string(scan->parameters, name) || has_string(scan->bound, name))
+    if (strings_find(scan->parameters, name) >= 0 || strings_find(scan->bound, name) >= 0)
         return;
     if (scan->parameters.count + scan->bound.count >= LIMIT_SOLVER_NAMES)
         fail(PLM_ERROR_LIMIT, "a set passes the limit of %d names", LIMIT_SOLVER_NAMES);

@@ -12,8 +12,9 @@ typedef struct Schedule {
     StatementList statements; /* in order, in scratch memory */
     StatementList fills;      /* not placed yet */
     int placed_count;
-    Table context_inames;
-    Table rigid_inames; /* tagged ilp, but with a loop inside whose bounds come from data */
+    Table context_inames; /* of any fill */
+    Table swept_inames;   /* move through a buffer whose fill they are no context of */
+    Table rigid_inames;   /* tagged ilp, but with a loop inside whose bounds come from data */
 } Schedule;
 
 /* Appends the statement, with its reductions as statements before it. */

@@ -2,6 +2,7 @@
 #include "ir/access.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
+#include "ir/rewrite.h"
 #include "schedule/passes.h"
 
 bool regroup_is_needed(const Schedule *schedule) {
@@ -25,6 +26,20 @@ static void note_context_inames(Schedule *schedule) {
                 table_set(&schedule->context_inames, loop.iname, loop.iname);
 }
 
+static bool note_swept_inames(void *data, const Expr *expr, const Context *context) {
+    (void)context;
+    Schedule *schedule = data;
+    if (expr->kind != EXPR_STAGED)
+        return expr->holds & HAS_STAGED;
+    SymbolList inames = expr_inames(expr->args[0]);
+    FOR_EACH (fill, schedule->fills)
+        FOR_EACH (iname, inames)
+            if (fill->target->symbol == expr->args[0]->symbol &&
+                statement_loop_depth(fill, iname) < 0)
+                table_set(&schedule->swept_inames, iname, iname);
+    return false;
+}
+
 static void note_rigid_inames(Schedule *schedule, const Statement *statement) {
     FOR_EACH (loop, statement->loops) {
         if (loop.iname->iname->tag != TAG_ILP)
@@ -38,11 +53,11 @@ static void note_rigid_inames(Schedule *schedule, const Statement *statement) {
     }
 }
 
-typedef enum Layer { LAYER_CONTEXT, LAYER_ORDINARY, LAYER_INNERMOST } Layer;
+typedef enum Layer { LAYER_CONTEXT, LAYER_SWEPT_CONTEXT, LAYER_ORDINARY, LAYER_INNERMOST } Layer;
 
 static Layer layer_of(const Schedule *schedule, const Symbol *iname) {
     if (table_get(&schedule->context_inames, iname))
-        return LAYER_CONTEXT;
+        return table_get(&schedule->swept_inames, iname) ? LAYER_SWEPT_CONTEXT : LAYER_CONTEXT;
     if (iname->iname->tag == TAG_ILP && !table_get(&schedule->rigid_inames, iname))
         return LAYER_INNERMOST;
     return LAYER_ORDINARY;
@@ -107,8 +122,10 @@ static EdgeList conflict_edges(Schedule *schedule) {
 
 void regroup_statements(Schedule *schedule) {
     note_context_inames(schedule);
-    FOR_EACH (statement, schedule->statements)
+    FOR_EACH (statement, schedule->statements) {
+        statement_walk(statement, VIEW_BUFFERS, note_swept_inames, schedule);
         note_rigid_inames(schedule, statement);
+    }
     FOR_EACH (statement, schedule->statements) {
         statement_focus(statement);
         regroup_loops(schedule, statement, 0);

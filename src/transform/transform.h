@@ -55,6 +55,33 @@ void assignment_to_subst(Kernel *kernel, const char *name, const char *extra_arg
                          const char *within, bool retain_argument);
 void expand_subst(Kernel *kernel, const char *within);
 
+/* ---- Buffers for the values of rules ---- */
+
+/* Every member is optional. `within` may also name rules. */
+typedef struct BufferOptions {
+    const char *name, *statement_id, *within;
+    plm_address_space space;
+    plm_dtype dtype;
+} BufferOptions;
+
+/* Only `map` is required. */
+typedef struct Computation {
+    const char *map, *storage, *placement, *advancing;
+} Computation;
+
+/* Every member is optional. */
+typedef struct Precomputation {
+    const char *sweep, *outer_inames, *storage_axes, *inames, *default_tag;
+    bool has_iname_per_input; /* `inames` also lists the axes that are not stored */
+} Precomputation;
+
+void compute(Kernel *kernel, const char *rule, Computation computation, BufferOptions buffer);
+/* `use` is a rule's name, or an invocation that gives the footprint. */
+void precompute(Kernel *kernel, const char *use, Precomputation request, BufferOptions buffer);
+/* `footprint` is an array's name, or such as "A[:, l]". `rule_name` is optional. */
+void add_prefetch(Kernel *kernel, const char *footprint, const char *rule_name,
+                  Precomputation request, BufferOptions buffer);
+
 /* ---- Storage ---- */
 
 /* Only `array` is required. `init` and `store` are expressions in `base` and `buffer`. */

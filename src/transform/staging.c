@@ -1,0 +1,390 @@
+#include "transform/staging.h"
+
+#include "base/text.h"
+#include "ir/affine.h"
+#include "ir/domain.h"
+#include "ir/rules.h"
+#include "poly/formula.h"
+#include "schedule/schedule.h"
+#include "transform/names.h"
+#include "transform/scope.h"
+#include "transform/variables.h"
+
+ExprList use_inputs(const Staging *staging, const Use *use) {
+    ExprList inputs = LIST_COPY(scratch(), use->arguments);
+    FOR_EACH (iname, staging->captured)
+        PUSH(scratch(), &inputs, iname->expr);
+    return inputs;
+}
+
+const Expr *index_substitute(Kernel *kernel, const Expr *expr, SymbolList names, ExprList values) {
+    Rewriter substitution = substitution_new(kernel);
+    FOR_EACH (name, names)
+        substitution_add(&substitution, name, values.items[name_index]);
+    return index_simplify(kernel, rewrite(&substitution, expr));
+}
+
+static ExprList substitute_each(Kernel *kernel, ExprList exprs, SymbolList names, ExprList values) {
+    ExprList results = {0};
+    FOR_EACH (expr, exprs)
+        PUSH(scratch(), &results, index_substitute(kernel, expr, names, values));
+    return results;
+}
+
+static const Expr *all_equal(Kernel *kernel, ExprList left, ExprList right) {
+    const Expr *equal = expr_bool(kernel, true);
+    FOR_EACH (one, left) {
+        int64_t difference;
+        if (!index_difference(&difference, one, right.items[one_index]) || difference)
+            equal = expr_and(kernel, equal,
+                             expr_binary(kernel, EXPR_EQUAL, one, right.items[one_index]));
+    }
+    return equal;
+}
+
+const Expr *context_space(const Staging *staging) {
+    Kernel *kernel = staging->kernel;
+    Space space = space_of(kernel, staging->context);
+    const Expr *condition = space.hidden.count
+                                ? formula_project(kernel, space.condition, space.hidden, NULL)
+                                : space.condition;
+    return expr_and(kernel, condition, kernel->assumptions);
+}
+
+static bool find_indirect(void *data, const Expr *expr, const Context *context) {
+    (void)context;
+    for (int axis = 0; expr->kind == EXPR_INDEX && axis < expr->count; axis++)
+        *(bool *)data |= (expr->args[axis]->holds & HAS_INDEX) != 0;
+    return expr->holds & HAS_INDEX;
+}
+
+/* No check of bounds would notice if such a rule were evaluated where a guard excludes it. */
+static bool has_indirect_subscript(Kernel *kernel, Symbol *rule) {
+    bool is_found = false;
+    expr_walk(rule_sample(kernel, rule), NULL, VIEW_MEANING, find_indirect, &is_found);
+    return is_found;
+}
+
+/* A chosen use, with the slot that it reads. */
+typedef struct Demand {
+    Use *use;
+    Instances instances;
+    ExprList inputs, slots;
+} Demand;
+typedef LIST(Demand) DemandList;
+
+static bool is_covered(const Staging *staging, const Demand *demand) {
+    Kernel *kernel = staging->kernel;
+    if (!symbols_include(demand->instances.inames, staging->context) ||
+        (!demand->instances.is_exact && has_indirect_subscript(kernel, staging->rule)))
+        return false;
+    FOR_EACH (input, demand->inputs) {
+        SymbolList names = expr_symbols(input);
+        FOR_EACH (name, names)
+            if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
+                return false;
+    }
+    const Expr *mapped = index_substitute(kernel, staging->map, staging->storage, staging->slots);
+    return formula_implies(kernel, demand->instances.condition,
+                           index_substitute(kernel, mapped, staging->inputs, demand->inputs));
+}
+
+static DemandList find_demands(const Staging *staging) {
+    Kernel *kernel = staging->kernel;
+    DemandList demands = {0};
+    FOR_EACH (use, staging->uses) {
+        if (!use->is_chosen)
+            continue;
+        Demand demand = {
+            use, instances_of(kernel, use->statement, use->context), use_inputs(staging, use), {0}};
+        demand.instances.condition =
+            expr_and(kernel, demand.instances.condition, kernel->assumptions);
+        demand.slots = substitute_each(kernel, staging->slots, staging->inputs, demand.inputs);
+        use->is_chosen = is_covered(staging, &demand);
+        if (use->is_chosen)
+            PUSH(scratch(), &demands, demand);
+    }
+    if (!demands.count)
+        fail(PLM_ERROR_TRANSFORM,
+             "no use of the rule '%s' can be read from the buffer: a use must be selected, have "
+             "affine arguments, stand in every context loop (%s) and be covered by the map",
+             staging->rule->name,
+             staging->context.count ? symbols_string(staging->context) : "none");
+    return demands;
+}
+
+/* The values that `names` take at the demands, for each iteration of the context. */
+static const Expr *image_of(const Staging *staging, DemandList demands, bool is_of_slots) {
+    Kernel *kernel = staging->kernel;
+    ExprList names = symbols_exprs(is_of_slots ? staging->storage : staging->inputs);
+    const Expr *image = expr_bool(kernel, false);
+    FOR_EACH (demand, demands) {
+        SymbolList hidden = instances_names(&demand.instances);
+        FOR_EACH (iname, staging->context)
+            symbols_remove(&hidden, iname);
+        const Expr *placed = all_equal(kernel, names, is_of_slots ? demand.slots : demand.inputs);
+        placed = expr_and(kernel, demand.instances.condition, placed);
+        image = expr_or(kernel, image, formula_project(kernel, placed, hidden, NULL));
+    }
+    return image;
+}
+
+/* Takes each slot's value to be its greatest under `relation`. Gives a demand that wants another
+ * value there, or NULL. */
+static const Demand *solve_values(Staging *staging, DemandList demands, const Expr *relation) {
+    Kernel *kernel = staging->kernel;
+    staging->values = (ExprList){0};
+    FOR_EACH (input, staging->inputs) {
+        const Expr *value = formula_solve(kernel, relation, staging->inputs, input);
+        if (!value)
+            return &demands.items[0];
+        PUSH(scratch(), &staging->values, value);
+    }
+    FOR_EACH (demand, demands) {
+        ExprList found = substitute_each(kernel, staging->values, staging->storage, demand.slots);
+        if (!formula_implies(kernel, demand.instances.condition,
+                             all_equal(kernel, found, demand.inputs)))
+            return &demands.items[demand_index];
+    }
+    return NULL;
+}
+
+static void find_values(Staging *staging, DemandList demands) {
+    Kernel *kernel = staging->kernel;
+    if (!solve_values(staging, demands, staging->map))
+        return;
+    /* A map such as x mod 3 tells values apart only within the footprint. */
+    const Expr *relation =
+        expr_and(kernel, image_of(staging, demands, false),
+                 all_equal(kernel, symbols_exprs(staging->storage), staging->slots));
+    const Demand *clash = solve_values(staging, demands, relation);
+    if (!clash)
+        return;
+    statement_focus(clash->use->statement);
+    fail(PLM_ERROR_DEPENDENCE,
+         "two values of the rule '%s' would be live in one slot of the buffer '%s'%s%s",
+         staging->rule->name, staging->buffer.name ? staging->buffer.name : staging->rule->name,
+         staging->context.count ? " within one iteration of " : "",
+         symbols_string(staging->context));
+}
+
+static bool note_buffer(void *data, const Expr *expr, const Context *context) {
+    (void)context;
+    if (expr->kind == EXPR_STAGED)
+        symbols_add(data, expr->args[0]->symbol);
+    return expr->holds & HAS_STAGED;
+}
+
+/* The copy of the rule that reads earlier buffers, if every demand does and the fill can. */
+static Symbol *rule_to_fill(const Staging *staging, DemandList demands) {
+    Symbol *variant = demands.items[0].use->rule;
+    FOR_EACH (demand, demands)
+        if (demand.use->rule != variant)
+            return staging->rule;
+    SymbolList buffers = {0};
+    expr_walk(rule_sample(staging->kernel, variant), NULL, VIEW_BUFFERS, note_buffer, &buffers);
+    FOR_EACH (fill, staging->kernel->statements)
+        FOR_EACH (loop, fill->loops)
+            if (symbols_find(buffers, fill->target->symbol) >= 0 && loop.role != LOOP_OWN &&
+                symbols_find(staging->context, loop.iname) < 0)
+                return staging->rule;
+    return variant;
+}
+
+typedef struct Stager {
+    const Staging *staging;
+    Symbol *buffer;
+    SymbolList free_inames; /* of the rule, and in the context */
+} Stager;
+
+static ExprList key_of(const Stager *stager, ExprList inputs) {
+    ExprList key = LIST_COPY(scratch(), inputs);
+    FOR_EACH (iname, stager->free_inames)
+        PUSH(scratch(), &key, iname->expr);
+    return key;
+}
+
+static const Expr *staged_use(void *data, const Expr *invocation) {
+    const Stager *stager = data;
+    const Staging *staging = stager->staging;
+    Kernel *kernel = staging->kernel;
+    ExprList inputs = use_inputs(staging, &(Use){.arguments = expr_arg_list(invocation)});
+    ExprList addresses =
+        substitute_each(kernel, staging->addresses, staging->storage, staging->slots);
+    ExprList args = {0};
+    PUSH(scratch(), &args,
+         variable_element(kernel, stager->buffer,
+                          substitute_each(kernel, addresses, staging->inputs, inputs)));
+    PUSH(scratch(), &args,
+         expr_named(kernel, EXPR_INVOKE, staging->rule, invocation->count, invocation->args));
+    ExprList key = key_of(stager, inputs);
+    FOR_EACH (part, key)
+        PUSH(scratch(), &args, part);
+    return expr_named(kernel, EXPR_STAGED, staging->rule, args.count, args.items);
+}
+
+static const Expr *fill_value(const Staging *staging, Symbol *rule) {
+    Kernel *kernel = staging->kernel;
+    int count = rule->rule->parameters.count;
+    const Expr *value = expr_named(kernel, EXPR_INVOKE, rule, count, staging->values.items);
+    if (!staging->captured.count)
+        return value;
+    Rewriter substitution = substitution_new(kernel);
+    FOR_EACH (iname, staging->captured)
+        substitution_add(&substitution, iname, staging->values.items[count + iname_index]);
+    return rewrite(&substitution, expr_expand(kernel, value));
+}
+
+static const char *fill_id(const Staging *staging) {
+    const char *wanted = staging->buffer.statement_id;
+    const char *id = statement_fresh_id(
+        staging->kernel, wanted ? wanted : format_string("%s_compute", staging->rule->name));
+    if (wanted && (strcmp(id, wanted) != 0 || !name_is_identifier(wanted)))
+        fail(PLM_ERROR_NAME, "the statement id '%s' for the rule '%s' is taken, or is not a name",
+             wanted, staging->rule->name);
+    return id;
+}
+
+static Statement *new_fill(const Stager *stager, DemandList demands) {
+    const Staging *staging = stager->staging;
+    Kernel *kernel = staging->kernel;
+    Statement *fill = statement_new(kernel, fill_id(staging),
+                                    variable_element(kernel, stager->buffer, staging->addresses),
+                                    fill_value(staging, rule_to_fill(staging, demands)));
+    fill->rule = staging->rule;
+    ExprList key = key_of(stager, staging->values);
+    fill->key = LIST_COPY(&kernel->arena, key);
+    FOR_EACH (iname, demands.items[0].instances.inames)
+        if (symbols_find(staging->context, iname) >= 0)
+            PUSH(&kernel->arena, &fill->loops,
+                 {iname, 0,
+                  symbols_find(staging->advancing, iname) < 0 ? LOOP_CONTEXT : LOOP_ADVANCING});
+    FOR_EACH (iname, staging->storage)
+        PUSH(&kernel->arena, &fill->loops, {iname, 0, LOOP_OWN});
+    const Expr *footprint =
+        formula_project(kernel, staging->footprint, (SymbolList){0}, context_space(staging));
+    if (staging->storage.count)
+        domain_add_split(kernel, staging->storage, footprint);
+    else if (!expr_is_bool(footprint, true))
+        fill->guard = footprint;
+    return fill;
+}
+
+static Symbol *new_buffer(const Staging *staging) {
+    Kernel *kernel = staging->kernel;
+    const BufferOptions *options = &staging->buffer;
+    if ((unsigned)options->dtype >= DTYPE_COUNT || (unsigned)options->space > PLM_SPACE_GLOBAL)
+        fail(PLM_ERROR_USAGE, "the buffer's type or address space does not exist");
+    Symbol *buffer = options->name
+                         ? claim_for_rule(kernel, options->name, staging->rule)
+                         : symbol_fresh(kernel, format_string("%s_buffer", staging->rule->name));
+    Variable *variable = variable_declare(kernel, buffer, PLM_TEMPORARY, options->dtype);
+    variable_set_rank(kernel, variable, staging->storage.count);
+    variable->space = options->space;
+    return buffer;
+}
+
+/* The loops around every demand, up to the first that moves through the buffer, which the fill is
+ * not in so far. */
+static SymbolList leading_loops(const Staging *staging, DemandList demands) {
+    SymbolList leading = {0};
+    FOR_EACH (iname, demands.items[0].instances.inames) {
+        if (symbols_find(staging->context, iname) >= 0)
+            continue;
+        FOR_EACH (demand, demands) {
+            bool is_shared = symbols_find(demand.instances.inames, iname) >= 0;
+            FOR_EACH (slot, demand.slots)
+                is_shared &= !expr_mentions(slot, iname);
+            if (!is_shared)
+                return leading;
+        }
+        PUSH(scratch(), &leading, iname);
+    }
+    return leading;
+}
+
+static void try_schedule(void *kernel) {
+    Kernel *trial = kernel_clone(kernel);
+    kernel_expand_rules(trial);
+    schedule_kernel(trial, false);
+}
+
+static bool reads_written(Kernel *kernel, Symbol *rule) {
+    SymbolList inputs = expr_symbols(rule_sample(kernel, rule));
+    FOR_EACH (input, inputs)
+        if (kernel_writes(kernel, input))
+            return true;
+    return false;
+}
+
+/* Moves the fill into as few of the leading loops as the dependences allow. */
+static void settle(const Staging *staging, Statement *fill, SymbolList leading) {
+    Kernel *kernel = staging->kernel;
+    if (!leading.count && !reads_written(kernel, staging->rule))
+        return;
+    FOR_EACH (iname, leading) {
+        plm_status status = job_attempt(try_schedule, kernel);
+        if (status == PLM_OK)
+            return;
+        if (status != PLM_ERROR_DEPENDENCE)
+            fail_verbatim(status, job_message());
+        PUSH(&kernel->arena, &fill->loops, {0});
+        Loop *place = &fill->loops.items[iname_index];
+        memmove(place + 1, place, (size_t)(fill->loops.count - 1 - iname_index) * sizeof *place);
+        *place = (Loop){iname, 0, LOOP_CONTEXT};
+    }
+    try_schedule(kernel);
+}
+
+void stage(Staging *staging) {
+    Kernel *kernel = staging->kernel;
+    Stager stager = {staging, NULL, {0}};
+    SymbolList free_inames = expr_inames(rule_sample(kernel, staging->rule));
+    symbols_add_all(&free_inames, rule_bounding_inames(kernel, staging->rule));
+    FOR_EACH (iname, free_inames)
+        FOR_EACH (use, staging->uses)
+            if (use->is_chosen && symbols_find(staging->captured, iname) < 0 &&
+                symbols_find(context_inames(use->statement, use->context), iname) >= 0)
+                symbols_add(&stager.free_inames, iname);
+    symbols_add_all(&staging->context, stager.free_inames);
+
+    DemandList demands = find_demands(staging);
+    find_values(staging, demands);
+    staging->footprint = image_of(staging, demands, true);
+    staging->addresses = symbols_exprs(staging->storage);
+    if (staging->advancing.count)
+        make_ring(staging, demands.items[0].instances.inames, key_of(&stager, staging->values));
+
+    stager.buffer = new_buffer(staging);
+    Statement *fill = new_fill(&stager, demands);
+    replace_uses(kernel, staging->rule, staging->uses, staged_use, &stager);
+    statements_insert(kernel, 0, (StatementList){&fill, 1, 0});
+    settle(staging, fill, leading_loops(staging, demands));
+}
+
+Symbol *claim_for_rule(Kernel *kernel, const char *name, const Symbol *rule) {
+    const Symbol *known = symbol_find(kernel, name);
+    if (known && known->kind != SYMBOL_UNDECLARED && known->kind != SYMBOL_RETIRED)
+        fail(PLM_ERROR_NAME, "the rule '%s' cannot be stored under the name '%s', which is taken",
+             rule->name, name);
+    return symbol_claim(kernel, name);
+}
+
+const Expr *expr_without_retired(Kernel *kernel, const Expr *expr) {
+    Rewriter substitution = substitution_new(kernel);
+    FOR_EACH (iname, kernel->retired)
+        substitution_add(&substitution, iname, iname->replacement);
+    return rewrite(&substitution, expr);
+}
+
+SymbolList require_loops(Kernel *kernel, const char *names) {
+    SymbolList loops = {0};
+    StringList listed = split_list(names);
+    FOR_EACH (name, listed) {
+        const Symbol *symbol = symbol_find(kernel, name);
+        if (!symbol || symbol->kind != SYMBOL_RETIRED)
+            symbol = symbol_require(kernel, name, SYMBOL_INAME);
+        symbols_add_all(&loops, expr_inames(expr_without_retired(kernel, symbol->expr)));
+    }
+    return loops;
+}

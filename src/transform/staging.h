@@ -1,0 +1,48 @@
+/* What compute, precompute and add_prefetch share: storing a rule's values in a buffer. */
+#ifndef PLM_TRANSFORM_STAGING_H
+#define PLM_TRANSFORM_STAGING_H
+
+#include "transform/transform.h"
+#include "transform/uses.h"
+
+typedef struct Staging {
+    Kernel *kernel;
+    Symbol *rule;
+    UseList uses;
+    /* Inames that the rule takes from its statement and that count as further arguments. */
+    SymbolList captured;
+    SymbolList inputs;  /* an unknown for each argument */
+    SymbolList storage; /* inames without a domain so far */
+    SymbolList context, advancing;
+    const Expr *map; /* relates inputs, storage and context; it has no say in what is filled */
+    ExprList slots;  /* each storage index, in terms of inputs and context */
+    BufferOptions buffer;
+
+    /* What stage() works out. */
+    ExprList values;       /* each input, in terms of storage and context */
+    const Expr *footprint; /* the slots that are filled, for each iteration of the context */
+    ExprList addresses;    /* the buffer's subscripts, in terms of storage and context */
+} Staging;
+
+/* Replaces the chosen uses that the map covers, and adds their fill. */
+void stage(Staging *staging);
+
+/* The arguments, then the captured inames. */
+ExprList use_inputs(const Staging *staging, const Use *use);
+/* Puts `values` in place of `names`, and simplifies. */
+const Expr *index_substitute(Kernel *kernel, const Expr *expr, SymbolList names, ExprList values);
+/* The iterations of the context loops. */
+const Expr *context_space(const Staging *staging);
+
+/* Narrows the footprint to the values that no earlier step computed, and wraps the addresses.
+ * `nest` orders the loops, and `key` is all that a slot's value depends on. */
+void make_ring(Staging *staging, SymbolList nest, ExprList key);
+
+/* As symbol_claim, for a buffer or a storage index of the rule. */
+Symbol *claim_for_rule(Kernel *kernel, const char *name, const Symbol *rule);
+/* Inames, where one that has been replaced stands for those that replaced it. */
+SymbolList require_loops(Kernel *kernel, const char *names);
+/* The expression in today's inames. */
+const Expr *expr_without_retired(Kernel *kernel, const Expr *expr);
+
+#endif
