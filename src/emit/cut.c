@@ -36,6 +36,22 @@ static NodeList pack(const Shaper *shaper, NodeList nodes) {
     return packer.result;
 }
 
+static bool contains_loops(NodeList nodes) {
+    FOR_EACH (node, nodes)
+        if (node_is_run(node) || (node->kind == NODE_LOOP && !node->is_unrolled) ||
+            contains_loops(node->body) || contains_loops(node->otherwise))
+            return true;
+    return false;
+}
+
+static bool stays_whole(const Shaper *shaper, const Node *node) {
+    if (node->kind != NODE_LOOP)
+        return node->kind != NODE_IF;
+    return node->is_unrolled ||
+           (!contains_loops(node->body) &&
+            node_weight(shaper, node) <= shaper->thresholds->inner_loop_weight);
+}
+
 NodeList cut_into_parts(const Shaper *shaper, NodeList nodes) {
     const int64_t most = shaper->thresholds->part_weight;
     if (nodes_weight(shaper, nodes) <= most)
@@ -43,7 +59,7 @@ NodeList cut_into_parts(const Shaper *shaper, NodeList nodes) {
     job_poll();
     NodeList result = LIST_COPY(scratch(), nodes);
     FOR_EACH (node, nodes) {
-        if (node->kind != NODE_IF && (node->kind != NODE_LOOP || node->is_unrolled))
+        if (stays_whole(shaper, node))
             continue;
         Node *copy = node_with_body(node, cut_into_parts(shaper, node->body));
         copy->otherwise = cut_into_parts(shaper, node->otherwise);

@@ -67,11 +67,11 @@ static Text *join_functions(Printer *printer, const Outline *outline) {
     return own->code;
 }
 
-Source emit_source_with(Lowered *lowered, const Thresholds *thresholds) {
+Source emit_source_with(Lowered *lowered, unsigned flags, const Thresholds *thresholds) {
     job_phase("writing C");
     const Shaper shaper = thresholds ? shaper_new(lowered->kernel, thresholds) : (Shaper){0};
     const NodeList nodes = thresholds ? shape_nodes(&shaper, lowered->body) : lowered->body;
-    Printer *printer = printer_new(lowered->kernel);
+    Printer *printer = printer_new(lowered->kernel, flags);
     const char *name = names_function(&printer->names);
     const Outline *outline =
         print_functions(printer, &shaper, nodes, name, thresholds ? LINKAGE_SHAPED : LINKAGE_PLAIN);
@@ -80,7 +80,7 @@ Source emit_source_with(Lowered *lowered, const Thresholds *thresholds) {
 }
 
 Source emit_source(Lowered *lowered, unsigned flags) {
-    return emit_source_with(lowered, flags & PLM_SHAPED ? &usual_thresholds : NULL);
+    return emit_source_with(lowered, flags, flags & PLM_SHAPED ? &usual_thresholds : NULL);
 }
 
 static double function_seconds(const Function *function) {
@@ -127,12 +127,11 @@ static void add_optimised_units(Build *build, Printer *printer, const Outline *o
 }
 
 Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang) {
-    (void)flags;
     job_phase("writing C");
     const bool is_quick = kind == BUILD_QUICK;
     const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
     const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, lowered->body);
-    Printer *printer = printer_new(lowered->kernel);
+    Printer *printer = printer_new(lowered->kernel, flags);
     const Outline *outline = print_functions(printer, &shaper, nodes, BUILD_FUNCTION,
                                              is_quick ? LINKAGE_PLAIN : LINKAGE_UNITS);
     Build build = {.returns_status = outline->returns_status};

@@ -15,7 +15,7 @@ typedef struct Source {
 /* One self-contained file. `flags` is a sum of plm_code_flag. */
 Source emit_source(Lowered *lowered, unsigned flags);
 /* As emit_source: shaped by these thresholds, or plain for NULL. */
-Source emit_source_with(Lowered *lowered, const Thresholds *thresholds);
+Source emit_source_with(Lowered *lowered, unsigned flags, const Thresholds *thresholds);
 
 /* A translation unit, with the optimisation options that suit it. */
 typedef struct Unit {

@@ -19,6 +19,19 @@ static bool has_parts(NodeList nodes) {
     return false;
 }
 
+static void plan_functions(Printer *printer, Outline *outline, NodeList nodes) {
+    Function *own = outline->current;
+    own->weight = nodes_weight(&outline->shaper, nodes);
+    if (!has_parts(nodes)) {
+        own->recipe = recipe_for_whole(own->weight);
+        return;
+    }
+    outline->listed_for = NEW_ARRAY(scratch(), int, printer->kernel->symbols.count);
+    outline->frame = frame_plan(printer, nodes, format_string("struct %s", part_name(outline, 0)));
+    outline->for_loops = recipe_for_loops(nodes);
+    own->recipe = recipe_for_part(nodes, outline->for_loops);
+}
+
 static Storage print_declarations(Printer *printer, const Frame *frame) {
     Storage storage = {0};
     if (frame) {
@@ -41,15 +54,8 @@ Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes,
     Outline *outline = printer->outline = NEW(scratch(), Outline);
     Function own = {.code = printer->text, .preamble = text_new()};
     *outline = (Outline){.name = name, .linkage = linkage, .shaper = *shaper, .current = &own};
-    if (linkage != LINKAGE_PLAIN) {
-        if (has_parts(nodes)) {
-            outline->listed_for = NEW_ARRAY(scratch(), int, printer->kernel->symbols.count);
-            outline->frame =
-                frame_plan(printer, nodes, format_string("struct %s", part_name(outline, 0)));
-        }
-        own.weight = nodes_weight(shaper, nodes);
-        own.recipe = outline->frame ? recipe_for_part(nodes) : recipe_for_whole(own.weight);
-    }
+    if (linkage != LINKAGE_PLAIN)
+        plan_functions(printer, outline, nodes);
     printer->depth = 1;
     print_nodes(printer, nodes);
 

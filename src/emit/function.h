@@ -22,6 +22,7 @@ typedef struct Outline {
     const char *name;
     Linkage linkage;
     Shaper shaper;
+    Recipe for_loops;
     Frame *frame;             /* NULL if the tree has no parts */
     LIST(Function) functions; /* callees first, so the kernel's own is last */
     Function *current;

@@ -99,10 +99,22 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                          "  return bytes < 0 ? 0 : malloc(bytes ? bytes : 1);\n", NULL, NULL},
 };
 
+/* glibc has vector forms of these functions, which are a little less exact. */
+static const char vector_functions[] =
+    " sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2"
+    " log10 log1p pow cbrt hypot erf erfc ";
+static const char vector_math_macro[] =
+    "#if defined(__x86_64__) && __GNUC__ >= 6 && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235\n"
+    "#define PLM_VECTOR __attribute__((simd(\"notinbranch\")))\n"
+    "#else\n"
+    "#define PLM_VECTOR\n"
+    "#endif\n\n";
+
 enum { FLOATING_TYPES = PLM_COMPLEX128 - PLM_FLOAT32 + 1 };
 
-Prelude *prelude_new(void) {
+Prelude *prelude_new(unsigned flags) {
     Prelude *prelude = NEW(scratch(), Prelude);
+    prelude->is_fast_math = flags & PLM_FAST_MATH;
     prelude->prototypes = text_new();
     prelude->definitions = text_new();
     prelude->library = NEW_ARRAY(scratch(), const char *, (function_count * FLOATING_TYPES));
@@ -114,11 +126,15 @@ void prelude_print(Text *text, Prelude *prelude) {
     if (prelude->has_infinity)
         text_add(text, "#ifdef __GNUC__\n"
                        "#define PLM_INFINITY __builtin_inf()\n"
+                       "#define PLM_MINUS_INFINITY (-__builtin_inf())\n"
                        "#define PLM_NAN __builtin_nan(\"\")\n"
                        "#else\n"
-                       "#define PLM_INFINITY (1e308 * 10)\n"
-                       "#define PLM_NAN (PLM_INFINITY * 0)\n"
+                       "#define PLM_INFINITY (1.0 / 0.0)\n"
+                       "#define PLM_MINUS_INFINITY (-1.0 / 0.0)\n"
+                       "#define PLM_NAN (0.0 / 0.0)\n"
                        "#endif\n\n");
+    if (prelude->has_vector_math)
+        text_add(text, vector_math_macro);
     text_add(text, text_string(prelude->prototypes));
     if (prelude->prototypes->length)
         text_char(text, '\n');
@@ -144,6 +160,11 @@ const char *library_name(Prelude *prelude, int function, plm_dtype dtype) {
     *name = format_string("%s%s%s", has_prefix ? "c" : "", info->name,
                           dtype_part(dtype) == PLM_FLOAT32 ? "f" : "");
     plm_dtype result = info->category == CLASS_PART ? dtype_part(dtype) : dtype;
+    if (prelude->is_fast_math && dtypes[dtype].kind == KIND_REAL &&
+        strstr(vector_functions, format_string(" %s ", info->name))) {
+        prelude->has_vector_math = true;
+        text_add(prelude->prototypes, "PLM_VECTOR ");
+    }
     text_printf(prelude->prototypes, "%s %s(%s", c_types[result], *name, c_type(prelude, dtype));
     for (int index = 1; index < info->arity; index++)
         text_printf(prelude->prototypes, ", %s",
@@ -206,8 +227,10 @@ void print_real(Text *text, Prelude *prelude, double value, plm_dtype dtype, boo
         value = (float)value;
     if (!isfinite(value)) {
         prelude->has_infinity = true;
-        text_printf(text, "%s%s%s", value < 0 ? "-" : "", is_single ? "(float)" : "",
-                    isnan(value) ? "PLM_NAN" : "PLM_INFINITY");
+        text_add(text, is_single ? "(float)" : "");
+        text_add(text, isnan(value) ? "PLM_NAN"
+                       : value < 0  ? "PLM_MINUS_INFINITY"
+                                    : "PLM_INFINITY");
         return;
     }
     if (value == 0)

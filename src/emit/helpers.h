@@ -30,10 +30,12 @@ typedef struct Prelude {
     Text *prototypes, *definitions;
     const char *helpers[HELPER_COUNT][DTYPE_COUNT]; /* the names of those defined so far */
     const char **library;                           /* likewise, by function and type */
-    bool has_infinity, has_complex;
+    bool is_fast_math;
+    bool has_infinity, has_complex, has_vector_math;
 } Prelude;
 
-Prelude *prelude_new(void);
+/* `flags` is a sum of plm_code_flag. */
+Prelude *prelude_new(unsigned flags);
 void prelude_print(Text *text, Prelude *prelude);
 
 /* Each of these adds to the prelude what its result needs. */

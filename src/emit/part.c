@@ -118,7 +118,7 @@ static void print_call(const Interface *interface) {
 static void print_part_function(Printer *printer, const Node *node, const Interface *interface) {
     Outline *outline = printer->outline;
     Function *caller = outline->current;
-    Function function = {text_new(), text_new(), recipe_for_part(node->body),
+    Function function = {text_new(), text_new(), recipe_for_part(node->body, outline->for_loops),
                          nodes_weight(&outline->shaper, node->body)};
     outline->current = &function;
     printer->text = function.code;

@@ -2,11 +2,11 @@
 
 enum { INDENT_WIDTH = 2, LINES_PER_POLL = 16384 };
 
-Printer *printer_new(Kernel *kernel) {
+Printer *printer_new(Kernel *kernel, unsigned flags) {
     Printer *printer = NEW(scratch(), Printer);
     printer->kernel = kernel;
     printer->text = text_new();
-    printer->prelude = prelude_new();
+    printer->prelude = prelude_new(flags);
     printer->names = names_new(kernel);
     printer->ranges = ranges_new(kernel);
     printer->bindings = NEW_ARRAY(scratch(), Binding, kernel->symbols.count);

@@ -50,8 +50,8 @@ typedef enum Level {
     LEVEL_UNARY
 } Level;
 
-/* Symbols that the kernel gains later cannot be printed. */
-Printer *printer_new(Kernel *kernel);
+/* `flags` is a sum of plm_code_flag. Symbols that the kernel gains later cannot be printed. */
+Printer *printer_new(Kernel *kernel, unsigned flags);
 Binding *binding_of(Printer *printer, const Symbol *symbol);
 void print_indent(Printer *printer);
 

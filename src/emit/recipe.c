@@ -2,7 +2,8 @@
 
 #include "emit/shape.h"
 
-enum { MOST_WEIGHT_IN_FULL = 200 };
+/* At -O3 a compiler unrolls and vectorises each short loop, which takes it some 10 ms. */
+enum { MOST_WEIGHT_IN_FULL = 200, MOST_LOOPS_IN_LEAN = 80 };
 
 const RecipeInfo recipes[RECIPE_COUNT] = {
     [RECIPE_FULL] = {NULL, "-O3", "-O3", 2e-4},
@@ -13,9 +14,9 @@ const RecipeInfo recipes[RECIPE_COUNT] = {
                      "--param=max-cselib-memory-locations=20",
                      "-O3", 1.5e-4},
     [RECIPE_LOOPS] = {"PLM_LOOPS",
-                      "-O1, -fexpensive-optimizations, -ftree-vectorize, -fpeel-loops,"
+                      "-O1, -fexpensive-optimizations, -ftree-loop-vectorize, -fpeel-loops,"
                       "-fstrict-aliasing",
-                      "-O2", 2e-4},
+                      "-O2", 1.5e-4},
     [RECIPE_STRAIGHT] = {"PLM_STRAIGHT", "-O1, -fexpensive-optimizations", "-O1", 5e-5},
 };
 
@@ -23,18 +24,25 @@ Recipe recipe_for_whole(int64_t weight) {
     return weight <= MOST_WEIGHT_IN_FULL ? RECIPE_FULL : RECIPE_LEAN;
 }
 
-static bool has_loops(NodeList nodes) {
+static int count_loops(NodeList nodes, bool within_calls) {
+    int count = 0;
     FOR_EACH (node, nodes) {
-        if (node_is_run(node) || (node->kind == NODE_LOOP && !node->is_unrolled))
-            return true;
-        if (!node_is_call(node) && (has_loops(node->body) || has_loops(node->otherwise)))
-            return true;
+        if (node_is_run(node))
+            count += 1 + count_loops((NodeList){node->body.items, 1, 1}, within_calls);
+        else if (within_calls || !node_is_call(node))
+            count += (node->kind == NODE_LOOP && !node->is_unrolled) +
+                     count_loops(node->body, within_calls) +
+                     count_loops(node->otherwise, within_calls);
     }
-    return false;
+    return count;
 }
 
-Recipe recipe_for_part(NodeList nodes) {
-    return has_loops(nodes) ? RECIPE_LOOPS : RECIPE_STRAIGHT;
+Recipe recipe_for_loops(NodeList all_nodes) {
+    return count_loops(all_nodes, true) <= MOST_LOOPS_IN_LEAN ? RECIPE_LEAN : RECIPE_LOOPS;
+}
+
+Recipe recipe_for_part(NodeList nodes, Recipe for_loops) {
+    return count_loops(nodes, false) ? for_loops : RECIPE_STRAIGHT;
 }
 
 /* Before version 12, gcc lets the attribute drop options of the command line, such as -fwrapv.

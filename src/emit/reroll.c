@@ -166,7 +166,7 @@ static Group *group_for(Reroller *reroller, GroupList *groups, Table *latest, co
     return group;
 }
 
-/* The same list if it has no run. A run of single statements must be longer to pay. */
+/* The same list if it has no run. */
 static NodeList gather_runs(Reroller *reroller, NodeList nodes, int shortest) {
     GroupList groups = {0};
     Table latest = {0};
@@ -258,24 +258,31 @@ static Node *run_of_loops(const Node *run, const Node *loop) {
     return node_with_body(run, members);
 }
 
-/* Neighbours that are in no run stay in one loop. */
-static void distribute(NodeList *out, const Node *loop) {
+/* Neighbours that are in no run stay in one loop, as far as that fits in a part. */
+static void distribute(const Shaper *shaper, NodeList *out, const Node *loop) {
     Node *open = NULL;
+    int64_t open_weight = 0;
     FOR_EACH (node, loop->body) {
         if (node_is_run(node)) {
             PUSH(scratch(), out, run_of_loops(node, loop));
             open = NULL;
             continue;
         }
-        if (!open)
-            PUSH(scratch(), out, open = node_with_body(loop, (NodeList){0}));
+        const int64_t weight = node_weight(shaper, node);
+        if (!open || open_weight + weight > shaper->thresholds->part_weight) {
+            open = node_with_body(loop, (NodeList){0});
+            open_weight = 0;
+            PUSH(scratch(), out, open);
+        }
         PUSH(scratch(), &open->body, node);
+        open_weight += weight;
     }
 }
 
 /* ---- The pass ---- */
 
-/* For a list whose runs would stay single statements, which their look-ups make slower. */
+/* For a list whose runs would stay single statements. Their look-ups make those slower, so a run
+ * must be longer to pay. */
 static NodeList gather_if_cold(Reroller *reroller, NodeList nodes, double executions) {
     enum { LONGER_RUN_FACTOR = 4 };
     const Shaper *shaper = reroller->shaper;
@@ -299,7 +306,7 @@ static void reroll_node(Reroller *reroller, NodeList *out, const Node *node, dou
     Node *copy = node_with_body(node, reroll_children(reroller, node->body, executions));
     if (can_distribute(reroller, copy)) {
         copy->body = gather_runs(reroller, copy->body, reroller->shaper->thresholds->shortest_run);
-        distribute(out, copy);
+        distribute(reroller->shaper, out, copy);
         return;
     }
     copy->body = gather_if_cold(reroller, copy->body, executions);

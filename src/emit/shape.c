@@ -2,8 +2,11 @@
 
 #include "emit/statement.h"
 
-const Thresholds usual_thresholds = {
-    .unrolled_weight = 2400, .whole_weight = 4000, .part_weight = 800, .shortest_run = 3};
+const Thresholds usual_thresholds = {.unrolled_weight = 2400,
+                                     .whole_weight = 2400,
+                                     .inner_loop_weight = 6000,
+                                     .part_weight = 800,
+                                     .shortest_run = 3};
 
 /* What a loop, a call or a run costs the compiler beyond its statements. */
 enum { LOOP_WEIGHT = 12, CALL_WEIGHT = 4 };

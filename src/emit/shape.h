@@ -9,10 +9,11 @@
 
 /* A weight counts the operands in the printed code. docs/generated-code.md lists the values. */
 typedef struct Thresholds {
-    int64_t unrolled_weight; /* a tagged loop that would pass this stays rolled */
-    int64_t whole_weight;    /* a kernel up to this stays one function */
-    int64_t part_weight;     /* a heavier kernel is cut into parts of about this */
-    int shortest_run;        /* of like statements, to become a loop */
+    int64_t unrolled_weight;   /* a tagged loop that would pass this stays rolled */
+    int64_t whole_weight;      /* a kernel up to this stays one function */
+    int64_t part_weight;       /* a heavier kernel is cut into parts of about this */
+    int64_t inner_loop_weight; /* an innermost loop up to this stays whole, to be vectorised */
+    int shortest_run;          /* of like statements, to become a loop */
 } Thresholds;
 
 extern const Thresholds usual_thresholds;

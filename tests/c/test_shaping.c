@@ -198,12 +198,13 @@ static int occurrences(const char *text, const char *word) {
 static void add_seed(Batch *batch, int seed) {
     const Thresholds thresholds = {.unrolled_weight = 20 + seed % 5 * 20,
                                    .part_weight = 8 << seed % 6,
+                                   .inner_loop_weight = seed % 3 * 20,
                                    .shortest_run = 1 + seed % 2};
     Kernel *kernel = random_kernel(seed);
     Lowered lowered = lower_kernel(kernel);
     plm_kernel_release(kernel);
-    const char *plain = text_string(emit_source_with(&lowered, NULL).code);
-    const char *shaped = text_string(emit_source_with(&lowered, &thresholds).code);
+    const char *plain = text_string(emit_source_with(&lowered, 0, NULL).code);
+    const char *shaped = text_string(emit_source_with(&lowered, 0, &thresholds).code);
     text_printf(batch->code, "#define random plain%d\n%s#undef random\n", seed, plain);
     text_printf(batch->code, "#define random shaped%d\n%s#undef random\n", seed, shaped);
     batch->signature = text_bytes(kernel_serialize_signature(lowered.kernel));
