@@ -176,7 +176,7 @@ static NodeList gather_runs(Reroller *reroller, NodeList nodes, int shortest) {
         Group *group = group_for(reroller, &groups, &latest, node, operands.count > 0);
         PUSH(scratch(), &group->members, node);
         PUSH(scratch(), &group->operands, operands);
-        has_run |= group->members.count >= shortest;
+        has_run |= group->shape && group->members.count >= shortest;
         node_visit_uses(reroller->shaper->kernel, node, record_position,
                         &(Placement){reroller->traces, group->position});
     }
@@ -184,7 +184,7 @@ static NodeList gather_runs(Reroller *reroller, NodeList nodes, int shortest) {
         return nodes;
     NodeList result = {0};
     FOR_EACH (group, groups) {
-        if (group->members.count >= shortest)
+        if (group->shape && group->members.count >= shortest)
             PUSH(scratch(), &result, part_new(group->members, group->operands.items));
         else
             FOR_EACH (member, group->members)
