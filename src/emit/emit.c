@@ -26,14 +26,14 @@ static void print_part_macros(Text *text, Linkage linkage) {
                    "#define PLM_PART(function, number) PLM_JOIN(function, number)\n\n");
 }
 
-static void print_recipe_macros(Text *text, const Outline *outline) {
-    bool is_defined[RECIPE_COUNT] = {0};
+static void print_effort_macros(Text *text, const Outline *outline) {
+    bool is_defined[EFFORT_COUNT] = {0};
     FOR_EACH (function, outline->functions) {
-        if (!is_defined[function.recipe] && recipes[function.recipe].macro) {
-            recipe_print_macro(text, function.recipe);
+        if (!is_defined[function.effort] && efforts[function.effort].macro) {
+            effort_print_macro(text, function.effort);
             text_char(text, '\n');
         }
-        is_defined[function.recipe] = true;
+        is_defined[function.effort] = true;
     }
 }
 
@@ -44,7 +44,7 @@ static Text *print_front(Printer *printer, const Outline *outline) {
     if (name_is_builtin(outline->name))
         allow_builtin_name(front);
     if (outline->linkage == LINKAGE_SHAPED)
-        print_recipe_macros(front, outline);
+        print_effort_macros(front, outline);
     if (outline->frame) {
         print_part_macros(front, outline->linkage);
         frame_print_type(printer, outline->frame);
@@ -84,23 +84,23 @@ Source emit_source(Lowered *lowered, unsigned flags) {
 }
 
 static double function_seconds(const Function *function) {
-    return (double)function->weight * recipes[function->recipe].seconds_per_weight;
+    return (double)function->weight * efforts[function->effort].seconds_per_weight;
 }
 
-static double recipe_seconds(const Outline *outline, Recipe recipe) {
+static double effort_seconds(const Outline *outline, Effort effort) {
     double seconds = 0;
     FOR_EACH (function, outline->functions)
-        seconds += function.recipe == recipe ? function_seconds(&function) : 0;
+        seconds += function.effort == effort ? function_seconds(&function) : 0;
     return seconds;
 }
 
-/* Each function goes to the unit of its recipe that has the least so far. */
-static void add_units(Build *build, const Outline *outline, const Text *front, Recipe recipe,
+/* Each function goes to the unit of its effort that has the least so far. */
+static void add_units(Build *build, const Outline *outline, const Text *front, Effort effort,
                       int most_units, bool for_clang) {
     const int first = build->units.count;
-    const char *options = for_clang ? recipes[recipe].clang_options : recipes[recipe].gcc_options;
+    const char *options = for_clang ? efforts[effort].clang_options : efforts[effort].gcc_options;
     FOR_EACH (function, outline->functions) {
-        if (function.recipe != recipe)
+        if (function.effort != effort)
             continue;
         if (build->units.count - first < most_units) {
             Unit unit = {text_new(), split_list(options), 0};
@@ -119,11 +119,14 @@ static void add_units(Build *build, const Outline *outline, const Text *front, R
 static void add_optimised_units(Build *build, Printer *printer, const Outline *outline,
                                 int processors, bool for_clang) {
     const Text *front = print_front(printer, outline);
-    for (Recipe recipe = 0; recipe < RECIPE_COUNT; recipe++) {
-        double affordable = recipe_seconds(outline, recipe) / least_unit_seconds;
+    for (Effort effort = 0; effort < EFFORT_COUNT; effort++) {
+        double affordable = effort_seconds(outline, effort) / least_unit_seconds;
         int units = affordable < processors ? (int)affordable : processors;
-        add_units(build, outline, front, recipe, units > 1 ? units : 1, for_clang);
+        add_units(build, outline, front, effort, units > 1 ? units : 1, for_clang);
     }
+    if (printer->prelude->is_fast_math && !printer->prelude->minds_non_finite)
+        for (int index = 0; index < build->units.count; index++)
+            PUSH(scratch(), &build->units.items[index].options, "-ffinite-math-only");
 }
 
 Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang) {

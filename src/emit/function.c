@@ -23,13 +23,13 @@ static void plan_functions(Printer *printer, Outline *outline, NodeList nodes) {
     Function *own = outline->current;
     own->weight = nodes_weight(&outline->shaper, nodes);
     if (!has_parts(nodes)) {
-        own->recipe = recipe_for_whole(own->weight);
+        own->effort = effort_for_whole(own->weight);
         return;
     }
     outline->listed_for = NEW_ARRAY(scratch(), int, printer->kernel->symbols.count);
     outline->frame = frame_plan(printer, nodes, format_string("struct %s", part_name(outline, 0)));
-    outline->for_loops = recipe_for_loops(nodes);
-    own->recipe = recipe_for_part(nodes, outline->for_loops);
+    outline->for_loops = effort_for_loops(nodes);
+    own->effort = effort_for_part(nodes, outline->for_loops);
 }
 
 static Storage print_declarations(Printer *printer, const Frame *frame) {
@@ -64,7 +64,7 @@ Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes,
     outline->returns_status = storage.on_heap.count > 0;
 
     Text *front = printer->text = text_new();
-    print_attributes(printer, own.recipe);
+    print_attributes(printer, own.effort);
     print_signature(printer, name, outline->returns_status);
     text_add(front, "\n{\n");
     text_append(front, declarations->bytes, declarations->length);

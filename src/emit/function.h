@@ -2,13 +2,13 @@
 #ifndef PLM_EMIT_FUNCTION_H
 #define PLM_EMIT_FUNCTION_H
 
+#include "emit/effort.h"
 #include "emit/frame.h"
-#include "emit/recipe.h"
 
 typedef struct Function {
     Text *code;
     Text *preamble; /* the prototypes and the small functions that the code needs */
-    Recipe recipe;
+    Effort effort;
     int64_t weight;
 } Function;
 
@@ -22,7 +22,7 @@ typedef struct Outline {
     const char *name;
     Linkage linkage;
     Shaper shaper;
-    Recipe for_loops;
+    Effort for_loops;
     Frame *frame;             /* NULL if the tree has no parts */
     LIST(Function) functions; /* callees first, so the kernel's own is last */
     Function *current;
@@ -42,7 +42,7 @@ void print_part(Printer *printer, const Node *node);
 /* The name of a part, or with 0 the tag of the frame. */
 const char *part_name(const Outline *outline, int number);
 /* Starts a function with what sets its optimisation, if the file does that. */
-void print_attributes(Printer *printer, Recipe recipe);
+void print_attributes(Printer *printer, Effort effort);
 
 /* Inserts `front` before the text, which can be most of the memory in use and so is not copied. */
 void text_prepend(Text *text, const Text *front);

@@ -178,7 +178,7 @@ static const char *placeholder_text(Prelude *prelude, char letter, plm_dtype dty
         return format_string("%d", 8 * dtypes[dtype].size);
     if (letter != 'I')
         return c_type(prelude, letter == 'P' ? dtype_part(dtype) : dtype);
-    prelude->has_infinity = true;
+    prelude->minds_non_finite = prelude->has_infinity = true;
     return "PLM_INFINITY";
 }
 
@@ -211,6 +211,8 @@ const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype) {
                                                               : NULL;
     *name = dtype ? format_string("plm_%s_%s", info->name, dtypes[dtype].name)
                   : format_string("plm_%s", info->name);
+    if (helper == HELPER_ISNAN || helper == HELPER_MIN || helper == HELPER_MAX)
+        prelude->minds_non_finite |= dtypes[dtype].kind == KIND_REAL;
     if (helper == HELPER_ALLOCATE)
         text_add(prelude->prototypes, "void *malloc(__SIZE_TYPE__);\nvoid free(void *);\n");
     define(prelude,
@@ -226,7 +228,7 @@ void print_real(Text *text, Prelude *prelude, double value, plm_dtype dtype, boo
     if (is_single)
         value = (float)value;
     if (!isfinite(value)) {
-        prelude->has_infinity = true;
+        prelude->minds_non_finite = prelude->has_infinity = true;
         text_add(text, is_single ? "(float)" : "");
         text_add(text, isnan(value) ? "PLM_NAN"
                        : value < 0  ? "PLM_MINUS_INFINITY"

@@ -31,6 +31,7 @@ typedef struct Prelude {
     const char *helpers[HELPER_COUNT][DTYPE_COUNT]; /* the names of those defined so far */
     const char **library;                           /* likewise, by function and type */
     bool is_fast_math;
+    bool minds_non_finite; /* the code names, tests for or passes on infinities or NaNs */
     bool has_infinity, has_complex, has_vector_math;
 } Prelude;
 

@@ -170,6 +170,7 @@ static void print_comparison(Printer *printer, const Expr *expr, Level level) {
                           dtypes[computed_type(printer, right)].kind < KIND_REAL;
     if (is_whole)
         common = type_join(compared_type(printer, left), compared_type(printer, right)).dtype;
+    printer->prelude->minds_non_finite |= !is_whole && left == right;
     printer->is_wide = comparison_widens(kernel, expr);
 
     bool outcome;

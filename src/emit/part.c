@@ -19,9 +19,9 @@ const char *part_name(const Outline *outline, int number) {
                : format_string("PLM_PART(%s, %d)", outline->name, number);
 }
 
-void print_attributes(Printer *printer, Recipe recipe) {
-    if (printer->outline->linkage == LINKAGE_SHAPED && recipes[recipe].macro)
-        text_printf(printer->text, "%s ", recipes[recipe].macro);
+void print_attributes(Printer *printer, Effort effort) {
+    if (printer->outline->linkage == LINKAGE_SHAPED && efforts[effort].macro)
+        text_printf(printer->text, "%s ", efforts[effort].macro);
 }
 
 static bool is_passed(const Printer *printer, const Symbol *symbol) {
@@ -118,7 +118,7 @@ static void print_call(const Interface *interface) {
 static void print_part_function(Printer *printer, const Node *node, const Interface *interface) {
     Outline *outline = printer->outline;
     Function *caller = outline->current;
-    Function function = {text_new(), text_new(), recipe_for_part(node->body, outline->for_loops),
+    Function function = {text_new(), text_new(), effort_for_part(node->body, outline->for_loops),
                          nodes_weight(&outline->shaper, node->body)};
     outline->current = &function;
     printer->text = function.code;
@@ -126,7 +126,7 @@ static void print_part_function(Printer *printer, const Node *node, const Interf
     text_add(function.code, "}\n\n");
 
     Text *front = printer->text = text_new();
-    print_attributes(printer, function.recipe);
+    print_attributes(printer, function.effort);
     text_add(front, outline->linkage == LINKAGE_UNITS ? "PLM_APART " : "static PLM_APART ");
     print_prototype(interface, NULL);
     if (outline->linkage == LINKAGE_UNITS)
@@ -150,7 +150,7 @@ static void print_run_function(Printer *printer, const Node *first, const Interf
         binding->name = operand->variable->rank ? member : format_string("%s[0]", member);
     }
     printer->text = caller->preamble;
-    print_attributes(printer, caller->recipe);
+    print_attributes(printer, caller->effort);
     text_add(printer->text, "static inline ");
     print_prototype(interface, innermost_target(first));
     text_add(printer->text, "\n{\n");

@@ -104,11 +104,14 @@ def assert_same(actual, expected, text):
 
 def for_pairs(pattern, dtypes):
     return [
-        pattern.format(f"x_{left}", f"y_{right}") for left, right in itertools.product(dtypes, dtypes)
+        pattern.format(f"x_{left}", f"y_{right}")
+        for left, right in itertools.product(dtypes, dtypes)
     ]
 
 
-@pytest.mark.parametrize("operator", ["+", "-", "*", "/", "//", "%", "==", "&", "|", "^", "<<", ">>"])
+@pytest.mark.parametrize(
+    "operator", ["+", "-", "*", "/", "//", "%", "==", "&", "|", "^", "<<", ">>"]
+)
 def test_operator_on_every_pair_of_types(operator):
     check(for_pairs("{} " + operator + " {}", DTYPES))
 
@@ -212,7 +215,9 @@ def test_refusals_of_statements(text, dtypes, message):
 )
 def test_inference(text, given, expected):
     kernel = plm.make_kernel("{ [i, j] : 0 <= i, j < n }", text, seq_dependencies=True)
-    arguments = {argument.name: argument for argument in plm.add_and_infer_dtypes(kernel, given).args}
+    arguments = {
+        argument.name: argument for argument in plm.add_and_infer_dtypes(kernel, given).args
+    }
     assert arguments["out"].dtype == expected
 
 

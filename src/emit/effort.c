@@ -1,27 +1,27 @@
-#include "emit/recipe.h"
+#include "emit/effort.h"
 
 #include "emit/shape.h"
 
 /* At -O3 a compiler unrolls and vectorises each short loop, which takes it some 10 ms. */
 enum { MOST_WEIGHT_IN_FULL = 200, MOST_LOOPS_IN_LEAN = 80 };
 
-const RecipeInfo recipes[RECIPE_COUNT] = {
-    [RECIPE_FULL] = {NULL, "-O3", "-O3", 2e-4},
-    [RECIPE_LEAN] = {"PLM_LEAN",
+const EffortInfo efforts[EFFORT_COUNT] = {
+    [EFFORT_FULL] = {NULL, "-O3", "-O3", 2e-4},
+    [EFFORT_LEAN] = {"PLM_LEAN",
                      "-O3, -fno-tree-pre, -fno-code-hoisting, -fno-gcse, -fno-gcse-after-reload,"
                      "-fno-schedule-insns2, --param=sccvn-max-alias-queries-per-access=50,"
                      "--param=dse-max-alias-queries-per-store=16,"
                      "--param=max-cselib-memory-locations=20",
                      "-O3", 1.5e-4},
-    [RECIPE_LOOPS] = {"PLM_LOOPS",
+    [EFFORT_LOOPS] = {"PLM_LOOPS",
                       "-O1, -fexpensive-optimizations, -ftree-loop-vectorize, -fpeel-loops,"
                       "-fstrict-aliasing",
                       "-O2", 1.5e-4},
-    [RECIPE_STRAIGHT] = {"PLM_STRAIGHT", "-O1, -fexpensive-optimizations", "-O1", 5e-5},
+    [EFFORT_STRAIGHT] = {"PLM_STRAIGHT", "-O1, -fexpensive-optimizations", "-O1", 5e-5},
 };
 
-Recipe recipe_for_whole(int64_t weight) {
-    return weight <= MOST_WEIGHT_IN_FULL ? RECIPE_FULL : RECIPE_LEAN;
+Effort effort_for_whole(int64_t weight) {
+    return weight <= MOST_WEIGHT_IN_FULL ? EFFORT_FULL : EFFORT_LEAN;
 }
 
 static int count_loops(NodeList nodes, bool within_calls) {
@@ -37,19 +37,19 @@ static int count_loops(NodeList nodes, bool within_calls) {
     return count;
 }
 
-Recipe recipe_for_loops(NodeList all_nodes) {
-    return count_loops(all_nodes, true) <= MOST_LOOPS_IN_LEAN ? RECIPE_LEAN : RECIPE_LOOPS;
+Effort effort_for_loops(NodeList all_nodes) {
+    return count_loops(all_nodes, true) <= MOST_LOOPS_IN_LEAN ? EFFORT_LEAN : EFFORT_LOOPS;
 }
 
-Recipe recipe_for_part(NodeList nodes, Recipe for_loops) {
-    return count_loops(nodes, false) ? for_loops : RECIPE_STRAIGHT;
+Effort effort_for_part(NodeList nodes, Effort for_loops) {
+    return count_loops(nodes, false) ? for_loops : EFFORT_STRAIGHT;
 }
 
 /* Before version 12, gcc lets the attribute drop options of the command line, such as -fwrapv.
  * clang has no such attribute. */
-void recipe_print_macro(Text *text, Recipe recipe) {
-    const char *macro = recipes[recipe].macro;
-    StringList options = split_list(recipes[recipe].gcc_options);
+void effort_print_macro(Text *text, Effort effort) {
+    const char *macro = efforts[effort].macro;
+    StringList options = split_list(efforts[effort].gcc_options);
     text_printf(text,
                 "#if __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__clang__)\n"
                 "#define %s __attribute__((optimize(",
