@@ -65,8 +65,8 @@ def test_a_buffer_carries_a_recurrence_with_a_halo():
 
 def test_elements_that_are_not_written_keep_their_values():
     text = "out[2*i] = a[i] {if=a[i] > 0}"
-    knl = kernel(LINE, text, plm.GlobalArg("out", np.float64, shape=9), floats="a")
-    a, out = np.array([1.0, -1, 2, -1, 3, -1, -1]), values(9)
+    knl = kernel(LINE, text, plm.GlobalArg("out", np.float64, shape=13), floats="a")
+    a, out = np.array([1.0, -1, 2, -1, 3, -1, -1]), values(13)
     expected = out.copy()
     expected[[0, 4, 8]] = 1, 2, 3
     buffered = plm.buffer_array(plm.split_iname(knl, "i", 4), "out", "i_inner")
