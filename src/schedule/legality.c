@@ -162,7 +162,18 @@ static void check_variable(Widening *widening, const Schedule *schedule, const T
         refuse(schedule->kernel, violation);
 }
 
+/* The type of x + sum(...) is asked for, and remembered, once the sum is an accumulator. */
+static void type_accumulators(const Schedule *schedule) {
+    FOR_EACH (statement, schedule->statements) {
+        Variable *accumulator = statement->target->symbol->variable;
+        if (expr_is_identity(statement->value) && accumulator->dtype == PLM_DTYPE_AUTO)
+            accumulator->dtype = expr_type(schedule->kernel, statement->value).dtype;
+    }
+}
+
 void check_order(Schedule *schedule) {
+    if (schedule->is_typed)
+        type_accumulators(schedule);
     Timeline timeline = timeline_of(schedule->kernel, schedule->statements, VIEW_MEANING, true);
     Widening *widenings = NEW_ARRAY(scratch(), Widening, timeline.variables.count);
     FOR_EACH (variable, timeline.variables)

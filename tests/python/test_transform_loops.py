@@ -132,6 +132,12 @@ def test_priorities_interchange_loops():
     check([knl], {"p": np.tril(a)}, a=a)
 
 
+def test_a_sum_that_is_added_to_its_target_is_interchanged():
+    knl = kernel(GRID, "out[i] += sum(j, a[i, j])", floats="a,out")
+    a, out = values(3, 4), values(3)
+    check([plm.prioritize_loops(knl, "j,i")], {"out": out + a.sum(axis=1)}, a=a, out=out)
+
+
 def test_a_split_name_stands_for_its_parts():
     knl = plm.split_iname(two_outputs(GRID), "j", 2)
     assert loop_order(plm.prioritize_loops(knl, "j,i")) == ["j_outer", "j_inner", "i"]
