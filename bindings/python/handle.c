@@ -6,8 +6,10 @@
 #include <string.h>
 
 #define KIND_NAME(kind, release) [HANDLE_##kind] = #kind,
-static const char *const kind_names[HANDLE_KIND_COUNT] = {
-    [HANDLE_expr] = "expr", [HANDLE_variable] = "variable", OWNED_HANDLES(KIND_NAME)};
+static const char *const kind_names[HANDLE_KIND_COUNT] = {[HANDLE_expr] = "expr",
+                                                          [HANDLE_variable] = "variable",
+                                                          [HANDLE_fact] = "fact",
+                                                          OWNED_HANDLES(KIND_NAME)};
 
 static PyTypeObject *classes[HANDLE_KIND_COUNT];
 

@@ -9,6 +9,8 @@
 #define OWNED_HANDLES(X)                                                                           \
     X(builder, plm_builder_free)                                                                   \
     X(kernel, plm_kernel_release)                                                                  \
+    X(relation, plm_relation_free)                                                                 \
+    X(facts, plm_facts_free)                                                                       \
     X(code, plm_code_free)                                                                         \
     X(program, plm_program_release)
 
@@ -16,6 +18,7 @@
 typedef enum HandleKind {
     HANDLE_expr,     /* lives as long as its builder */
     HANDLE_variable, /* lives as long as its kernel */
+    HANDLE_fact,     /* lives as long as its list */
     OWNED_HANDLES(HANDLE_ENUMERATOR) HANDLE_KIND_COUNT
 } HandleKind;
 

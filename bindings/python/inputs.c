@@ -69,6 +69,7 @@ static bool take_handle(Inputs *inputs, PyObject *value, HandleKind kind, void *
     }
 OWNED_HANDLES(DEFINE_TAKE)
 DEFINE_TAKE(variable, )
+DEFINE_TAKE(fact, )
 
 /* ---- Numbers, text and types ---- */
 

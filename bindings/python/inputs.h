@@ -31,6 +31,7 @@ void inputs_release(Inputs *inputs);
 #define HANDLE_INPUT(kind, release) INPUT(kind, plm_##kind *)
 OWNED_HANDLES(HANDLE_INPUT)
 INPUT(variable, const plm_variable *)
+INPUT(fact, const plm_fact *)
 
 INPUT(int, int)
 INPUT(int64, int64_t)

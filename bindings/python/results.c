@@ -31,6 +31,14 @@ PyObject *give_borrowed_kernel(const Inputs *inputs, out_borrowed_kernel result)
     return borrow(inputs, HANDLE_kernel, result);
 }
 
+PyObject *give_fact(const Inputs *inputs, out_fact result) {
+    return borrow(inputs, HANDLE_fact, result);
+}
+
+PyObject *give_borrowed_relation(const Inputs *inputs, out_borrowed_relation result) {
+    return borrow(inputs, HANDLE_relation, result);
+}
+
 PyObject *give_int(const Inputs *Py_UNUSED(inputs), out_int result) {
     return PyLong_FromLong(result);
 }

@@ -16,6 +16,8 @@ OWNED_HANDLES(HANDLE_RESULT)
 RESULT(expr, const plm_expr *)
 RESULT(variable, const plm_variable *)
 RESULT(borrowed_kernel, const plm_kernel *)
+RESULT(fact, const plm_fact *)
+RESULT(borrowed_relation, const plm_relation *)
 
 RESULT(int, int)
 RESULT(int64, int64_t)

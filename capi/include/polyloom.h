@@ -389,6 +389,116 @@ PLM_API plm_status plm_add_prefetch(plm_kernel **out, const plm_kernel *kernel,
                                     const char *temporary_name, plm_address_space space,
                                     const char *statement_id, const char *within);
 
+/* ---- Sets and maps ----------------------------------------------------------------------
+ *
+ * A relation is a set or a map of integer points; a set has only outputs. Relations and facts are
+ * immutable, and any thread may use or free them. Dimensions are matched by name, and a result
+ * lists them as its first operand does. Where an input and an output have the same name, a
+ * parameter of a function says "i" for the input and "i'" for the output. */
+
+typedef struct plm_relation plm_relation;
+
+typedef enum plm_name_kind {
+    PLM_NAMES_PARAMETERS = 0,
+    PLM_NAMES_INPUTS = 1,
+    PLM_NAMES_OUTPUTS = 2
+} plm_name_kind;
+
+/* Reads isl's syntax. Each dimension needs a name; parameters need no declaration. */
+PLM_API plm_status plm_relation_parse(plm_relation **out, const char *text);
+PLM_API void plm_relation_free(plm_relation *relation);
+/* In isl's syntax, so every function that takes a domain, an assumption or a map takes it. */
+PLM_API const char *plm_relation_text(const plm_relation *relation);
+PLM_API int plm_relation_is_map(const plm_relation *relation);
+/* As a list. Free it with plm_free. */
+PLM_API plm_status plm_relation_names(char **out, const plm_relation *relation, plm_name_kind kind);
+
+/* In both, the operands are two sets or two maps with the same dimensions. */
+PLM_API plm_status plm_relation_union(plm_relation **out, const plm_relation *first,
+                                      const plm_relation *second);
+PLM_API plm_status plm_relation_subtract(plm_relation **out, const plm_relation *first,
+                                         const plm_relation *second);
+/* The result has the dimensions of both. An operand allows any value of one that it lacks. */
+PLM_API plm_status plm_relation_intersect(plm_relation **out, const plm_relation *first,
+                                          const plm_relation *second);
+/* Applies the map `second` to the outputs of `first`, which must be its inputs. If `first` is a
+ * set, the result is its image. */
+PLM_API plm_status plm_relation_compose(plm_relation **out, const plm_relation *first,
+                                        const plm_relation *second);
+/* In both, the set has some or all of the dimensions on that side of the map. */
+PLM_API plm_status plm_relation_intersect_domain(plm_relation **out, const plm_relation *map,
+                                                 const plm_relation *set);
+PLM_API plm_status plm_relation_intersect_range(plm_relation **out, const plm_relation *map,
+                                                const plm_relation *set);
+PLM_API plm_status plm_relation_reverse(plm_relation **out, const plm_relation *map);
+PLM_API plm_status plm_relation_domain(plm_relation **out, const plm_relation *map);
+PLM_API plm_status plm_relation_range(plm_relation **out, const plm_relation *map);
+/* Removes dimensions or parameters, and keeps the points for which they had some value. */
+PLM_API plm_status plm_relation_project_out(plm_relation **out, const plm_relation *relation,
+                                            const char *names);
+/* Renames dimensions or parameters, all at once. */
+PLM_API plm_status plm_relation_rename(plm_relation **out, const plm_relation *relation,
+                                       const char *old_names, const char *new_names);
+
+/* Each of these four asks whether it is so for all values of the parameters. */
+PLM_API plm_status plm_relation_is_empty(int *out, const plm_relation *relation);
+PLM_API plm_status plm_relation_is_injective(int *out, const plm_relation *map);
+/* The operands must have the same dimensions. */
+PLM_API plm_status plm_relation_is_subset(int *out, const plm_relation *first,
+                                          const plm_relation *second);
+/* Operands with different dimensions are unequal. */
+PLM_API plm_status plm_relation_is_equal(int *out, const plm_relation *first,
+                                         const plm_relation *second);
+
+/* A dimension's least value, or its greatest if `upper`, as an expression of the parameters in the
+ * kernel language. It holds where the relation has points, and is NULL if there is no bound. Free
+ * it with plm_free. A relation that is always empty is refused. */
+PLM_API plm_status plm_relation_bound(char **out, const plm_relation *relation, const char *name,
+                                      int upper);
+/* The same over all values of the parameters. INT64_MIN or INT64_MAX if there is no bound. */
+PLM_API plm_status plm_relation_constant_bound(int64_t *out, const plm_relation *relation,
+                                               const char *name, int upper);
+
+/* A fact is a relation that describes a kernel, with what it is about. */
+typedef struct plm_facts plm_facts;
+typedef struct plm_fact plm_fact; /* owned by its list */
+
+typedef enum plm_fact_kind {
+    PLM_FACT_DOMAIN = 0,
+    PLM_FACT_READ = 1, /* READ and WRITE map a statement's inames to axis0, axis1, ... */
+    PLM_FACT_WRITE = 2,
+    PLM_FACT_FLOW = 3,  /* from the inames of a write to those of each later read of the element */
+    PLM_FACT_ANTI = 4,  /* from a read to each later write */
+    PLM_FACT_OUTPUT = 5 /* from a write to each later write */
+} plm_fact_kind;
+
+/* The set of values that the listed inames take together. */
+PLM_API plm_status plm_kernel_domain(plm_relation **out, const plm_kernel *kernel,
+                                     const char *inames);
+/* A set for each group of inames that constraints tie together. Other inames are parameters. */
+PLM_API plm_status plm_kernel_domains(plm_facts **out, const plm_kernel *kernel);
+/* The reads and the write of each statement, by variable. `variable` may be NULL for all. */
+PLM_API plm_status plm_kernel_accesses(plm_facts **out, const plm_kernel *kernel,
+                                       const char *variable);
+/* The dependences that are not empty, by variable, pair of statements and kind, in the kernel's
+ * original order and under its assumptions. `variable` may be NULL for all. */
+PLM_API plm_status plm_kernel_dependences(plm_facts **out, const plm_kernel *kernel,
+                                          const char *variable);
+PLM_API void plm_facts_free(plm_facts *facts);
+PLM_API int plm_facts_count(const plm_facts *facts);
+/* NULL if the index is out of range. */
+PLM_API const plm_fact *plm_facts_at(const plm_facts *facts, int index);
+
+PLM_API plm_fact_kind plm_fact_kind_of(const plm_fact *fact);
+PLM_API const plm_relation *plm_fact_relation(const plm_fact *fact);
+/* These three are NULL where they do not apply. A dependence leads from the statement to the sink.
+ */
+PLM_API const char *plm_fact_variable(const plm_fact *fact);
+PLM_API const char *plm_fact_statement(const plm_fact *fact);
+PLM_API const char *plm_fact_sink(const plm_fact *fact);
+/* 0 if data, or something that is not affine, decides; the relation may then hold more points. */
+PLM_API int plm_fact_is_exact(const plm_fact *fact);
+
 /* ---- Generated code -------------------------------------------------------------------- */
 
 typedef struct plm_code plm_code;

@@ -27,6 +27,7 @@ from .errors import (
     UsageError,
 )
 from .expr import Array, Expr
+from .facts import Access, Dependence
 from .kernel import Kernel, Variable
 from .loops import (
     chunk_iname,
@@ -40,6 +41,7 @@ from .loops import (
     split_reduction_outward,
     tag_inames,
 )
+from .maps import Map, Set
 from .parameters import add_and_infer_dtypes, add_dtypes, assume, fix_parameters
 from .program import Program, compile
 from .rules import assignment_to_subst, expand_subst, extract_subst
@@ -58,6 +60,7 @@ from .variables import ArrayArg, GlobalArg, TemporaryVariable, ValueArg, auto
 __version__ = _core.version()
 
 __all__ = [
+    "Access",
     "ArgumentError",
     "Array",
     "ArrayArg",
@@ -68,6 +71,7 @@ __all__ = [
     "CancelledError",
     "Code",
     "CompilerError",
+    "Dependence",
     "DependenceError",
     "DtypeError",
     "Error",
@@ -77,10 +81,12 @@ __all__ = [
     "InternalError",
     "Kernel",
     "LimitError",
+    "Map",
     "NamingError",
     "OutOfMemoryError",
     "ParseError",
     "Program",
+    "Set",
     "ShapeError",
     "TemporaryVariable",
     "TransformError",

@@ -66,15 +66,24 @@ def as_pairs(
     return [(as_names(names, parameter), value) for names, value in items]
 
 
+class IslText:
+    """A base for the package's own objects whose str() is in isl's syntax."""
+
+    __slots__ = ()
+
+
 def is_isl(value: object) -> bool:
     """Whether as_isl_text takes the value."""
-    return isinstance(value, str) or type(value).__module__.partition(".")[0] in _ISL_PACKAGES
+    package = type(value).__module__.partition(".")[0]
+    return isinstance(value, str | IslText) or package in _ISL_PACKAGES
 
 
 def as_isl_text(value: object, parameter: str) -> str:
-    """Text, or an object of islpy or namedisl. Those hold another copy of isl, so text crosses."""
+    """Text, a Set or Map, or an object of islpy or namedisl, which have their own copy of isl."""
     if not is_isl(value):
-        raise wrong_value(parameter, "text in isl's syntax, or an islpy or namedisl object", value)
+        raise wrong_value(
+            parameter, "isl's text, or a set or map of polyloom, islpy or namedisl", value
+        )
     return str(value)
 
 

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from . import _abi, _core
-from ._values import split_names
+from ._values import Names, as_names, split_names
+from .facts import Access, Dependence, access_from, dependence_from, domain_from, each_fact
+from .maps import Set
 
 _ROLES = {_abi.ARRAY: "array", _abi.VALUE: "value", _abi.TEMPORARY: "temporary"}
 
@@ -85,6 +87,23 @@ class Kernel(_core.Handle):
 
     def __reduce__(self) -> tuple[Callable[[bytes], Kernel], tuple[bytes]]:
         return Kernel.from_bytes, (self.to_bytes(),)
+
+    @property
+    def domains(self) -> tuple[Set, ...]:
+        """A set for each group of inames that constraints tie together."""
+        return tuple(map(domain_from, each_fact(_core.kernel_domains(self))))
+
+    def domain(self, inames: Names) -> Set:
+        """The values that these inames take together."""
+        return Set._holding(_core.kernel_domain(self, as_names(inames, "inames")))
+
+    def accesses(self, variable: str | None = None) -> tuple[Access, ...]:
+        """What each statement reads and writes, of one variable or of all."""
+        return tuple(map(access_from, each_fact(_core.kernel_accesses(self, variable))))
+
+    def dependences(self, variable: str | None = None) -> tuple[Dependence, ...]:
+        """The dependences in the original order, through one variable or through all."""
+        return tuple(map(dependence_from, each_fact(_core.kernel_dependences(self, variable))))
 
     def __str__(self) -> str:
         return _core.kernel_print(self)

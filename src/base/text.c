@@ -163,6 +163,13 @@ StringList split_list(const char *list) {
     return items;
 }
 
+const char *join_list(StringList items, const char *separator) {
+    Text *text = text_new();
+    FOR_EACH (item, items)
+        text_printf(text, "%s%s", item_index ? separator : "", item);
+    return text_string(text);
+}
+
 int strings_find(StringList list, const char *string) {
     FOR_EACH (known, list)
         if (known && string && strcmp(known, string) == 0)

@@ -57,6 +57,8 @@ const char *format_string(const char *format, ...) __attribute__((format(printf,
 double read_real(const char *text, const char **end);
 /* The trimmed, non-empty items of a list with commas, in scratch memory. NULL has none. */
 StringList split_list(const char *list);
+/* The items with `separator` between them, in scratch memory. */
+const char *join_list(StringList items, const char *separator);
 /* The position in the list, or -1. NULL matches nothing. */
 int strings_find(StringList list, const char *string);
 

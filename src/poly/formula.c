@@ -55,6 +55,14 @@ static void reserve_dimensions(Solver *solver, int count) {
     }
 }
 
+isl_set *set_over_names(const Expr *condition, SymbolList names) {
+    ENSURE(condition_is_affine(condition));
+    Solver *solver = solver_get();
+    reserve_dimensions(solver, names.count);
+    Rewriter inward = transfer_new(solver->canonical, names, solver->dimensions);
+    return hold_set(set_from_condition(solver->ctx, names.count, rewrite(&inward, condition)));
+}
+
 /* The names in view, then `last` if there is one, then the hidden ones. */
 static SymbolList arrange_names(int *hidden_count, SymbolList mentioned, SymbolList hidden,
                                 Symbol *last) {

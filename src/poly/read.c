@@ -30,6 +30,11 @@ static bool is_keyword(const char *word) {
     return false;
 }
 
+bool solver_reserves(const char *word) {
+    /* The scan takes "rat" for a parameter, which makes isl refuse rational sets. */
+    return is_keyword(word) || strcasecmp(word, "rat") == 0;
+}
+
 static void note_name(Scan *scan, const char *name, bool introduces) {
     if (strings_find(scan->parameters, name) >= 0 || strings_find(scan->bound, name) >= 0)
         return;
@@ -80,6 +85,17 @@ static const char *scan_declared(Scan *scan, const char *text) {
     return arrow + 2;
 }
 
+/* A copy with blanks in place of a byte order mark and comments, so that offsets stay. */
+static const char *without_comments(const char *text, size_t length) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    char *copy = arena_string(scratch(), text, length);
+    if (strncmp(copy, mark, sizeof mark - 1) == 0)
+        memset(copy, ' ', sizeof mark - 1);
+    for (char *at = strchr(copy, '#'); at; at = strchr(at, '#'))
+        memset(at, ' ', strcspn(at, "\n"));
+    return copy;
+}
+
 static void release_file(void *file) {
     (void)fclose(file);
 }
@@ -108,7 +124,7 @@ isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_
     if (length > LIMIT_SOLVER_TEXT_BYTES)
         fail(PLM_ERROR_LIMIT, "the text of a set passes the limit of %d bytes",
              LIMIT_SOLVER_TEXT_BYTES);
-    text = arena_string(scratch(), text, length);
+    text = without_comments(text, length);
     Scan scan = {0};
     const char *body = scan_declared(&scan, text);
     body += strspn(body, blanks);

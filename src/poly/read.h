@@ -8,5 +8,7 @@
  * result. The text may leave its parameters undeclared. NULL if isl refuses the text; then
  * `*error_offset` is about where it stopped. */
 isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_t length);
+/* Whether the word is one of isl's own, and so cannot be a name. */
+bool solver_reserves(const char *word);
 
 #endif

@@ -53,6 +53,8 @@ int64_t solver_integer(isl_val *value);
 
 /* From expressions in which a symbol's id is its dimension. The caller owns the result. */
 isl_set *set_from_condition(isl_ctx *ctx, int dimensions, const Expr *condition);
+/* With one dimension for each of `names`, which include the condition's. The question holds it. */
+isl_set *set_over_names(const Expr *condition, SymbolList names);
 
 /* To expressions, with one of `names` for each dimension. Both borrow. */
 const Expr *condition_from_set(Kernel *kernel, SymbolList names, isl_set *set);
