@@ -45,7 +45,7 @@ class Builder(_core.Handle):
     # Domains and variables
 
     def add_domain(self, domain: object) -> None:
-        """Adds domains in isl's syntax, as text or as an islpy or namedisl object."""
+        """Adds domains in isl's syntax, as text, a Set, or an islpy or namedisl object."""
         _core.builder_add_domain(self, as_isl_text(domain, "domains"))
 
     def add_range(self, iname: str, start: Operand, stop: Operand) -> Expr:

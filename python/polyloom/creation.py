@@ -36,10 +36,10 @@ def make_kernel(
 ) -> Kernel:
     """A kernel from loop domains and statements in the kernel language.
 
-    `domains` is text in isl's syntax, an islpy or namedisl set, or a list of those. `instructions`
-    is text or a list of lines. `kernel_data` declares arguments and temporaries, and `...` in it
-    stands for every argument that is not declared. The defaults are for the array arguments that
-    give no order or offset of their own.
+    `domains` is text in isl's syntax, a Set, an islpy or namedisl set, or a list of those.
+    `instructions` is text or a list of lines. `kernel_data` declares arguments and temporaries, and
+    `...` in it stands for every argument that is not declared. The defaults are for the array
+    arguments that give no order or offset of their own.
     """
     # For a small kernel, each Python call on the usual path is a measurable share of the time.
     builder = _core.builder_new(name)

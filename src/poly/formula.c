@@ -153,11 +153,11 @@ static const Expr *project(const Question *question) {
         question->ctx, question->dimensions - question->hidden, question->context));
     if (solver_truth(isl_set_is_disjoint(set, context)))
         return expr_bool(question->kernel, false);
-    set = isl_set_coalesce(isl_set_copy(set));
+    set = coalesce_set(isl_set_copy(set));
     if (expr_is_bool(question->context, true))
         set = isl_set_remove_redundancies(isl_set_detect_equalities(set));
     else
-        set = isl_set_coalesce(isl_set_gist(set, isl_set_copy(context)));
+        set = coalesce_set(isl_set_gist(set, isl_set_copy(context)));
     return condition_from_set(question->kernel, question->names, hold_set(set));
 }
 
@@ -174,7 +174,7 @@ static int subject_position(const Question *question) {
 }
 
 static const Expr *maximize(const Question *question) {
-    isl_set *set = hold_set(isl_set_coalesce(visible_set(question)));
+    isl_set *set = hold_set(coalesce_set(visible_set(question)));
     if (solver_truth(isl_set_is_empty(set)))
         return expr_bool(question->kernel, false);
     isl_map *values = isl_map_move_dims(isl_map_from_range(isl_set_copy(set)), isl_dim_in, 0,
@@ -183,7 +183,7 @@ static const Expr *maximize(const Question *question) {
     if (!greatest && isl_ctx_last_error(question->ctx) == isl_error_invalid)
         return expr_bool(question->kernel, true);
     return expr_from_function(question->kernel, question->names,
-                              hold_pw_aff(isl_pw_aff_coalesce(greatest)));
+                              hold_pw_aff(coalesce_pw_aff(greatest)));
 }
 
 static const Expr *maximize_constant(const Question *question) {

@@ -148,7 +148,7 @@ static void merge_pieces(PieceList *pieces) {
             Piece *into = &pieces->items[kept];
             if (kept == dropped || !holds_on(pieces->items[dropped], isl_aff_eq_set, into->value))
                 continue;
-            into->domain = hold_set(isl_set_coalesce(isl_set_union(
+            into->domain = hold_set(coalesce_set(isl_set_union(
                 isl_set_copy(into->domain), isl_set_copy(pieces->items[dropped].domain))));
             pieces->items[dropped--] = pieces->items[--pieces->count];
             break;
@@ -180,7 +180,7 @@ const Expr *expr_from_function(Kernel *kernel, SymbolList names, isl_pw_aff *fun
             continue;
         }
         covered = hold_set(
-            isl_set_coalesce(isl_set_union(isl_set_copy(covered), isl_set_copy(piece.domain))));
+            coalesce_set(isl_set_union(isl_set_copy(covered), isl_set_copy(piece.domain))));
         isl_set *test = hold_set(isl_set_gist(isl_set_copy(piece.domain), isl_set_copy(covered)));
         result = expr_select(kernel, condition_from_set(kernel, names, test), value, result);
     }

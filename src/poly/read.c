@@ -184,6 +184,6 @@ Reading formula_read(Kernel *kernel, const char *text, size_t length) {
         PUSH(scratch(), &names, output);
     isl_set *flat = isl_set_move_dims(isl_set_flatten(isl_map_wrap(isl_map_copy(map))), isl_dim_set,
                                       0, isl_dim_param, 0, (unsigned)parameters);
-    reading.condition = condition_from_set(kernel, names, hold_set(isl_set_coalesce(flat)));
+    reading.condition = condition_from_set(kernel, names, hold_set(coalesce_set(flat)));
     return reading;
 }

@@ -53,7 +53,7 @@ static isl_map *with_names(isl_map *map, enum isl_dim_type type, StringList name
 }
 
 static const char *print_named(Named named) {
-    isl_map *map = isl_map_coalesce(isl_map_copy(named.map));
+    isl_map *map = coalesce_map(isl_map_copy(named.map));
     map = with_names(with_names(map, isl_dim_in, named.inputs), isl_dim_out, named.outputs);
     char *text =
         named.is_map ? isl_map_to_str(hold_map(map)) : isl_set_to_str(hold_set(isl_map_range(map)));

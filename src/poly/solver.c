@@ -95,6 +95,21 @@ DEFINE_HOLD(extern, map)
 DEFINE_HOLD(extern, aff)
 DEFINE_HOLD(extern, val)
 
+/* `is_simple` says that the object has nothing to merge. */
+#define DEFINE_COALESCE(name, is_simple)                                                           \
+    isl_##name *coalesce_##name(isl_##name *name) {                                                \
+        if (!name || (is_simple))                                                                  \
+            return isl_##name##_coalesce(name);                                                    \
+        isl_##name *merged = isl_##name##_coalesce(isl_##name##_copy(name));                       \
+        bool is_right = isl_##name##_is_equal(merged, name) == isl_bool_true;                      \
+        isl_##name##_free(is_right ? name : merged);                                               \
+        return is_right ? merged : name;                                                           \
+    }
+
+DEFINE_COALESCE(set, isl_set_n_basic_set(set) <= 1)
+DEFINE_COALESCE(map, isl_map_n_basic_map(map) <= 1)
+DEFINE_COALESCE(pw_aff, isl_pw_aff_isa_aff(pw_aff) == isl_bool_true)
+
 int64_t solver_integer(isl_val *value) {
     if (!value)
         solver_fail();

@@ -42,6 +42,12 @@ isl_val *hold_val(isl_val *value);
 /* Takes an integer value. */
 int64_t solver_integer(isl_val *value);
 
+/* Use these in place of isl's own: that of isl 0.25 can add points when it merges pieces with
+ * divisions, so each merge is checked. They take their argument, and pass NULL along. */
+isl_set *coalesce_set(isl_set *set);
+isl_map *coalesce_map(isl_map *map);
+isl_pw_aff *coalesce_pw_aff(isl_pw_aff *function);
+
 /* Defines hold_NAME for the type isl_NAME. */
 #define DEFINE_HOLD(linkage, name)                                                                 \
     static void release_##name(void *object) {                                                     \

@@ -99,6 +99,16 @@ def test_map_operations_agree_with_points(seed):
     assert g.is_single_valued() == (len(only(in_g, "ij")) == len(in_g))
 
 
+def test_merging_pieces_adds_no_points():
+    pieces = Set("{ [i] : -1 <= i <= 2 and (i <= 0 or (1 + i) mod 3 = 0); [i = 0] }")
+    kernel = plm.make_kernel(
+        "{ [i, j = i] : -1 <= i <= 2 and (i <= 0 or (1 + i) mod 3 = 0); [i = 0, j = 0] }",
+        "out[i + 1] = j + 2",
+    )
+    assert pieces.bounds("i") == kernel.domain("i").bounds("i") == (-1, 2)
+    assert plm.compile(kernel)()["out"].tolist() == [1, 2, 0, 4]
+
+
 def test_bounds_in_terms_of_parameters():
     band = Set("{ [i, j] : 0 <= i < n and i <= 2*j <= i + m and j < 5 }")
     lower, upper = band.bounds("j")
