@@ -26,6 +26,10 @@ static const Expr *base_of(Kernel *kernel, const Variable *array, int axis) {
 
 static bool boxes_prove(Checker *checker, const Variable *array, int axis, const Expr *index,
                         Extreme extreme) {
+    Kernel *kernel = checker->kernel;
+    if (index->kind == EXPR_MODULO && expr_is_affine(index))
+        index =
+            extreme == EXTREME_MIN ? expr_int(kernel, 0) : index_offset(kernel, index->args[1], -1);
     Affine excess;
     if (!boxes_reach(&excess, &checker->boxes, index, extreme))
         return false;

@@ -85,6 +85,12 @@ static const Expr *reach_of(bool *is_unknown, Inference *inference, Access acces
         *is_unknown = true;
         return NULL;
     }
+    if (symbol_is_temporary(access.expr->symbol) && index->kind == EXPR_MODULO)
+        return extreme == EXTREME_MIN ? expr_int(kernel, 0)
+                                      : index_offset(kernel, index->args[1], -1);
+    /* A fill's loops are the hull of its guard already. */
+    if (access.statement->rule && access.is_write)
+        access.context = NULL;
     Instances instances = assumed_instances(kernel, access);
     int64_t fixed;
     if (symbol_is_temporary(access.expr->symbol) &&

@@ -117,7 +117,9 @@ typedef struct Statement {
      * loop's value, a position, and so on. Empty while the lists above still give that order. */
     ExprList origin;
     /* A fill stores rule(key) in the buffer that EXPR_STAGED reads. It has no place in the order:
-     * lowering puts it before those uses, inside its context loops. */
+     * lowering puts it before those uses, inside its context loops. If its guard is an `or`, no two
+     * operands hold together. If it has an origin, it is a ring buffer that is right as long as
+     * the loops there stay as they are; the first of them advances. */
     Symbol *rule;
     ExprList key;
 } Statement;

@@ -15,21 +15,18 @@ typedef struct Plan {
     void *data;
 } Plan;
 
-static void add_relevant(ExprList *context, const Expr *condition, SymbolList names) {
-    ExprList facts = expr_conjuncts(condition);
-    FOR_EACH (fact, facts)
-        if (expr_mentions_any(fact, names))
-            PUSH(scratch(), context, fact);
-}
-
 const Expr *frame_context(Kernel *kernel, const Frame *frame, const Expr *formula) {
     SymbolList names = expr_symbols(formula);
     ExprList context = {0};
     for (; frame; frame = frame->outer)
-        add_relevant(&context, frame->points, names);
+        if (expr_mentions_any(frame->points, names))
+            PUSH(scratch(), &context, frame->points);
     FOR_EACH (fact, context)
         expr_add_symbols(&names, fact);
-    add_relevant(&context, kernel->assumptions, names);
+    ExprList assumptions = expr_conjuncts(kernel->assumptions);
+    FOR_EACH (assumption, assumptions)
+        if (expr_mentions_any(assumption, names))
+            PUSH(scratch(), &context, assumption);
     return expr_all(kernel, context);
 }
 
@@ -227,8 +224,15 @@ static void add_slabs(NodeList *out, Plan plan) {
             whole.upper);
 }
 
-void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, BodyBuilder build,
-              void *data) {
+static void apply_limit(Plan *plan, const Expr *limit) {
+    Kernel *kernel = plan->kernel;
+    Range *range = &plan->range;
+    if (range->step != 1 || !range_narrow(range, kernel, limit, plan->frame.iname))
+        range->guard = expr_and(kernel, range->guard, limit);
+}
+
+void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, ExprList limits,
+              BodyBuilder build, void *data) {
     Plan plan = {.kernel = kernel,
                  .build = build,
                  .data = data,
@@ -236,6 +240,8 @@ void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, 
     find_range(&plan);
     if (expr_is_bool(plan.range.entry, false))
         return;
+    FOR_EACH (limit, limits)
+        apply_limit(&plan, limit);
     plan.frame.points = plan.range.points;
     NodeList parts = {0};
     if (iname->iname->slabs[0] || iname->iname->slabs[1])

@@ -23,5 +23,6 @@ Lowered lower_kernel(const Kernel *kernel) {
     check_bounds(copy);
 
     job_phase("building loops");
+    separate_fills(copy);
     return (Lowered){copy, build_tree(copy)};
 }

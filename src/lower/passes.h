@@ -7,6 +7,10 @@
 /* Replaces staged values by their buffers, and the identities of reductions by literals. */
 void lower_values(Kernel *kernel);
 
+/* Gives each convex piece of a fill's footprint loops of its own, so that no test is left in them.
+ */
+void separate_fills(Kernel *kernel);
+
 /* From the scheduled statements. */
 NodeList build_tree(Kernel *kernel);
 
@@ -24,9 +28,10 @@ typedef struct Frame {
 const Expr *frame_context(Kernel *kernel, const Frame *frame, const Expr *formula);
 
 typedef NodeList (*BodyBuilder)(void *data, const Frame *frame);
-/* Appends the loop over `iname` with its slabs and guards, asking `build` for each body. */
-void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, BodyBuilder build,
-              void *data);
+/* Appends the loop over `iname` with its slabs and guards, asking `build` for each body. It runs
+ * only where `limits` hold, which are affine conditions on this iname and outer ones. */
+void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, ExprList limits,
+              BodyBuilder build, void *data);
 /* Appends `body` under the condition, which may be a constant. */
 void add_guarded(NodeList *out, Kernel *kernel, const Expr *condition, NodeList body,
                  NodeList otherwise);

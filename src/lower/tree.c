@@ -6,6 +6,8 @@
 #include "lower/passes.h"
 #include "poly/formula.h"
 
+#include <string.h>
+
 /* Past this many, a statement's remaining conditions are tested together, for it alone. */
 enum { MOST_SHARED_CONDITIONS = 64 };
 
@@ -17,7 +19,7 @@ typedef struct Item {
 
 typedef struct Builder {
     Kernel *kernel;
-    const Item *items;
+    Item *items;
     int64_t built;
 } Builder;
 
@@ -139,10 +141,67 @@ static void add_assignment(NodeList *out, Span unit) {
     add_guarded(out, builder->kernel, expr_all(builder->kernel, untested), body, (NodeList){0});
 }
 
+static bool can_limit(const Statement *statement, int depth, const Expr *condition) {
+    if (!expr_is_comparison(condition) || !condition_is_affine(condition) ||
+        !expr_mentions(condition, statement->loops.items[depth].iname))
+        return false;
+    SymbolList names = expr_symbols(condition);
+    FOR_EACH (name, names)
+        if (name->kind == SYMBOL_INAME ? statement_loop_depth(statement, name) > depth
+                                       : name->variable->role != PLM_VALUE)
+            return false;
+    return true;
+}
+
+static bool has_condition(ExprList conditions, int first, const Expr *condition) {
+    for (int index = first; index < conditions.count; index++)
+        if (conditions.items[index] == condition)
+            return true;
+    return false;
+}
+
+/* The conditions that a plain loop can take into its bounds, since all its statements have them. */
+static ExprList common_limits(Span unit) {
+    const Item *items = unit.builder->items;
+    const Item *leader = &items[unit.first];
+    const Iname *iname = leader->statement->loops.items[unit.depth].iname->iname;
+    ExprList limits = {0};
+    if (iname->tag != TAG_NONE || iname->slabs[0] || iname->slabs[1])
+        return limits;
+    for (int index = unit.tested;
+         index < leader->conditions.count && index < MOST_SHARED_CONDITIONS; index++) {
+        const Expr *condition = leader->conditions.items[index];
+        bool is_common = can_limit(leader->statement, unit.depth, condition);
+        for (int other = unit.first + 1; is_common && other < unit.end; other++)
+            is_common = has_condition(items[other].conditions, unit.tested, condition);
+        if (is_common)
+            PUSH(scratch(), &limits, condition);
+    }
+    return limits;
+}
+
 static NodeList build_loop_body(void *data, const Frame *frame) {
     Span inside = *(Span *)data;
     inside.depth++;
     return build_span(inside, frame);
+}
+
+static void add_unit_loop(NodeList *out, Span unit, const Frame *frame) {
+    Item *items = unit.builder->items + unit.first;
+    size_t count = (size_t)(unit.end - unit.first);
+    ExprList limits = common_limits(unit);
+    /* A slab around this loop builds it again, from the full conditions. */
+    const Item *saved = limits.count ? arena_copy(scratch(), items, count, sizeof *items) : NULL;
+    for (size_t index = 0; saved && index < count; index++) {
+        items[index].conditions = (ExprList){0};
+        FOR_EACH (condition, saved[index].conditions)
+            if (condition_index < unit.tested || !has_condition(limits, 0, condition))
+                PUSH(scratch(), &items[index].conditions, condition);
+    }
+    add_loop(out, unit.builder->kernel, frame, items->statement->loops.items[unit.depth].iname,
+             limits, build_loop_body, &unit);
+    if (saved)
+        memcpy(items, saved, count * sizeof *items);
 }
 
 static NodeList build_span(Span span, const Frame *frame) {
@@ -159,8 +218,7 @@ static NodeList build_span(Span span, const Frame *frame) {
         if (statement->loops.count == span.depth)
             add_assignment(&nodes, unit);
         else
-            add_loop(&nodes, span.builder->kernel, frame, statement->loops.items[span.depth].iname,
-                     build_loop_body, &unit);
+            add_unit_loop(&nodes, unit, frame);
         first = unit.end;
     }
     return nodes;

@@ -131,9 +131,54 @@ static isl_set *visible_set(const Question *question) {
                                (unsigned)question->hidden);
 }
 
+static bool has_alternatives(const Expr *condition) {
+    return condition->kind == EXPR_OR || condition->kind == EXPR_NOT;
+}
+
+/* Takes `known`. Tries one alternative of each choice at a time, which abandons most combinations
+ * long before multiplying them all out would. */
+static isl_bool has_solution(const Question *question, isl_set *known, ExprList choices,
+                             isl_basic_set_list **alternatives) {
+    isl_bool is_found = isl_bool_not(isl_set_is_empty(known));
+    if (is_found == isl_bool_true && choices.count) {
+        int last = --choices.count;
+        if (!alternatives[last]) {
+            isl_set *choice =
+                set_from_condition(question->ctx, question->dimensions, choices.items[last]);
+            alternatives[last] = isl_set_get_basic_set_list(choice);
+            isl_set_free(choice);
+        }
+        isl_size count = isl_basic_set_list_size(alternatives[last]);
+        is_found = count < 0 ? isl_bool_error : isl_bool_false;
+        for (int index = 0; index < count && is_found == isl_bool_false; index++) {
+            isl_set *chosen =
+                isl_set_from_basic_set(isl_basic_set_list_get_at(alternatives[last], index));
+            is_found = has_solution(question, isl_set_intersect(isl_set_copy(known), chosen),
+                                    choices, alternatives);
+        }
+    }
+    isl_set_free(known);
+    return is_found;
+}
+
 static const Expr *decide(const Question *question) {
-    return expr_bool(question->kernel,
-                     !solver_truth(isl_set_is_empty(hold_set(visible_set(question)))));
+    enum { MOST_CHOICES = 32 };
+    ExprList conjuncts = expr_conjuncts(question->formula);
+    ExprList facts = {0};
+    ExprList choices = {0};
+    FOR_EACH (conjunct, conjuncts) {
+        ExprList *list =
+            has_alternatives(conjunct) && choices.count < MOST_CHOICES ? &choices : &facts;
+        PUSH(scratch(), list, conjunct);
+    }
+    const Expr *known = expr_all(question->kernel, facts);
+    isl_basic_set_list *alternatives[MOST_CHOICES] = {0};
+    isl_bool is_found =
+        has_solution(question, set_from_condition(question->ctx, question->dimensions, known),
+                     choices, alternatives);
+    for (int index = 0; index < choices.count; index++)
+        isl_basic_set_list_free(alternatives[index]);
+    return expr_bool(question->kernel, solver_truth(is_found));
 }
 
 bool formula_is_satisfiable(Kernel *kernel, const Expr *formula) {
@@ -167,6 +212,37 @@ const Expr *formula_project(Kernel *kernel, const Expr *formula, SymbolList hidd
         return formula;
     ENSURE(!expr_mentions_any(context, hidden));
     return ask(kernel, (Inquiry){project, formula, context, hidden, NULL});
+}
+
+static const Expr *enclose(const Question *question) {
+    isl_basic_set *hull = isl_set_simple_hull(isl_set_remove_divs(visible_set(question)));
+    return condition_from_set(question->kernel, question->names,
+                              hold_set(isl_set_from_basic_set(hull)));
+}
+
+const Expr *formula_hull(Kernel *kernel, const Expr *formula) {
+    return ask(kernel, (Inquiry){.method = enclose, .formula = formula});
+}
+
+static const Expr *separate(const Question *question) {
+    isl_set *context =
+        hold_set(set_from_condition(question->ctx, question->dimensions, question->context));
+    isl_set *set = hold_set(isl_set_make_disjoint(isl_set_compute_divs(visible_set(question))));
+    isl_basic_set_list *parts = hold_basic_set_list(isl_set_get_basic_set_list(set));
+    const Expr *pieces = expr_bool(question->kernel, false);
+    for (int index = 0; index < solver_size(isl_basic_set_list_size(parts)); index++) {
+        isl_set *part = hold_set(isl_set_from_basic_set(isl_basic_set_list_get_at(parts, index)));
+        if (solver_truth(isl_set_is_disjoint(part, context)))
+            continue;
+        part = hold_set(isl_set_gist(isl_set_copy(part), isl_set_copy(context)));
+        pieces = expr_or(question->kernel, pieces,
+                         condition_from_set(question->kernel, question->names, part));
+    }
+    return pieces;
+}
+
+const Expr *formula_separate(Kernel *kernel, const Expr *formula, const Expr *context) {
+    return ask(kernel, (Inquiry){.method = separate, .formula = formula, .context = context});
 }
 
 static int subject_position(const Question *question) {

@@ -18,6 +18,11 @@ bool formula_sample(int64_t *values, Kernel *kernel, const Expr *formula, Symbol
 const Expr *formula_project(Kernel *kernel, const Expr *formula, SymbolList hidden,
                             const Expr *context);
 
+/* A conjunction that the formula implies, made of shifted copies of its own constraints. */
+const Expr *formula_hull(Kernel *kernel, const Expr *formula);
+/* The formula as an `or` of conjunctions, no two of which hold together within the context. */
+const Expr *formula_separate(Kernel *kernel, const Expr *formula, const Expr *context);
+
 typedef enum Extreme { EXTREME_MIN, EXTREME_MAX } Extreme;
 
 /* The objective's extreme over `hidden`, in terms of the other names; NULL if it has none.
@@ -47,6 +52,8 @@ typedef struct Range {
 bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList hidden,
                    Symbol *iname, const Expr *context);
 
+/* Tightens the bounds by a constraint on `iname`. False unless the constraint is linear in it. */
+bool range_narrow(Range *range, Kernel *kernel, const Expr *constraint, const Symbol *iname);
 /* Where the loop itself takes `iname`, whatever the entry and the guard say. */
 const Expr *range_condition(Kernel *kernel, const Range *range, const Symbol *iname);
 

@@ -7,7 +7,6 @@
 #include <isl/val.h>
 
 DEFINE_HOLD(static, basic_set)
-DEFINE_HOLD(static, basic_set_list)
 DEFINE_HOLD(static, constraint)
 DEFINE_HOLD(static, constraint_list)
 

@@ -4,8 +4,24 @@
 #include "ir/rewrite.h"
 #include "poly/formula.h"
 
+/* NULL unless `other` lies a constant away from one of the bounds so far, and only one stays. */
+static const Expr *merge_bound(Kernel *kernel, const Expr *bounds, int function,
+                               const Expr *other) {
+    int64_t distance;
+    if (index_difference(&distance, other, bounds))
+        return (distance < 0) == (function == FUNCTION_MIN) ? other : bounds;
+    for (int side = 0; bounds->kind == EXPR_CALL && bounds->integer == function && side < 2;
+         side++) {
+        const Expr *merged = merge_bound(kernel, bounds->args[side], function, other);
+        if (merged)
+            return expr_extremum(kernel, function, bounds->args[!side], merged);
+    }
+    return NULL;
+}
+
 static void add_bound(const Expr **bound, Kernel *kernel, int function, const Expr *other) {
-    *bound = *bound ? expr_extremum(kernel, function, *bound, other) : other;
+    const Expr *merged = *bound ? merge_bound(kernel, *bound, function, other) : other;
+    *bound = merged ? merged : expr_extremum(kernel, function, *bound, other);
 }
 
 static const Expr *quotient(Kernel *kernel, const Expr *dividend, int64_t divisor) {
@@ -13,9 +29,7 @@ static const Expr *quotient(Kernel *kernel, const Expr *dividend, int64_t diviso
         kernel, expr_binary(kernel, EXPR_FLOOR_DIVIDE, dividend, expr_int(kernel, divisor)));
 }
 
-/* False unless the constraint is linear in the iname. */
-static bool add_constraint(Range *range, Kernel *kernel, const Expr *constraint,
-                           const Symbol *iname) {
+bool range_narrow(Range *range, Kernel *kernel, const Expr *constraint, const Symbol *iname) {
     if (!expr_mentions(constraint, iname)) {
         range->entry = expr_and(kernel, range->entry, constraint);
         return true;
@@ -43,7 +57,7 @@ static bool read_off_bounds(Range *range, Kernel *kernel, const Expr *formula,
                             const Symbol *iname) {
     ExprList constraints = expr_conjuncts(formula);
     FOR_EACH (constraint, constraints)
-        if (!add_constraint(range, kernel, constraint, iname))
+        if (!range_narrow(range, kernel, constraint, iname))
             return false;
     return true;
 }
@@ -95,7 +109,7 @@ const Expr *formula_solve(Kernel *kernel, const Expr *formula, SymbolList unknow
     ExprList constraints = expr_conjuncts(formula);
     FOR_EACH (constraint, constraints) {
         Range range = {0};
-        if (constraint->kind == EXPR_EQUAL && add_constraint(&range, kernel, constraint, name) &&
+        if (constraint->kind == EXPR_EQUAL && range_narrow(&range, kernel, constraint, name) &&
             range.upper && !expr_mentions_any(range.upper, unknowns))
             return range.upper;
     }

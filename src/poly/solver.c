@@ -94,6 +94,7 @@ DEFINE_HOLD(extern, set)
 DEFINE_HOLD(extern, map)
 DEFINE_HOLD(extern, aff)
 DEFINE_HOLD(extern, val)
+DEFINE_HOLD(extern, basic_set_list)
 
 /* `is_simple` says that the object has nothing to merge. */
 #define DEFINE_COALESCE(name, is_simple)                                                           \

@@ -39,6 +39,7 @@ isl_set *hold_set(isl_set *set);
 isl_map *hold_map(isl_map *map);
 isl_aff *hold_aff(isl_aff *aff);
 isl_val *hold_val(isl_val *value);
+isl_basic_set_list *hold_basic_set_list(isl_basic_set_list *list);
 /* Takes an integer value. */
 int64_t solver_integer(isl_val *value);
 

@@ -138,6 +138,23 @@ static void check_ring(const Checker *checker, Use use) {
         refuse_ring(checker, overwritten, use, "has lost its slot to another live value");
 }
 
+/* Whether compute built the ring to be right, and its loops have stayed as they were then. */
+static bool is_proven_ring(const Placement *placement) {
+    const Statement *fill = placement->whole;
+    SymbolList proven = {0};
+    for (int at = 1; at < placement->proven_for.count; at += 2) {
+        if (placement->proven_for.items[at]->kind != EXPR_NAME)
+            return false;
+        PUSH(scratch(), &proven, placement->proven_for.items[at]->symbol);
+    }
+    if (!proven.count || fill->loops.items[placement->lifetime].iname != proven.items[0])
+        return false;
+    for (int depth = placement->lifetime; depth < placement->depth; depth++)
+        if (symbols_find(proven, fill->loops.items[depth].iname) < 0)
+            return false;
+    return true;
+}
+
 static bool check_use(void *data, const Expr *expr, const Context *context) {
     const Checker *checker = data;
     Statement *fill = checker->placement->whole;
@@ -147,7 +164,8 @@ static bool check_use(void *data, const Expr *expr, const Context *context) {
     Event event = {{checker->user, expr->args[0], context, false}, time, time};
     Use use = {side_of(checker->kernel, event, 0),
                {(const Expr **)expr->args + 2, expr->count - 2, 0}};
-    if (checker->placement->lifetime < checker->placement->depth)
+    if (checker->placement->lifetime < checker->placement->depth &&
+        !is_proven_ring(checker->placement))
         check_ring(checker, use);
     AccessList inputs = {0};
     expr_add_reads(&inputs, fill, fill->value, statement_context(fill), VIEW_MEANING);

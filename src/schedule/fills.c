@@ -55,9 +55,12 @@ static Placement new_placement(Schedule *schedule, const Statement *fill, const 
     Placement placement = {.whole = statement_copy(kernel, fill),
                            .depth = context_depth(fill, user)};
     placement.lifetime = placement.depth;
+    placement.proven_for = fill->origin;
+    placement.whole->origin = (ExprList){0};
     LoopList loops = {0};
     for (int depth = 0; depth < placement.depth; depth++) {
         PUSH(&kernel->arena, &loops, user->loops.items[depth]);
+        loops.items[depth].role = LOOP_CONTEXT;
         if (depth < placement.lifetime && role_in(fill, loops.items[depth].iname) == LOOP_ADVANCING)
             placement.lifetime = depth;
     }

@@ -32,10 +32,11 @@ void check_order(Schedule *schedule);
 
 /* A fill as it stands at one place in the list. */
 typedef struct Placement {
-    Statement *whole; /* with its reductions still in its value */
-    Statement *last;  /* the part that writes the buffer */
-    int depth;        /* how many loops it shares with its uses */
-    int lifetime;     /* how many of those start the buffer afresh; fewer in a ring buffer */
+    Statement *whole;    /* with its reductions still in its value */
+    Statement *last;     /* the part that writes the buffer */
+    int depth;           /* how many loops it shares with its uses */
+    int lifetime;        /* how many of those start the buffer afresh; fewer in a ring buffer */
+    ExprList proven_for; /* the origin of the fill */
     StatementList users;
 } Placement;
 typedef LIST(Placement *) PlacementList;

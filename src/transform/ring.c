@@ -97,3 +97,29 @@ void make_ring(Staging *staging, SymbolList nest, ExprList key) {
     staging->footprint =
         expr_and(kernel, staging->footprint, expr_not(kernel, computed_before(staging, key)));
 }
+
+/* One loop moves the window steadily, and the map gives no two values the same slot. So a value
+ * stays in the window, alone at its address, from its first use to its last. */
+void record_proven_ring(const Staging *staging, Statement *fill) {
+    Kernel *kernel = staging->kernel;
+    Symbol *advancing = staging->advancing.items[0];
+    if (staging->advancing.count > 1)
+        return;
+    FOR_EACH (value, staging->values) {
+        bool is_steady =
+            !expr_mentions_any(value, staging->storage) && !expr_mentions(value, advancing);
+        if (!is_steady && index_substitute(kernel, value, staging->storage, staging->slots) !=
+                              staging->inputs.items[value_index]->expr)
+            return;
+    }
+    for (int part = staging->values.count; part < fill->key.count; part++)
+        if (fill->key.items[part] == advancing->expr)
+            return;
+    SymbolList loops = symbols_of(advancing);
+    symbols_add_all(&loops, staging->context);
+    FOR_EACH (iname, loops) {
+        PUSH(&kernel->arena, &fill->origin, expr_int(kernel, 0));
+        PUSH(&kernel->arena, &fill->origin, iname->expr);
+    }
+    PUSH(&kernel->arena, &fill->origin, expr_int(kernel, 0));
+}

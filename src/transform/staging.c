@@ -42,15 +42,6 @@ static const Expr *all_equal(Kernel *kernel, ExprList left, ExprList right) {
     return equal;
 }
 
-const Expr *context_space(const Staging *staging) {
-    Kernel *kernel = staging->kernel;
-    Space space = space_of(kernel, staging->context);
-    const Expr *condition = space.hidden.count
-                                ? formula_project(kernel, space.condition, space.hidden, NULL)
-                                : space.condition;
-    return expr_and(kernel, condition, kernel->assumptions);
-}
-
 static bool find_indirect(void *data, const Expr *expr, const Context *context) {
     (void)context;
     for (int axis = 0; expr->kind == EXPR_INDEX && axis < expr->count; axis++)
@@ -64,14 +55,6 @@ static bool has_indirect_subscript(Kernel *kernel, Symbol *rule) {
     expr_walk(rule_sample(kernel, rule), NULL, VIEW_MEANING, find_indirect, &is_found);
     return is_found;
 }
-
-/* A chosen use, with the slot that it reads. */
-typedef struct Demand {
-    Use *use;
-    Instances instances;
-    ExprList inputs, slots;
-} Demand;
-typedef LIST(Demand) DemandList;
 
 static bool is_covered(const Staging *staging, const Demand *demand) {
     Kernel *kernel = staging->kernel;
@@ -113,22 +96,6 @@ static DemandList find_demands(const Staging *staging) {
     return demands;
 }
 
-/* The values that `names` take at the demands, for each iteration of the context. */
-static const Expr *image_of(const Staging *staging, DemandList demands, bool is_of_slots) {
-    Kernel *kernel = staging->kernel;
-    ExprList names = symbols_exprs(is_of_slots ? staging->storage : staging->inputs);
-    const Expr *image = expr_bool(kernel, false);
-    FOR_EACH (demand, demands) {
-        SymbolList hidden = instances_names(&demand.instances);
-        FOR_EACH (iname, staging->context)
-            symbols_remove(&hidden, iname);
-        const Expr *placed = all_equal(kernel, names, is_of_slots ? demand.slots : demand.inputs);
-        placed = expr_and(kernel, demand.instances.condition, placed);
-        image = expr_or(kernel, image, formula_project(kernel, placed, hidden, NULL));
-    }
-    return image;
-}
-
 /* Takes each slot's value to be its greatest under `relation`. Gives a demand that wants another
  * value there, or NULL. */
 static const Demand *solve_values(Staging *staging, DemandList demands, const Expr *relation) {
@@ -155,7 +122,7 @@ static void find_values(Staging *staging, DemandList demands) {
         return;
     /* A map such as x mod 3 tells values apart only within the footprint. */
     const Expr *relation =
-        expr_and(kernel, image_of(staging, demands, false),
+        expr_and(kernel, footprint_of(staging, demands, false),
                  all_equal(kernel, symbols_exprs(staging->storage), staging->slots));
     const Demand *clash = solve_values(staging, demands, relation);
     if (!clash)
@@ -261,12 +228,9 @@ static Statement *new_fill(const Stager *stager, DemandList demands) {
                   symbols_find(staging->advancing, iname) < 0 ? LOOP_CONTEXT : LOOP_ADVANCING});
     FOR_EACH (iname, staging->storage)
         PUSH(&kernel->arena, &fill->loops, {iname, 0, LOOP_OWN});
-    const Expr *footprint =
-        formula_project(kernel, staging->footprint, (SymbolList){0}, context_space(staging));
-    if (staging->storage.count)
-        domain_add_split(kernel, staging->storage, footprint);
-    else if (!expr_is_bool(footprint, true))
-        fill->guard = footprint;
+    bound_fill(staging, fill);
+    if (staging->advancing.count)
+        record_proven_ring(staging, fill);
     return fill;
 }
 
@@ -350,7 +314,7 @@ void stage(Staging *staging) {
 
     DemandList demands = find_demands(staging);
     find_values(staging, demands);
-    staging->footprint = image_of(staging, demands, true);
+    staging->footprint = footprint_of(staging, demands, true);
     staging->addresses = symbols_exprs(staging->storage);
     if (staging->advancing.count)
         make_ring(staging, demands.items[0].instances.inames, key_of(&stager, staging->values));

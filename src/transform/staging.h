@@ -31,12 +31,25 @@ void stage(Staging *staging);
 ExprList use_inputs(const Staging *staging, const Use *use);
 /* Puts `values` in place of `names`, and simplifies. */
 const Expr *index_substitute(Kernel *kernel, const Expr *expr, SymbolList names, ExprList values);
-/* The iterations of the context loops. */
-const Expr *context_space(const Staging *staging);
+
+/* A chosen use, with the slot that it reads. */
+typedef struct Demand {
+    Use *use;
+    Instances instances;
+    ExprList inputs, slots;
+} Demand;
+typedef LIST(Demand) DemandList;
+
+/* The slots that the demands read, or else their inputs, for each iteration of the context. */
+const Expr *footprint_of(const Staging *staging, DemandList demands, bool is_of_slots);
+/* Gives the fill's own loops their domain, and the fill a guard if the footprint is not convex. */
+void bound_fill(const Staging *staging, Statement *fill);
 
 /* Narrows the footprint to the values that no earlier step computed, and wraps the addresses.
  * `nest` orders the loops, and `key` is all that a slot's value depends on. */
 void make_ring(Staging *staging, SymbolList nest, ExprList key);
+/* Spares the checker its slowest test, if the ring is right by construction. */
+void record_proven_ring(const Staging *staging, Statement *fill);
 
 /* As symbol_claim, for a buffer or a storage index of the rule. */
 Symbol *claim_for_rule(Kernel *kernel, const char *name, const Symbol *rule);
