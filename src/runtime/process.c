@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 20, DYING_MILLISECONDS = 1000, OUTPUT_SIZE = 3000 };
+enum { POLL_MILLISECONDS = 5, DYING_MILLISECONDS = 1000, OUTPUT_SIZE = 3000 };
 
 typedef struct Process {
     Command *command;
