@@ -55,9 +55,8 @@ void put_string(Text *text, const char *string) {
     put_block(text, (Bytes){string, strlen(string)});
 }
 
-void format_expect(const Cursor *cursor, bool holds, const char *problem) {
-    if (!holds)
-        fail(PLM_ERROR_FORMAT, "the serialised %s is damaged: %s", cursor->format->noun, problem);
+void format_refuse(const Cursor *cursor, const char *problem) {
+    fail(PLM_ERROR_FORMAT, "the serialised %s is damaged: %s", cursor->format->noun, problem);
 }
 
 Cursor format_open(const Format *format, Bytes bytes) {

@@ -55,7 +55,12 @@ typedef struct Cursor {
 Cursor format_open(const Format *format, Bytes bytes);
 /* Checks that nothing is left. */
 void format_close(const Cursor *cursor);
-void format_expect(const Cursor *cursor, bool holds, const char *problem);
+_Noreturn void format_refuse(const Cursor *cursor, const char *problem);
+
+static inline void format_expect(const Cursor *cursor, bool holds, const char *problem) {
+    if (!holds)
+        format_refuse(cursor, problem);
+}
 
 uint64_t take_number(Cursor *cursor);
 int take_below(Cursor *cursor, int bound);

@@ -50,8 +50,12 @@ static Symbol *take_new_symbol(Reader *reader) {
 }
 
 static Symbol *take_symbol(Reader *reader) {
-    int number = take_below(reader->cursor, reader->symbols.count + 1);
-    return number ? reader->symbols.items[number - 1] : take_new_symbol(reader);
+    uint64_t number = take_number(reader->cursor);
+    if (number == 0)
+        return take_new_symbol(reader);
+    if (!reader->symbols.items || number > (uint64_t)reader->symbols.count)
+        format_refuse(reader->cursor, "a name is missing");
+    return reader->symbols.items[number - 1];
 }
 
 static Symbol *take_symbol_of_kind(Reader *reader, SymbolKind kind) {
@@ -172,7 +176,8 @@ static Entry take_entry(Reader *reader, int depth) {
     if (number == 0)
         return (Entry){0};
     if (number % 2) {
-        expect(reader, half < (uint64_t)reader->entries.count, "an expression is missing");
+        if (!reader->entries.items || half >= (uint64_t)reader->entries.count)
+            format_refuse(reader->cursor, "an expression is missing");
         return reader->entries.items[half];
     }
     expect(reader, half <= COUNT_OF(stored_kinds), "an operator is unknown");

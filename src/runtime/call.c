@@ -230,7 +230,7 @@ static plm_status check_addresses(Call *call) {
         const View *view = &argument->view;
         uintptr_t address = (uintptr_t)view->data;
         uintptr_t mask = interface->parameters.items[index].alignment_mask;
-        argument->value.pointer = (void *)(address - (uintptr_t)argument->offset_bytes);
+        argument->value.address = address - (uintptr_t)argument->offset_bytes;
         if (view->first == view->end)
             continue;
         if (!address || address & mask)

@@ -9,7 +9,7 @@
 
 /* An argument as the C function takes it. */
 typedef union Value {
-    void *pointer;
+    uintptr_t address;
     uint8_t bits8;
     uint16_t bits16;
     uint32_t bits32;

@@ -20,7 +20,7 @@ static void close_descriptor(void *descriptor) {
 
 int close_with_job(int descriptor) {
     if (descriptor >= 0)
-        job_defer(close_descriptor, (void *)(intptr_t)descriptor);
+        job_defer(close_descriptor, (void *)(intptr_t)descriptor); // NOLINT(*-int-to-ptr)
     return descriptor;
 }
 

@@ -86,7 +86,7 @@ static void evaluate_shape(int64_t *shape, const Call *call, const Parameter *pa
 }
 
 static void check_shape(const Call *call, const Parameter *parameter, const View *view) {
-    int64_t shape[PLM_MAX_RANK];
+    int64_t shape[PLM_MAX_RANK] = {0};
     evaluate_shape(shape, call, parameter);
     if (memcmp(shape, view->shape, (size_t)view->rank * sizeof *shape) != 0)
         fail(PLM_ERROR_ARGUMENT, "argument '%s' must have shape %s, but has shape %s%s",

@@ -2,8 +2,6 @@
 #include "base/hash.h"
 #include "runtime/archive.h"
 
-#include "base/hash.h"
-
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
