@@ -113,8 +113,6 @@ static bool payload_fits(const Reader *reader, ExprKind kind, Payload payload, i
                payload.symbol->variable->rank == count;
     case EXPR_INVOKE:
         return payload.symbol->rule->parameters.count == count;
-    case EXPR_STAGED:
-        return payload.symbol->rule->parameters.count == count - 2;
     case EXPR_CALL:
         return payload.integer >= 0 && functions[payload.integer].arity == count;
     case EXPR_CAST:
@@ -376,9 +374,6 @@ static Statement *take_statement(Reader *reader) {
     if (take_below(reader->cursor, 2))
         statement->rule = take_symbol_of_kind(reader, SYMBOL_RULE);
     TAKE_LIST(reader, &statement->key, take_expr(reader));
-    expect(reader,
-           !statement->rule || statement->key.count == statement->rule->rule->parameters.count,
-           "a fill does not match its rule");
     return statement;
 }
 

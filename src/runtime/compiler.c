@@ -118,7 +118,7 @@ static const char common_options[] =
     "-std=gnu11, -w, -pipe, -fPIC, -fwrapv, -fno-asynchronous-unwind-tables, -fno-unwind-tables,"
     "-fno-stack-protector, -fno-math-errno," CPU_NATIVE_OPTION;
 static const char exact_options[] = "-ffp-contract=off";
-/* Reductions by min and max start from an infinity. */
+/* Reductions by min and max start from an infinity. A unit that meets none says so itself. */
 static const char fast_options[] = "-ffast-math, -fno-finite-math-only, -ffp-contract=fast";
 /* Among the start files is crtfastmath.o, which would make the whole host flush denormals. */
 static const char link_options[] = "-shared, -nostartfiles, -Xlinker, -Bsymbolic";

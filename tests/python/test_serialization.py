@@ -65,6 +65,17 @@ def test_a_kernel_survives_the_round_trip():
     check_sample(plm.compile(twin))
 
 
+def test_fills_and_their_uses_survive_the_round_trip():
+    text = "f(x) := a[x] * b[j]\nout[j, i] = f(i) + f(i + 1)"
+    kernel = plm.make_kernel("{ [j, i] : 0 <= j < 2 and 0 <= i < n }", text)
+    kernel = plm.split_iname(plm.add_dtypes(kernel, {"a,b": float}), "i", 4)
+    kernel = plm.add_prefetch(plm.precompute(kernel, "f", "i_inner"), "b", "j")
+    twin = plm.Kernel.from_bytes(kernel.to_bytes())
+    assert (twin, str(twin)) == (kernel, str(kernel))
+    a, b = np.arange(11.0), np.array([2.0, 3.0])
+    np.testing.assert_array_equal(plm.compile(twin)(a=a, b=b)["out"], np.outer(b, a[1:] + a[:-1]))
+
+
 def test_the_first_format_stays_readable():
     check_sample(plm.compile(plm.Kernel.from_bytes((DATA / "kernel-1.bin").read_bytes())))
 
