@@ -166,6 +166,8 @@ void print_as(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) 
         print_select(printer, expr, dtype, level);
     } else {
         print_cast(printer, dtype);
+        if (own == PLM_INT8 && dtype == PLM_UINT16) /* tcc leaves out the direct conversion */
+            print_cast(printer, PLM_INT32);
         print_unconverted(printer, expr, own, LEVEL_UNARY);
     }
 }

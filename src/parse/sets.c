@@ -45,7 +45,8 @@ static bool at_conjunction(const Token *token) {
 
 static bool at_formula_end(const Lexer *lexer, int level) {
     return lexer->token.kind == TOKEN_END ||
-           (lexer->open_brackets <= level && token_is_mark(&lexer->token, '}'));
+           (lexer->open_brackets <= level &&
+            (token_is_mark(&lexer->token, '}') || token_is_mark(&lexer->token, ')')));
 }
 
 /* Stops at the next `and` of this level. An `exists` without parentheses reaches to the end. */
@@ -74,6 +75,19 @@ static bool is_conjunction(Lexer lexer) {
     return true;
 }
 
+/* Whether the whole of the next conjunct is a conjunction in parentheses. */
+static bool is_grouped_conjunction(Lexer lexer) {
+    int level = lexer.open_brackets;
+    if (!lexer_accept(&lexer, '(') || token_is_mark(&lexer.token, ')') || !is_conjunction(lexer))
+        return false;
+    while (!at_formula_end(&lexer, level + 1))
+        lexer_advance(&lexer);
+    return lexer_accept(&lexer, ')') &&
+           (at_conjunction(&lexer.token) || at_formula_end(&lexer, level));
+}
+
+static const Expr *read_conjunction(Parser *parser);
+
 /* To isl, the inames of a conjunct are parameters like any other name. */
 static const Expr *read_conjunct(Parser *parser) {
     Lexer *lexer = &parser->lexer;
@@ -82,6 +96,12 @@ static const Expr *read_conjunct(Parser *parser) {
     if (condition && (at_conjunction(&lexer->token) || at_formula_end(lexer, start.open_brackets)))
         return condition;
     *lexer = start;
+    if (is_grouped_conjunction(start)) {
+        lexer_advance(lexer);
+        condition = read_conjunction(parser);
+        lexer_close(lexer, &start.token);
+        return condition;
+    }
     skip_conjunct(lexer, start.open_brackets);
     if (lexer->token.start == start.token.start)
         lexer_fail_expected(lexer, "a constraint");

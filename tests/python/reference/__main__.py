@@ -1,0 +1,124 @@
+"""Searches many seeds for failures, crashes included, and prints each kind once, shrunk."""
+
+import argparse
+import collections
+import multiprocessing
+import re
+import signal
+
+import pytest
+
+from . import properties
+from .harness import compare
+from .shrink import shrink
+
+CASES = {
+    "plain": properties.plain_case,
+    "typed": properties.typed_case,
+    "transformed": properties.untransformed_case,
+}
+SECONDS_FOR_A_CASE = 4
+
+
+class Worker:
+    """A child process that runs functions, and is replaced when one of them crashes it."""
+
+    def __init__(self):
+        self.start()
+
+    def start(self):
+        self.pipe, other_end = multiprocessing.Pipe()
+        context = multiprocessing.get_context("fork")
+        self.process = context.Process(target=self.serve, args=[other_end], daemon=True)
+        self.process.start()
+        other_end.close()
+
+    def serve(self, pipe):
+        self.pipe.close()
+        while True:
+            function, arguments = pipe.recv()
+            signal.setitimer(signal.ITIMER_PROF, SECONDS_FOR_A_CASE)
+            try:
+                function(pipe.send, *arguments)
+                pipe.send(None)
+            except (Exception, pytest.fail.Exception) as error:
+                pipe.send(f"{type(error).__name__}: {error}")
+
+    def run(self, function, *arguments):
+        """Gives what `function(send, *arguments)` sent, and its failure or None."""
+        self.pipe.send((function, arguments))
+        sent = []
+        try:
+            while not isinstance(item := self.pipe.recv(), str | None):
+                sent.append(item)
+        except EOFError:
+            self.process.join()
+            item = f"the process was ended by {signal.strsignal(abs(self.process.exitcode))}"
+            self.start()
+        return sent, item
+
+
+def kind_of(message):
+    """The message without its names and numbers."""
+    message = re.sub(r"kernel '\w+'(, statement '\w+')?( \(line.*?\))?|'.*?'|\S*\d\S*", "", message)
+    return re.sub(r"(wrong answer|, but).*", r"\1", message, flags=re.DOTALL)[:100]
+
+
+def replay(send, case, options):
+    compare(case, case.kernel(), optimize=options.optimize)
+
+
+def transform_and_compare(send, case, options):
+    tally = properties.Tally()
+    kernel = properties.transform(case, tally, on_step=send)
+    send(tally)
+    send(case)
+    compare(case, kernel, optimize=options.optimize)
+
+
+def try_seed(worker, options, seed, refusals):
+    case = CASES[options.cases](seed)
+    work = transform_and_compare if options.cases == "transformed" else replay
+    sent, failure = worker.run(work, case, options)
+    for item in sent:
+        if isinstance(item, properties.Tally):
+            refusals.update((name, "accepted") for name in item.accepted.elements())
+            refusals.update((name, kind_of(message)) for name, message in item.messages)
+        else:
+            case = item
+    return case, failure
+
+
+def report(worker, options, case, kind):
+    def failure_of(case):
+        return worker.run(replay, case, options)[1] or ""
+
+    case = shrink(case, lambda smaller: kind_of(failure_of(smaller)) == kind)
+    print(failure_of(case), case, "", sep="\n", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", choices=CASES)
+    parser.add_argument("first", type=int)
+    parser.add_argument("count", type=int)
+    parser.add_argument("--examples", type=int, default=1, help="how many of each kind to shrink")
+    parser.add_argument("--optimize", action="store_true", help="use the usual C compiler")
+    parser.add_argument("--refusals", action="store_true", help="count them by their reason")
+    options = parser.parse_args()
+    worker = Worker()
+    failures, refusals = collections.defaultdict(list), collections.Counter()
+    for seed in range(options.first, options.first + options.count):
+        case, failure = try_seed(worker, options, seed, refusals)
+        if failure:
+            failures[kind_of(failure)].append(seed)
+            if len(failures[kind_of(failure)]) <= options.examples:
+                report(worker, options, case, kind_of(failure))
+    for (name, reason), count in sorted(refusals.items()) if options.refusals else ():
+        print(f"{count:5} {name}: {reason}")
+    for kind, seeds in failures.items():
+        print(f"{len(seeds)} times {kind}: seeds {seeds[:10]}")
+    raise SystemExit(bool(failures))
+
+
+main()

@@ -1,0 +1,77 @@
+"""The cases of the property tests, by seed."""
+
+import collections
+import functools
+
+import polyloom as plm
+
+from .generator import ALL_DTYPES, REAL_DTYPES, Generator
+from .harness import Case, apply, random_for
+from .steps import Stepper
+
+PLAIN_DTYPES = [["int64"], ["int64"], ["int32", "int64"], ["float64"], ["int64", "float64"]]
+# These say that the library, or the test, is at fault.
+FAULTS = (plm.InternalError, plm.CompilerError, plm.ParseError, plm.UsageError)
+
+
+def plain_case(seed):
+    random = random_for("plain", seed)
+    return Case(seed, [Generator(random, random.choice(PLAIN_DTYPES)).kernel()])
+
+
+def typed_case(seed):
+    random = random_for("typed", seed)
+    return Case(seed, [Generator(random, REAL_DTYPES if seed % 8 else ALL_DTYPES).kernel()])
+
+
+def box_case(seed):
+    return Case(seed, [Generator(random_for("box", seed), ["int64"], only_boxes=True).kernel()])
+
+
+class Tally:
+    """How often each transformation was accepted and refused."""
+
+    def __init__(self):
+        self.accepted = collections.Counter()
+        self.refused = collections.Counter()
+        self.messages = []
+
+    def attempt(self, name, transform):
+        """The kernel, or None if the transformation or the legality checker refuses."""
+        try:
+            kernel = transform()
+            plm.generate_code(kernel)
+        except FAULTS:
+            raise
+        except plm.Error as error:
+            self.refused[name] += 1
+            self.messages.append((name, str(error)))
+            return None
+        self.accepted[name] += 1
+        return kernel
+
+
+def untransformed_case(seed):
+    random = random_for("transformed", seed)
+    generator = Generator(random, REAL_DTYPES if seed % 10 == 0 else random.choice(PLAIN_DTYPES))
+    return Case(seed, [generator.kernel() for _ in range(1 + (seed % 7 == 0))])
+
+
+def transform(case, tally, on_step=lambda case: None):
+    """Tries random steps, keeps in the case those that are accepted, and gives the kernel."""
+    kernel = tally.attempt("fuse_kernels", case.kernel) if len(case.parts) > 1 else None
+    if kernel is None:
+        del case.parts[1:]
+        kernel = case.kernel()
+    random = random_for("steps", case.seed)
+    stepper = Stepper(random, case)
+    for _ in range(random.randint(2, 8)):
+        step = stepper.draw(kernel)
+        case.steps.append(step)
+        on_step(case)
+        transformed = tally.attempt(step[0], functools.partial(apply, kernel, step))
+        if transformed is None:
+            case.steps.pop()
+        else:
+            kernel = transformed
+    return kernel

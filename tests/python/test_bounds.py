@@ -1,0 +1,102 @@
+"""Inferred shapes, and accesses that leave them."""
+
+import numpy as np
+import pytest
+from reference.harness import compile_quickly
+
+import polyloom as plm
+
+UP_TO_N = "{ [i] : 0 <= i < n }"
+UP_TO_6 = "{ [i] : 0 <= i < 6 }"
+
+
+def make(domains, instructions, **shapes):
+    data = [plm.GlobalArg(name, shape=shape) for name, shape in shapes.items()]
+    kernel = plm.make_kernel(domains, instructions, [*data, ...], seq_dependencies=True)
+    return plm.add_dtypes(kernel, {argument.name: np.int64 for argument in kernel.args})
+
+
+@pytest.mark.parametrize(
+    ("domain", "value", "shape"),
+    [
+        (UP_TO_N, "a[i + 2] + a[i]", ("n + 2",)),
+        (UP_TO_N, "a[2*i, n - 1 - i]", ("2*n - 1", "n")),
+        (UP_TO_N, "a[i + 1] if i < n - 1 else 0", ("n",)),
+        (UP_TO_N, "i + 1 < n and a[i + 1] > 0", ("n",)),
+        (UP_TO_6, "a[i // 2, i % 4]", (3, 4)),
+        (UP_TO_6, "a[min(i + 1, 4)]", (5,)),
+        ("{ [i] : 0 <= i < 9 and i mod 3 = 1 }", "a[i]", (8,)),
+        ("{ [i] : 0 <= i < 2 or 7 <= i < 9 }", "a[i]", (9,)),
+        ("{ [i, j] : 0 <= i < 6 and 0 <= j < i }", "sum(j, a[i - j, j])", (6, 5)),
+    ],
+)
+def test_an_extent_is_one_more_than_the_highest_subscript(domain, value, shape):
+    inferred = make(domain, f"out[i] = {value}").arg_dict["a"].shape
+    assert [str(e).replace(" ", "") for e in inferred] == [str(e).replace(" ", "") for e in shape]
+
+
+def test_an_indirect_extent_is_read_from_the_array():
+    gather = compile_quickly(make(UP_TO_N, "out[i] = a[order[i]]"))
+    assert gather(a=np.arange(9) * 2, order=np.array([8, 1]))["out"].tolist() == [16, 2]
+
+
+@pytest.mark.parametrize("index", ["i - 40", "-i", "3*i + 1000", "i + n"])
+def test_a_temporary_may_have_any_base(index):
+    mirrored = index.replace("i", "(n - 1 - i)")
+    text = f"for i\n<> t[{index}] = a[i]\nend\nfor i\nout[i] = t[{mirrored}]\nend"
+    reverse = compile_quickly(make(UP_TO_N, text))
+    for size in (0, 1, 100_000):
+        assert np.array_equal(reverse(a=np.arange(size))["out"], np.arange(size)[::-1])
+
+
+@pytest.mark.parametrize(
+    ("domain", "access", "extent"),
+    [
+        (UP_TO_6, "a[i + 1]", 6),
+        (UP_TO_6, "a[i - 1]", 6),
+        (UP_TO_N, "a[i + 1]", "n"),
+        (UP_TO_N, "a[n - i]", "n"),
+        ("{ [i] : 0 <= i < 7 and i mod 2 = 0 }", "a[i]", 6),
+    ],
+)
+def test_an_access_that_always_leaves_its_array_is_refused(domain, access, extent):
+    with pytest.raises(plm.BoundsError, match=r"is out of the bounds of 'a'.* i = \d"):
+        plm.generate_code(make(domain, f"out[i] = {access}", a=extent))
+
+
+def test_a_read_past_a_temporary_is_refused():
+    with pytest.raises(plm.BoundsError, match="'t'"):
+        plm.generate_code(make(UP_TO_6, "for i\n<> t[i] = i\nend\nfor i\nout[i] = t[i + 1]\nend"))
+
+
+def test_a_guard_keeps_an_access_inside():
+    shift = compile_quickly(make(UP_TO_N, "out[i] = a[i - 1] if i > 0 else -1", a="n"))
+    assert shift(a=np.arange(3))["out"].tolist() == [-1, 0, 1]
+
+
+def test_an_access_that_leaves_for_some_sizes_is_checked_at_each_call():
+    copy = compile_quickly(make(UP_TO_N, "out[i] = a[i]", a=4))
+    assert copy(a=np.arange(4), n=4)["out"].tolist() == [0, 1, 2, 3]
+    with pytest.raises(plm.ArgumentError, match="out of the bounds of 'a'"):
+        copy(a=np.arange(4), n=5)
+
+
+def test_a_size_that_empties_the_furthest_access_is_checked_against_the_others():
+    program = compile_quickly(make(UP_TO_N, ["out[i] = 2", "out[0] = 1"]))
+    assert program(n=2)["out"].tolist() == [1, 2]
+    with pytest.raises(plm.ArgumentError, match="out of the bounds of 'out'"):
+        program(n=0)
+
+
+def test_a_loop_needs_an_end():
+    with pytest.raises(plm.BoundsError, match="'i'"):
+        plm.generate_code(make("{ [i] : i >= 0 }", "out[0] = i"))
+
+
+def test_parentheses_in_a_domain_do_not_tie_its_inames_together():
+    domains = [
+        "{ [i] : 0 <= i < 3 }",
+        "{ [j, k] : (0 <= j < 2) and (0 <= k < 1 and (k + i) mod 2 = 0) }",
+    ]
+    out = compile_quickly(make(domains, "out[i, j] = 1 + sum(k, 1)"))()["out"]
+    assert out.tolist() == [[2, 2], [1, 1], [2, 2]]

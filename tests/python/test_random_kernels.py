@@ -1,0 +1,76 @@
+"""Generated code against the reference interpreter. POLYLOOM_TEST_SCALE multiplies the seeds."""
+
+import collections
+import re
+
+import pytest
+from reference import render
+from reference.harness import RUNS, compare, extents, reporting, seeds
+from reference.model import SIZES
+from reference.properties import Tally, box_case, plain_case, transform, typed_case
+from reference.properties import untransformed_case
+from reference.steps import Stepper
+
+import polyloom as plm
+
+
+@pytest.mark.parametrize(("draw", "count"), [(plain_case, 120), (typed_case, 80)])
+def test_kernels_match_the_interpreter(draw, count):
+    compared = 0
+    for seed in seeds(count):
+        with reporting(case := draw(seed)):
+            compared += compare(case, case.kernel(), optimize=seed % 20 == 0)
+    assert compared > 0.7 * RUNS * len(seeds(count))
+
+
+def through_isl(name, condition):
+    """The same range, as a union that is not a box to look at."""
+    return (
+        f"{condition} and ({name} < 2 or {name} mod 2 = 0 or {name} mod 4 = 1 or {name} mod 4 = 3)"
+    )
+
+
+def as_box(name, condition):
+    return condition
+
+
+def shapes_of(kernel, size):
+    return {
+        argument.name: extents(argument, dict.fromkeys(SIZES, size)) for argument in kernel.args
+    }
+
+
+def refusal_of(kernel):
+    try:
+        plm.generate_code(kernel)
+    except plm.BoundsError as error:
+        return re.search(r"statement '\w+'", str(error))[0]
+    return None
+
+
+def test_boxes_and_isl_agree():
+    outcomes = collections.Counter()
+    for seed in seeds(60):
+        with reporting(case := box_case(seed)):
+            (model,) = case.parts
+            domains = [render.domains(model, spell) for spell in (as_box, through_isl)]
+            fast, slow = (render.kernel(model, each) for each in domains)
+            assert fast != slow or not model.inames
+            assert shapes_of(fast, 5) == shapes_of(slow, 5)
+            compare(case, fast)
+            compare(case, slow)
+            tight = [render.kernel(model, each, extent=4) for each in domains]
+            assert refusal_of(tight[0]) == refusal_of(tight[1])
+            outcomes[refusal_of(tight[0]) is None] += 1
+    assert outcomes[True] and outcomes[False]
+
+
+def test_transformed_kernels_are_refused_or_match_the_interpreter():
+    tally, compared, count = Tally(), 0, 200
+    for seed in seeds(count):
+        with reporting(case := untransformed_case(seed)):
+            compared += compare(case, transform(case, tally), optimize=seed % 20 == 0)
+    assert compared > 0.7 * RUNS * len(seeds(count))
+    assert tally.accepted.total() > tally.refused.total() > 0
+    for name in [*Stepper.NAMES, "fuse_kernels"]:
+        assert tally.accepted[name] > tally.refused[name] / 10, f"{name} is nearly always refused"
