@@ -47,7 +47,7 @@ int64_t solver_integer(isl_val *value);
  * divisions, so each merge is checked. They take their argument, and pass NULL along. */
 isl_set *coalesce_set(isl_set *set);
 isl_map *coalesce_map(isl_map *map);
-isl_pw_aff *coalesce_pw_aff(isl_pw_aff *function);
+isl_pw_aff *coalesce_pw_aff(isl_pw_aff *pw_aff);
 
 /* Defines hold_NAME for the type isl_NAME. */
 #define DEFINE_HOLD(linkage, name)                                                                 \
