@@ -7,8 +7,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import polyloom as plm
 import pytest
+
+import polyloom as plm
 
 STRICT = ["-Wall", "-Werror", "-fwrapv", "-ffp-contract=off"]
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import plain_c
-import polyloom as plm
 import pytest
+
+import polyloom as plm
 
 RANGE = "{ [i] : 0 <= i < n }"
 COMPILERS = ["gcc", "clang", "tcc"]

@@ -2,8 +2,9 @@
 
 import numpy as np
 import plain_c
-import polyloom as plm
 import pytest
+
+import polyloom as plm
 
 TERMS = 240
 

@@ -4,8 +4,9 @@ import itertools
 
 import numpy as np
 import plain_c
-import polyloom as plm
 import pytest
+
+import polyloom as plm
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 REALS = ["bool", *INTEGERS, "float32", "float64"]
