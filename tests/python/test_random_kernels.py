@@ -7,14 +7,8 @@ import pytest
 from reference import render
 from reference.harness import RUNS, compare, extents, reporting, seeds
 from reference.model import SIZES
-from reference.properties import (
-    Tally,
-    box_case,
-    plain_case,
-    transform,
-    typed_case,
-    untransformed_case,
-)
+from reference.properties import Tally, box_case, plain_case, transform, typed_case
+from reference.properties import untransformed_case
 from reference.steps import Stepper
 
 import polyloom as plm

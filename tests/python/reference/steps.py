@@ -46,7 +46,13 @@ def uses_in(model, node, inames, bindings):
 class Stepper:
     """Each method in NAMES gives the arguments and keywords of the function of that name."""
 
-    NAMES = ["split_iname", "chunk_iname", "tag_inames", "prioritize_loops", "join_inames", "rename_iname", "duplicate_inames", "map_domain", "split_reduction_inward", "split_reduction_outward", "extract_subst", "assignment_to_subst", "expand_subst", "privatize_temporaries_with_inames", "buffer_array", "set_temporary_address_space", "tag_array_axes", "split_array_axis", "fix_parameters", "to_batched", "compute", "precompute", "add_prefetch"]
+    NAMES = (
+        "split_iname chunk_iname tag_inames prioritize_loops join_inames rename_iname "
+        "duplicate_inames map_domain split_reduction_inward split_reduction_outward extract_subst "
+        "assignment_to_subst expand_subst privatize_temporaries_with_inames buffer_array "
+        "set_temporary_address_space tag_array_axes split_array_axis fix_parameters to_batched "
+        "compute precompute add_prefetch"
+    ).split()
     WEIGHTS = {
         "split_iname": 5,
         "tag_inames": 4,
