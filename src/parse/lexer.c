@@ -5,6 +5,7 @@
 enum { QUOTE_REACH = 60, LONGEST_QUOTED_TOKEN = 40 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
+static const char no_break_space[] = "\xC2\xA0";
 
 static bool is_digit(char character) {
     return character >= '0' && character <= '9';
@@ -30,6 +31,8 @@ static const char *skip_blanks(Lexer *lexer, const char *cursor) {
     for (;;) {
         if (*cursor == ' ' || *cursor == '\t' || *cursor == '\f') {
             cursor++;
+        } else if (*cursor == no_break_space[0] && cursor[1] == no_break_space[1]) {
+            cursor += strlen(no_break_space);
         } else if (*cursor == '#') {
             cursor += strcspn(cursor, "\r\n");
         } else if (*cursor == '\\') {
@@ -248,13 +251,18 @@ void lexer_fail(const Lexer *lexer, const char *position, plm_status status, con
          quote_line(counter.line_start, position));
 }
 
-void lexer_fail_expected(const Lexer *lexer, const char *expected) {
-    const Token *token = &lexer->token;
+static const char *describe_token(const Token *token) {
+    unsigned char first = (unsigned char)*token->start;
+    if (token_ends_line(token))
+        return token->kind == TOKEN_END ? "the end of the text" : "the end of the line";
+    if (first < ' ')
+        return format_string("the control character 0x%02X", first);
     int length = token->length < LONGEST_QUOTED_TOKEN ? (int)token->length : LONGEST_QUOTED_TOKEN;
-    const char *found = token->kind == TOKEN_END ? "the end of the text"
-                        : token->kind == TOKEN_NEWLINE
-                            ? "the end of the line"
-                            : format_string("'%.*s'", length, token->start);
-    lexer_fail(lexer, token->start, PLM_ERROR_SYNTAX,
-               format_string("expected %s, but found %s", expected, found));
+    return format_string("'%.*s'%s", length, token->start,
+                         first > '~' ? "; only comments may go beyond ASCII" : "");
+}
+
+void lexer_fail_expected(const Lexer *lexer, const char *expected) {
+    lexer_fail(lexer, lexer->token.start, PLM_ERROR_SYNTAX,
+               format_string("expected %s, but found %s", expected, describe_token(&lexer->token)));
 }

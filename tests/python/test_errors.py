@@ -37,6 +37,8 @@ def test_a_long_line_is_quoted_around_the_error():
         ("x = a[i)", "column 8: expected ']', but found ')'"),
         ("x = 1 2", "column 7: expected the end of the line"),
         ("x = 1.2.3", "not a valid number"),
+        ("x = \u03b1", "found '\u03b1'; only comments may go beyond ASCII"),
+        ("x = 1\x1b", "the control character 0x1B"),
         ("x = 0x", "not a valid number"),
         ("x = 2i", "not a valid number"),
         ("x = 18446744073709551616", "does not fit in 64 bits"),

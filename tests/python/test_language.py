@@ -114,7 +114,7 @@ def test_a_long_sum_is_not_deep():
     "text",
     [
         "\ufefffor i\r\n\t<> t = a[i]\r\n\r\n\tout[i] = t + 1\r\nend\r\n",
-        "for i\r<> t = a[i]\rout[i] = t + 1\rend",
+        "for\u00a0i\r<> t = a[i]\rout[i] = t + 1\rend",
         "# twice\nfor i:  # a loop\n<>t=a[ # the index\n i]\nout[i] = t \\\n + 1 {}\nend # done",
     ],
 )
