@@ -18,26 +18,38 @@ Domain *domain_add(Kernel *kernel, SymbolList inames, const Expr *condition) {
     return domain;
 }
 
-/* For each iname, the position of the first one that constraints link it to. */
-static int *link_inames(SymbolList inames, ExprList constraints) {
-    int *groups = NEW_ARRAY(scratch(), int, inames.count);
-    for (int position = 0; position < inames.count; position++)
-        groups[position] = position;
-    FOR_EACH (constraint, constraints) {
-        int joined = -1;
-        FOR_EACH (iname, inames) {
-            if (!expr_mentions(constraint, iname))
-                continue;
-            int own = groups[iname_index];
-            int dropped = own > joined ? own : joined;
-            if (joined >= 0 && own != joined)
-                for (int position = 0; position < inames.count; position++)
-                    if (groups[position] == dropped)
-                        groups[position] = own + joined - dropped;
-            joined = groups[iname_index];
+/* Inames that constraints link, as a union-find tree whose root is listed first. */
+typedef struct Linked {
+    struct Linked *parent; /* NULL at the root */
+    SymbolList members;
+    ExprList constraints;
+} Linked;
+
+static Linked *root_of(Linked *node) {
+    for (; node->parent; node = node->parent)
+        if (node->parent->parent)
+            node->parent = node->parent->parent;
+    return node;
+}
+
+/* Joins the groups that the constraint mentions. NULL if it mentions none. */
+static Linked *link_inames(const Table *nodes, const Expr *constraint) {
+    Linked *joined = NULL;
+    SymbolList mentioned = expr_symbols(constraint);
+    FOR_EACH (symbol, mentioned) {
+        Linked *node = table_get(nodes, symbol);
+        node = node ? root_of(node) : joined;
+        if (node == joined)
+            continue;
+        if (joined && joined < node) {
+            node->parent = joined;
+            continue;
         }
+        if (joined)
+            joined->parent = node;
+        joined = node;
     }
-    return groups;
+    return joined;
 }
 
 void domain_add_split(Kernel *kernel, SymbolList inames, const Expr *condition) {
@@ -45,21 +57,28 @@ void domain_add_split(Kernel *kernel, SymbolList inames, const Expr *condition) 
         domain_add(kernel, inames, condition);
         return;
     }
+    Linked *groups = NEW_ARRAY(scratch(), Linked, inames.count);
+    Table nodes = {0};
+    FOR_EACH (iname, inames)
+        table_set(&nodes, iname, &groups[iname_index]);
     ExprList constraints = expr_conjuncts(condition);
-    const int *groups = link_inames(inames, constraints);
-    for (int group = 0; group < inames.count; group++) {
-        if (groups[group] != group)
-            continue;
-        SymbolList members = {0};
-        FOR_EACH (iname, inames)
-            if (groups[iname_index] == group)
-                PUSH(scratch(), &members, iname);
-        ExprList own = {0};
-        FOR_EACH (constraint, constraints)
-            if (expr_mentions_any(constraint, members) || !expr_mentions_any(constraint, inames))
-                PUSH(scratch(), &own, constraint);
-        domain_add(kernel, members, expr_all(kernel, own));
+    Linked **owners = NEW_ARRAY(scratch(), Linked *, constraints.count);
+    FOR_EACH (constraint, constraints)
+        owners[constraint_index] = link_inames(&nodes, constraint);
+    FOR_EACH (constraint, constraints) {
+        Linked *owner = owners[constraint_index] ? root_of(owners[constraint_index]) : NULL;
+        if (owner)
+            PUSH(scratch(), &owner->constraints, constraint);
+        for (int position = 0; !owner && position < inames.count; position++)
+            PUSH(scratch(), &groups[position].constraints, constraint);
     }
+    FOR_EACH (iname, inames) {
+        Linked *root = root_of(&groups[iname_index]);
+        PUSH(scratch(), &root->members, iname);
+    }
+    for (const Linked *group = groups; group < groups + inames.count; group++)
+        if (!group->parent)
+            domain_add(kernel, group->members, expr_all(kernel, group->constraints));
 }
 
 static void add_domain_once(DomainList *domains, Domain *domain) {

@@ -109,6 +109,11 @@ def test_bad_domains(domain, error, expected):
         ("x = 1 {id=a, dep=a}", plm.DependenceError, "waits for itself"),
         ("x = y {id=a}\ny = x {id=b}", plm.DependenceError, "cycle"),
         ("x = 1 {id=a, dep=b}\ny = x {id=b, dep=a}", plm.DependenceError, "cycle"),
+        (
+            "for i\nx[i] = 1\nend\nif a[i] > 0\nfor i\na[i] = 0\nend\nend",
+            plm.DependenceError,
+            "the condition of this branch depends on 'i'",
+        ),
         ("for i\n<> n = 3\nend", plm.DependenceError, "'n' bounds the loop over 'i'"),
         (
             "<> t = a[i] {id=w}\ns = 1 {id=s, dep=w}\nx[i] = t {id=r, dep=s}",

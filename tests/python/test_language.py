@@ -400,3 +400,11 @@ def test_matches_select_statements(within, split):
     text = "f := p[i]\nx[i] = f {id=a1}\ny[i] = p[i] {id=b, tags=t}\nz[i] = 1"
     kernel = plm.split_iname(plm.make_kernel(RANGE, text), "i", 2, within=within)
     assert "".join(name for name in "xyz" if f"{name}[i] =" not in str(kernel)) == split
+
+
+def test_one_domain_may_hold_thousands_of_independent_inames():
+    inames = [f"i{k}" for k in range(5000)]
+    ranges = " and ".join(f"0 <= {iname} < n" for iname in inames)
+    kernel = plm.make_kernel(f"{{ [{', '.join(inames)}] : {ranges} and i9 < i7 < i8 }}", "")
+    assert str(kernel).count("{ [") == 4998
+    assert "{ [i7, i8, i9] :" in str(kernel)

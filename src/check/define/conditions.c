@@ -98,7 +98,8 @@ static Item *new_store(Guarder *guarder, const Choice *choice, const Expr *condi
     Item *store = NEW(scratch(), Item);
     *store = (Item){.statement = statement_new(kernel, NULL, flag->expr, condition),
                     .block = choice->outer,
-                    .options = options};
+                    .options = options,
+                    .is_condition = true};
     store->statement->id = definition_fresh_id(definition, "condition");
     store->statement->place = choice->place;
     FOR_EACH (awaited, first->waits_for)

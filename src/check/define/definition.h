@@ -19,6 +19,7 @@ typedef struct Item {
     SymbolList reads;    /* the variables among those, and the scalars that bound its loops */
     SymbolList inames;   /* of its loops, in no order */
     SymbolList indexing; /* the names in its target's subscripts */
+    bool is_condition;   /* it stores the condition of a branch */
     bool shares_reduction_loop;
 } Item;
 

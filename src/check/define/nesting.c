@@ -16,6 +16,25 @@ static void number_blocks(Definition *definition, int *numbers, const Item *item
     }
 }
 
+/* A stored condition holds one value, so its branch must run in the same loops. */
+static void require_loops_of_conditions(const Item *item) {
+    const Statement *statement = item->statement;
+    FOR_EACH (store, item->waits_for) {
+        if (!store->is_condition)
+            continue;
+        FOR_EACH (loop, store->statement->loops) {
+            int depth = statement_loop_depth(statement, loop.iname);
+            if (depth < 0 || statement->loops.items[depth].block == loop.block)
+                continue;
+            statement_focus(statement);
+            fail(PLM_ERROR_DEPENDENCE,
+                 "the condition of this branch depends on '%s', so it must be inside the 'for' "
+                 "block",
+                 loop.iname->name);
+        }
+    }
+}
+
 /* The latest block over an iname is the one that the statement is in, or the last before it. */
 void assign_blocks(Definition *definition) {
     int *numbers = NEW_ARRAY(scratch(), int, definition->draft->blocks.count);
@@ -28,6 +47,8 @@ void assign_blocks(Definition *definition) {
             int blocks = iname_facts(definition, iname)->loops.count;
             loops[iname_index] = (Loop){iname, blocks ? blocks - 1 : 0, LOOP_OWN};
         }
+        if (item->block->condition_count)
+            require_loops_of_conditions(item);
     }
 }
 
