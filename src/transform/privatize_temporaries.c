@@ -71,13 +71,20 @@ static bool may_see_other_iteration(Kernel *kernel, Access access, Access write,
     const Expr *parts[] = {sides_conflict(kernel, foreign, read),
                            expr_not(kernel, same_iteration(kernel, foreign, inames)),
                            sides_in_order(kernel, foreign, read)};
+    const Expr *exposed = expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
+    if (!formula_is_satisfiable(kernel, exposed))
+        return false;
+    /* One write usually settles it, and a union of many is slow to ask about. */
     const Expr *is_replaced = expr_bool(kernel, false);
-    FOR_EACH (other, accesses)
-        if (other.is_write)
-            is_replaced =
-                expr_or(kernel, is_replaced, overwrites(kernel, other, foreign, read, inames));
-    return !formula_implies(kernel, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0}),
-                            is_replaced);
+    FOR_EACH (other, accesses) {
+        if (!other.is_write)
+            continue;
+        const Expr *is_overwritten = overwrites(kernel, other, foreign, read, inames);
+        if (formula_implies(kernel, exposed, is_overwritten))
+            return false;
+        is_replaced = expr_or(kernel, is_replaced, is_overwritten);
+    }
+    return !formula_implies(kernel, exposed, is_replaced);
 }
 
 static void check_private(Kernel *kernel, AccessList accesses, SymbolList inames) {
