@@ -47,7 +47,7 @@ void assign_blocks(Definition *definition) {
             int blocks = iname_facts(definition, iname)->loops.count;
             loops[iname_index] = (Loop){iname, blocks ? blocks - 1 : 0, LOOP_OWN};
         }
-        if (item->block->condition_count)
+        if (count && item->block->condition_count)
             require_loops_of_conditions(item);
     }
 }
