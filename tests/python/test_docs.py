@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
         "docs/compiling.md",
         "docs/transform-loops.md",
         "docs/transform-data.md",
+        "docs/compute.md",
     ],
 )
 def test_examples_run(page):
