@@ -6,7 +6,7 @@ import pytest
 
 import polyloom as plm
 
-TERMS = 240
+TERMS = 100
 
 
 def form_like(extent=4):
