@@ -163,7 +163,9 @@ void print_temporaries(Printer *printer, SymbolList temporaries, Storage *storag
             declare_array(printer, variable, storage);
         if (!binding->is_read) {
             print_indent(printer);
-            text_printf(printer->text, "(void)%s;\n", binding->name);
+            text_add(printer->text, "(void)");
+            text_add(printer->text, binding->name);
+            text_add(printer->text, ";\n");
         }
     }
     if (storage->on_heap.count)

@@ -16,7 +16,7 @@ const EffortInfo efforts[EFFORT_COUNT] = {
     [EFFORT_LOOPS] = {"PLM_LOOPS",
                       "-O1, -fexpensive-optimizations, -ftree-loop-vectorize, -fpeel-loops,"
                       "-fstrict-aliasing",
-                      "-O2", 1.5e-4},
+                      "-O3", 1.5e-4},
     [EFFORT_STRAIGHT] = {"PLM_STRAIGHT", "-O1, -fexpensive-optimizations", "-O1", 5e-5},
 };
 

@@ -16,7 +16,7 @@ typedef struct Generator {
     uint64_t state;
     plm_builder *builder;
     Text *text;
-    int loops;
+    int loops, scalars;
     int open[DEEPEST], depth;
     int disorder; /* one subscript in this many is not simply a loop's iname */
 } Generator;
@@ -38,7 +38,7 @@ static const char *subscript(Generator *generator, int from_inside) {
 /* A pattern with # where a variable's number goes. */
 static const char *operand(Generator *generator, int rank) {
     if (rank == 0)
-        return pick(generator, 2) ? "s#" : "hidden#";
+        return "s#";
     if (rank == 1)
         return format_string("%s[%s]",
                              (const char *[]){"v#", "v#", "table", "a"}[pick(generator, 4)],
@@ -75,6 +75,27 @@ static void add_statements(Generator *generator) {
         add_filled(generator, patterns[pick(generator, 2)], -1);
 }
 
+static void declare(Generator *generator, const char *name, plm_role role, plm_dtype dtype,
+                    const char *shape, unsigned flags) {
+    plm_builder_declare(generator->builder, name, role, dtype, flags);
+    if (shape)
+        plm_builder_parse_shape(generator->builder, name, shape);
+    else if (role == PLM_TEMPORARY)
+        plm_builder_set_shape(generator->builder, name, 0, NULL);
+}
+
+/* A scalar that only two neighbours use, so that it can be local to a part, unless it carries a
+ * value from one iteration to the next. */
+static void add_short_lived_scalar(Generator *generator) {
+    const char *name = format_string("t%d", generator->scalars++);
+    declare(generator, name, PLM_TEMPORARY, PLM_FLOAT64, NULL, 0);
+    plm_builder_set_initializer(generator->builder, name, PLM_FLOAT64, 0, NULL, &(double){0.5});
+    add_filled(
+        generator,
+        format_string("%s %s x * s#\ns# += %s / 8\n", name, pick(generator, 2) ? "=" : "+=", name),
+        -1);
+}
+
 static void add_block(Generator *generator, int nesting);
 
 static void add_loop(Generator *generator, int nesting) {
@@ -100,19 +121,12 @@ static void add_block(Generator *generator, int nesting) {
             text_add(generator->text, "else\n");
             add_statements(generator);
             text_add(generator->text, "end\n");
-        } else {
+        } else if (pick(generator, 4)) {
             add_statements(generator);
+        } else {
+            add_short_lived_scalar(generator);
         }
     }
-}
-
-static void declare(Generator *generator, const char *name, plm_role role, plm_dtype dtype,
-                    const char *shape, unsigned flags) {
-    plm_builder_declare(generator->builder, name, role, dtype, flags);
-    if (shape)
-        plm_builder_parse_shape(generator->builder, name, shape);
-    else if (role == PLM_TEMPORARY)
-        plm_builder_set_shape(generator->builder, name, 0, NULL);
 }
 
 static void declare_variables(Generator *generator) {
@@ -128,17 +142,13 @@ static void declare_variables(Generator *generator) {
     for (int index = 0; index < VARIABLES; index++) {
         const plm_dtype dtype = pick(generator, 12) ? PLM_FLOAT64 : PLM_FLOAT32;
         const unsigned order = pick(generator, 12) ? 0 : PLM_FORTRAN_ORDER;
-        const char *hidden = format_string("hidden%d", index);
         declare(generator, format_string("s%d", index), PLM_TEMPORARY, dtype, NULL, 0);
         declare(generator, format_string("v%d", index), PLM_TEMPORARY, dtype,
                 pick(generator, 20) ? "3" : "40000", 0);
         declare(generator, format_string("m%d", index), PLM_TEMPORARY, dtype, "3, 3", order);
-        declare(generator, hidden, PLM_TEMPORARY, PLM_FLOAT64, NULL, 0);
-        plm_builder_set_initializer(generator->builder, hidden, PLM_FLOAT64, 0, NULL, &table[0]);
     }
 }
 
-/* The hidden scalars are neither set first nor stored last, so some are local to one part. */
 static void add_all_statements(Generator *generator) {
     plm_builder_add_domain(generator->builder, "{ [p, q] : 0 <= p, q < 3 }");
     for (int index = 0; index < VARIABLES; index++)
