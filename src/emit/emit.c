@@ -116,6 +116,11 @@ static void add_units(Build *build, const Outline *outline, const Text *front, E
     }
 }
 
+static void add_option(Build *build, const char *option) {
+    for (int index = 0; index < build->units.count; index++)
+        PUSH(scratch(), &build->units.items[index].options, option);
+}
+
 static void add_optimised_units(Build *build, Printer *printer, const Outline *outline,
                                 int processors, bool for_clang) {
     const Text *front = print_front(printer, outline);
@@ -124,9 +129,12 @@ static void add_optimised_units(Build *build, Printer *printer, const Outline *o
         int units = affordable < processors ? (int)affordable : processors;
         add_units(build, outline, front, effort, units > 1 ? units : 1, for_clang);
     }
-    if (printer->prelude->is_fast_math && !printer->prelude->minds_non_finite)
-        for (int index = 0; index < build->units.count; index++)
-            PUSH(scratch(), &build->units.items[index].options, "-ffinite-math-only");
+    const Prelude *prelude = printer->prelude;
+    if (prelude->is_fast_math && !prelude->minds_non_finite)
+        add_option(build, "-ffinite-math-only");
+    /* Where gcc 12 vectorises straight-line code, it drops a conversion to float and back. */
+    if (!prelude->is_fast_math && prelude->rounds_to_single && !for_clang)
+        add_option(build, "-fno-tree-slp-vectorize");
 }
 
 Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang) {

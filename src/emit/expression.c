@@ -165,6 +165,8 @@ void print_as(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) 
     } else if (expr->kind == EXPR_SELECT && expr->is_weak && dtypes[dtype].kind >= KIND_REAL) {
         print_select(printer, expr, dtype, level);
     } else {
+        printer->prelude->rounds_to_single |=
+            dtype_part(own) == PLM_FLOAT64 && dtype_part(dtype) == PLM_FLOAT32 && !expr->is_weak;
         print_cast(printer, dtype);
         if (own == PLM_INT8 && dtype == PLM_UINT16) /* tcc leaves out the direct conversion */
             print_cast(printer, PLM_INT32);

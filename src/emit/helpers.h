@@ -32,6 +32,7 @@ typedef struct Prelude {
     const char **library;                           /* likewise, by function and type */
     bool is_fast_math;
     bool minds_non_finite; /* the code names, tests for or passes on infinities or NaNs */
+    bool rounds_to_single;
     bool has_infinity, has_complex, has_vector_math;
 } Prelude;
 

@@ -271,7 +271,7 @@ static void shaping_keeps_the_order_that_matters(void **state) {
 
 static void an_optimiser_can_trust_the_shaped_source(void **state) {
     (void)state;
-    if (compare_seeds(1000, 1006, "-O2") != PLM_OK)
+    if (compare_seeds(1000, 1006, "-O2, -fno-tree-slp-vectorize") != PLM_OK)
         fail_msg("%s", plm_error_message());
 }
 

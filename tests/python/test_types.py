@@ -230,3 +230,11 @@ def test_a_type_travels_backwards_through_a_loop():
     kernel = plm.make_kernel("{ [i] : 0 <= i < n }", text, [*data, ...], seq_dependencies=True)
     kernel = plm.add_and_infer_dtypes(kernel, {"a": np.uint16})
     assert {argument.name: argument.dtype for argument in kernel.args}["out"] == np.uint16
+
+
+@pytest.mark.parametrize(("wide", "narrow"), [("float64", "float32"), ("complex128", "complex64")])
+def test_rounding_to_single_precision_is_not_optimised_away(wide, narrow):
+    kernel = plm.make_kernel("{ [i] : 0 <= i < 2 }", f"out[i] = {wide}({narrow}(a[i]))")
+    a = np.array([0.1, 0.7], wide)
+    program = plm.compile(plm.add_dtypes(kernel, {"a": wide}))
+    np.testing.assert_array_equal(program(a=a)["out"], a.astype(narrow))
