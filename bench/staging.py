@@ -3,6 +3,7 @@
 from ._measure import best_seconds, conclude
 
 # isort: split
+import islpy
 import loopy
 import numpy as np
 
@@ -11,11 +12,18 @@ from examples import stencil_plane_ring, tiled_matmul
 
 TARGET = 10
 
+# loopy 2025.2 calls this method, which islpy 2026 no longer has.
+islpy.Aff.is_equal = lambda left, right: islpy.PwAff.from_aff(left).is_equal(
+    islpy.PwAff.from_aff(right)
+)
+
 
 def loopy_tiles(example, inputs, inames, priority):
+    # loopy takes a statement on one line, and merges rules whose bodies are equal.
+    statements = example.STATEMENTS.replace("(\n", "(").replace("u[p,", "1.0 * u[p,")
     kernel = loopy.make_kernel(
         example.DOMAIN,
-        example.STATEMENTS.replace("(\n", "("),
+        statements,
         target=loopy.CTarget(),
         lang_version=(2018, 2),
     )

@@ -12,7 +12,7 @@ TILE = 16
 DOMAIN = "{ [i, j, k, d] : 2 <= i, j, k < n - 2 and -2 <= d <= 2 }"
 STATEMENTS = """
     across(x, y, z) := u[x, y, z]
-    along(x, y, z) := u[x, y, z]
+    along(p, q, r) := u[p, q, r]
     out[i - 2, j - 2, k - 2] = sum(d, c[d + 2] * (
         along(i + d, j, k) + across(i, j + d, k) + across(i, j, k + d)))
 """

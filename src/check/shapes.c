@@ -66,9 +66,20 @@ static bool runs_over_boxes(Inference *inference, Access access) {
     return true;
 }
 
+static bool has_division(const Expr *expr) {
+    bool is_found = expr->kind == EXPR_FLOOR_DIVIDE || expr->kind == EXPR_MODULO;
+    for (int arg = 0; !is_found && arg < expr->count; arg++)
+        is_found = has_division(expr->args[arg]);
+    return is_found;
+}
+
+/* Divisibility is left out, or isl would spell the extent n as 4*(n // 4). */
 static Instances assumed_instances(Kernel *kernel, Access access) {
     Instances instances = instances_of(kernel, access.statement, access.context);
-    instances.condition = expr_and(kernel, instances.condition, kernel->assumptions);
+    ExprList assumptions = expr_conjuncts(kernel->assumptions);
+    FOR_EACH (assumption, assumptions)
+        if (!has_division(assumption))
+            instances.condition = expr_and(kernel, instances.condition, assumption);
     instances_hide_data(&instances, access.expr);
     return instances;
 }
