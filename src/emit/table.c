@@ -56,7 +56,7 @@ static const char *values_in_layout(Kernel *kernel, const Variable *variable, in
     if (!variable->strides && !variable->offset && !variable->nesting &&
         !(variable->flags & PLM_FORTRAN_ORDER))
         return variable->initializer;
-    int64_t strides[PLM_MAX_RANK];
+    int64_t *strides = NEW_ARRAY(scratch(), int64_t, variable->rank);
     for (int axis = 0; axis < variable->rank; axis++)
         strides[axis] = variable_stride(kernel, variable, axis)->integer;
     char *values = arena_alloc(scratch(), (size_t)elements, size);

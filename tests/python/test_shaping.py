@@ -63,10 +63,10 @@ def test_a_program_of_several_units_gives_the_same_bits():
 
 
 def test_a_large_frame_is_on_the_heap():
-    kernel, values = form_like(30), form_values(30)
+    kernel, values = form_like(40), form_values(40)
     assert plm.generate_code(kernel, shaped=True).header == plm.generate_code(kernel).header
     assert plain_c.run(kernel, values, shaped=True) == 0
-    np.testing.assert_array_equal(values["out"], form_answer(30))
+    np.testing.assert_array_equal(values["out"], form_answer(40))
 
 
 def test_a_host_can_rename_and_join_shaped_sources():
