@@ -26,10 +26,8 @@ static const Expr *base_of(Kernel *kernel, const Variable *array, int axis) {
 
 static bool boxes_prove(Checker *checker, const Variable *array, int axis, const Expr *index,
                         Extreme extreme) {
-    Kernel *kernel = checker->kernel;
-    if (index->kind == EXPR_MODULO && expr_is_affine(index))
-        index =
-            extreme == EXTREME_MIN ? expr_int(kernel, 0) : index_offset(kernel, index->args[1], -1);
+    const Expr *remainder = remainder_reach(checker->kernel, index, extreme);
+    index = remainder ? remainder : index;
     Affine excess;
     if (!boxes_reach(&excess, &checker->boxes, index, extreme))
         return false;
@@ -80,11 +78,50 @@ static _Noreturn void refuse(Kernel *kernel, const Expr *access, const Expr *vio
          point_string(names, values));
 }
 
+static void require_inside(Checker *checker, Access access, const Expr *condition) {
+    require(checker, condition,
+            format_string("%s in statement '%s' would be out of the bounds of %s",
+                          expr_string(access.expr), access.statement->id,
+                          bounds_string(checker->kernel, access.expr->symbol->variable)));
+}
+
+/* isl takes neither a[i*n + j] nor an extent m*n, but a call can compare the ends. */
+static bool check_nonlinear_axes(Checker *checker, Access access) {
+    Kernel *kernel = checker->kernel;
+    const Variable *array = access.expr->symbol->variable;
+    bool has_any = false;
+    for (int axis = 0; axis < array->rank; axis++) {
+        const Expr *index = access.expr->args[axis];
+        if ((index->holds & HAS_INDEX) ||
+            (expr_is_affine(index) && expr_is_affine(array->shape[axis])))
+            continue;
+        has_any = true;
+        Instances instances = instances_of(kernel, access.statement, access.context);
+        instances_hide_data(&instances, index);
+        Box range = {remainder_reach(kernel, index, EXTREME_MIN),
+                     remainder_reach(kernel, index, EXTREME_MAX)};
+        if (!(range.lower && !expr_is_affine(index)) &&
+            !polynomial_reach(&range, kernel, &instances, index))
+            continue;
+        const Expr *base = base_of(kernel, array, axis);
+        const Expr *inside =
+            expr_and(kernel, expr_binary(kernel, EXPR_GREATER_EQUAL, range.lower, base),
+                     expr_binary(kernel, EXPR_LESS, range.upper,
+                                 index_add(kernel, base, 1, array->shape[axis])));
+        const Expr *runs =
+            formula_project(kernel, instances.condition, instances_names(&instances), NULL);
+        require_inside(checker, access, expr_or(kernel, expr_not(kernel, runs), inside));
+    }
+    return has_any;
+}
+
 static void check_access(Checker *checker, Access access) {
     Kernel *kernel = checker->kernel;
     const Expr *outside = outside_condition(checker, access.expr);
+    bool is_nonlinear = check_nonlinear_axes(checker, access);
     if (expr_is_bool(outside, false)) {
-        table_set(&checker->proved, access.expr, access.expr);
+        if (!is_nonlinear)
+            table_set(&checker->proved, access.expr, access.expr);
         return;
     }
     Instances instances = instances_of(kernel, access.statement, access.context);
@@ -96,10 +133,7 @@ static void check_access(Checker *checker, Access access) {
     SymbolList names = instances_names(&instances);
     const Expr *bad_sizes = formula_project(kernel, violation, names, kernel->assumptions);
     if (!formula_implies(kernel, runs, bad_sizes)) {
-        require(checker, expr_not(kernel, bad_sizes),
-                format_string("%s in statement '%s' would be out of the bounds of %s",
-                              expr_string(access.expr), access.statement->id,
-                              bounds_string(kernel, access.expr->symbol->variable)));
+        require_inside(checker, access, expr_not(kernel, bad_sizes));
         return;
     }
     /* Data may be what keeps the access within bounds. */

@@ -1,8 +1,9 @@
-/* How far a subscript reaches while its inames stay in boxes, without asking isl. */
+/* How far a subscript reaches in the cases that isl is too slow for, or cannot take. */
 #ifndef PLM_CHECK_REACH_H
 #define PLM_CHECK_REACH_H
 
 #include "base/table.h"
+#include "ir/access.h"
 #include "ir/affine.h"
 #include "ir/domain.h"
 #include "poly/formula.h"
@@ -18,5 +19,11 @@ const Box *boxes_find(Boxes *boxes, const Symbol *iname);
 /* The extreme of `index` over the boxes of its inames, in terms of scalar arguments.
  * False unless it is linear in such inames and arguments. */
 bool boxes_reach(Affine *out, Boxes *boxes, const Expr *index, Extreme extreme);
+/* For e % d, where d is affine in sizes, 0 or d - 1; for any other index, NULL. */
+const Expr *remainder_reach(Kernel *kernel, const Expr *index, Extreme extreme);
+
+/* The range of a subscript that multiplies inames by sizes, as i*n + j does, in terms of sizes.
+ * It holds where the instances exist. False if it cannot be given exactly. */
+bool polynomial_reach(Box *out, Kernel *kernel, const Instances *instances, const Expr *index);
 
 #endif

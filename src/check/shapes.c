@@ -92,13 +92,15 @@ static const Expr *reach_of(bool *is_unknown, Inference *inference, Access acces
     Affine form;
     if (runs_over_boxes(inference, access) && boxes_reach(&form, &inference->boxes, index, extreme))
         return affine_expr(kernel, &form);
-    if (!expr_is_affine(index)) {
+    bool is_affine = expr_is_affine(index);
+    const Expr *remainder = remainder_reach(kernel, index, extreme);
+    if (remainder &&
+        (symbol_is_temporary(access.expr->symbol) || !(is_affine || index->holds & HAS_INDEX)))
+        return remainder;
+    if (!is_affine) {
         *is_unknown = true;
         return NULL;
     }
-    if (symbol_is_temporary(access.expr->symbol) && index->kind == EXPR_MODULO)
-        return extreme == EXTREME_MIN ? expr_int(kernel, 0)
-                                      : index_offset(kernel, index->args[1], -1);
     /* A fill's loops are the hull of its guard already. */
     if (access.statement->rule && access.is_write)
         access.context = NULL;
@@ -112,7 +114,12 @@ static const Expr *reach_of(bool *is_unknown, Inference *inference, Access acces
     const Expr *reach = formula_extreme(&is_empty, kernel, instances.condition,
                                         instances_names(&instances), index, extreme);
     *is_unknown |= !reach && !is_empty;
-    return reach;
+    if (!reach || !has_division(reach) || !has_division(instances.condition))
+        return reach;
+    /* Every other i below n still spans n, whatever the parity of n. */
+    const Expr *unstrided = formula_extreme(NULL, kernel, formula_hull(kernel, instances.condition),
+                                            instances_names(&instances), index, extreme);
+    return unstrided && !has_division(unstrided) ? unstrided : reach;
 }
 
 static void add_candidate(ReachList *edges, Reach edge, Extreme extreme) {

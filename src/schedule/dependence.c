@@ -43,6 +43,69 @@ EventList timeline_events(const Timeline *timeline, const Symbol *variable) {
     return variable->id < timeline->symbol_count ? timeline->events[variable->id] : (EventList){0};
 }
 
+static bool differ_only_in_position(ExprList one, ExprList other) {
+    return one.count == other.count &&
+           memcmp(one.items, other.items, (size_t)(one.count - 1) * sizeof *one.items) == 0;
+}
+
+EventList events_without_repeats(EventList events, const int *kinds) {
+    enum { KIND_COUNT = 16 };
+    EventList kept = {0};
+    Table repeats = {0}; /* to the list of that access's events in the current body */
+    bool *is_dropped = NEW_ARRAY(scratch(), bool, events.count);
+    FOR_EACH (event, events) {
+        const Event *previous = &events.items[event_index - (event_index > 0)];
+        if (!differ_only_in_position(event.actual, previous->actual) ||
+            !differ_only_in_position(event.reference, previous->reference) ||
+            event.reference.items[event.reference.count - 1]->integer <
+                previous->reference.items[event.reference.count - 1]->integer)
+            repeats = (Table){0};
+        if (event.access.context)
+            continue;
+        uint64_t kind = 2 * (uint64_t)(kinds ? kinds[event_index] + 1 : 0) + event.access.is_write;
+        uint64_t key = (event.access.expr->id + (uint64_t)1) * KIND_COUNT + kind;
+        IntList *seen = table_get_number(&repeats, key);
+        if (!seen)
+            table_set_number(&repeats, key, seen = NEW(scratch(), IntList));
+        if (seen->count > 1)
+            is_dropped[seen->items[--seen->count]] = true;
+        PUSH(scratch(), seen, event_index);
+    }
+    FOR_EACH (event, events)
+        if (!is_dropped[event_index])
+            PUSH(scratch(), &kept, event);
+    return kept;
+}
+
+static int64_t common_divisor(int64_t divisor, const Affine *form) {
+    for (int position = 0; position < form->count; position++)
+        for (int64_t other = form->terms[position].coefficient; other;) {
+            int64_t remainder = divisor % other;
+            divisor = other;
+            other = remainder;
+        }
+    return divisor;
+}
+
+bool events_may_meet(Event one, Event other) {
+    for (int axis = 0; axis < one.access.expr->count; axis++) {
+        const Expr *indices[] = {one.access.expr->args[axis], other.access.expr->args[axis]};
+        if (indices[0] == indices[1] || !expr_is_affine(indices[0]) || !expr_is_affine(indices[1]))
+            continue;
+        Affine left;
+        Affine right;
+        affine_init(&left, 0);
+        affine_add(&left, indices[0], 1);
+        affine_init(&right, left.constant);
+        affine_add(&right, indices[1], -1);
+        int64_t divisor = common_divisor(common_divisor(0, &left), &right);
+        if (!left.overflowed && !right.overflowed && divisor != -1 &&
+            (divisor ? right.constant % divisor : right.constant))
+            return false;
+    }
+    return true;
+}
+
 const Expr *side_expr(Side *side, const Expr *expr) {
     return rewrite(&side->priming, expr);
 }

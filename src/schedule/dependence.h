@@ -25,6 +25,13 @@ typedef struct Timeline {
 Timeline timeline_of(Kernel *kernel, StatementList statements, View view, bool from_origins);
 EventList timeline_events(const Timeline *timeline, const Symbol *variable);
 
+/* Of the events that repeat one access within one loop body, only the first and the last, since a
+ * dependence with one between them implies one with either. `kinds` tells apart more, or is NULL.
+ */
+EventList events_without_repeats(EventList events, const int *kinds);
+/* False if the subscripts differ whatever the inames are, as 3*i and 3*j + 1 do. */
+bool events_may_meet(Event one, Event other);
+
 /* The instances of an event, with its names primed `primes` times. */
 typedef struct Side {
     Event event;

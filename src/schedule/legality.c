@@ -62,7 +62,7 @@ static Violation find_reversal(Kernel *kernel, Side *first, Side *second, int co
 
 static Violation check_pair(Kernel *kernel, Event one, Event other, int private_loops) {
     int depth = unchanged_depth(one, other);
-    if (depth < 0)
+    if (depth < 0 || !events_may_meet(one, other))
         return (Violation){0};
     depth = private_loops > depth ? private_loops : depth;
     Side *first = side_of(kernel, one, 0);
@@ -85,11 +85,17 @@ static int64_t *earliest_origins(EventList events) {
     return earliest;
 }
 
-static Violation find_violation(const Schedule *schedule, EventList events, int private_loops) {
-    const int64_t *earliest = earliest_origins(events);
+static int *foldings_of(const Schedule *schedule, EventList events) {
     int *foldings = NEW_ARRAY(scratch(), int, events.count);
     FOR_EACH (event, events)
         foldings[event_index] = folding_of(schedule, event);
+    return foldings;
+}
+
+static Violation find_violation(const Schedule *schedule, EventList events, int private_loops) {
+    events = events_without_repeats(events, foldings_of(schedule, events));
+    const int *foldings = foldings_of(schedule, events);
+    const int64_t *earliest = earliest_origins(events);
     FOR_EACH (one, events) {
         job_poll();
         for (int index = one_index; index < events.count; index++) {

@@ -1,4 +1,5 @@
 /* Loops that are tagged as parallel must have independent iterations. */
+#include "ir/affine.h"
 #include "ir/domain.h"
 #include "poly/formula.h"
 #include "schedule/dependence.h"
@@ -61,12 +62,30 @@ static bool is_private_to(Subject *subject, int depth) {
     return depth < subject->private_loops;
 }
 
+/* Whether a subscript that both accesses have gives each iteration elements of its own. */
+static bool is_partitioned(Event one, Event other, int depth) {
+    const Statement *statement = one.access.statement;
+    for (int axis = 0; axis < one.access.expr->count; axis++) {
+        const Expr *index = one.access.expr->args[axis];
+        if (index != other.access.expr->args[axis] || !expr_is_affine(index))
+            continue;
+        Affine form;
+        affine_init(&form, 0);
+        affine_add(&form, index, 1);
+        if (!form.overflowed && form.count == 1 &&
+            form.terms[0].atom == statement->loops.items[depth].iname->expr)
+            return true;
+    }
+    return false;
+}
+
 static void check_pair(Subject *subject, Event one, Event other) {
     Kernel *kernel = subject->timeline->kernel;
     int shared = times_shared_depth(one.actual, other.actual);
     for (int depth = 0; depth < shared; depth++) {
         if (!is_parallel(one.access.statement->loops.items[depth].iname) ||
-            is_private_to(subject, depth))
+            is_partitioned(one, other, depth) || is_private_to(subject, depth) ||
+            !events_may_meet(one, other))
             continue;
         Side *first = side_of(kernel, one, 0);
         Side *second = side_of(kernel, other, 1);
@@ -81,7 +100,7 @@ void check_parallel_loops(Schedule *schedule) {
     Timeline timeline = timeline_of(schedule->kernel, schedule->statements, VIEW_BUFFERS, false);
     FOR_EACH (variable, timeline.variables) {
         Subject subject = {&timeline, variable, -1};
-        EventList events = timeline_events(&timeline, variable);
+        EventList events = events_without_repeats(timeline_events(&timeline, variable), NULL);
         FOR_EACH (one, events)
             for (int index = one_index; index < events.count; index++) {
                 Event other = events.items[index];

@@ -100,3 +100,37 @@ def test_parentheses_in_a_domain_do_not_tie_its_inames_together():
     ]
     out = compile_quickly(make(domains, "out[i, j] = 1 + sum(k, 1)"))()["out"]
     assert out.tolist() == [[2, 2], [1, 1], [2, 2]]
+
+
+def typed(domain, statements, **options):
+    kernel = plm.make_kernel(domain, statements, **options)
+    return plm.add_dtypes(kernel, {"a": np.float64})
+
+
+@pytest.mark.parametrize("length", [None, 2])
+def test_flattened_subscript_is_checked_at_the_call(length):
+    kernel = typed("{ [i, j] : 0 <= i < m and 0 <= j < n }", "out[i, j] = a[i*n + j]")
+    run = plm.compile(plm.split_iname(kernel, "j", length) if length else kernel)
+    a = np.arange(6.0)
+    assert np.array_equal(run(a=a, m=2, n=3)["out"], a.reshape(2, 3))
+    assert run(a=a[:0], m=0, n=3)["out"].size == 0
+    with pytest.raises(plm.ArgumentError, match="out of the bounds of 'a'"):
+        run(a=a[:5], m=2, n=3)
+
+
+def test_periodic_subscript_spans_its_period():
+    a = np.arange(5.0)
+    run = plm.compile(typed("{ [i] : 0 <= i < n }", "out[i] = a[(i + 1) % n]"))
+    assert np.array_equal(run(a=a)["out"], np.roll(a, -1))
+
+
+@pytest.mark.parametrize("n", [5, 6])
+def test_stride_does_not_shorten_an_extent_of_run_time_size(n):
+    a = np.arange(1.0, n + 1)
+    run = plm.compile(typed("{ [i] : 0 <= i < n and i mod 2 = 0 }", "out[i] = a[i]"))
+    assert np.array_equal(run(a=a)["out"], np.where(np.arange(n) % 2, 0, a))
+
+
+def test_divisibility_does_not_enter_an_extent():
+    kernel = typed("{ [i] : 0 <= i < n }", "out[i] = a[i] {if=i > 0}", assumptions="n mod 4 = 0")
+    assert {argument.shape for argument in kernel.args if argument.shape} == {("n",)}
