@@ -149,6 +149,9 @@ static const Expr *within_array(Kernel *kernel, const Expr *element) {
         if (!array->shape[axis] || !expr_is_affine(array->shape[axis]))
             fail(PLM_ERROR_SHAPE, "data decide what is used of '%s', so it needs an affine shape",
                  element->symbol->name);
+        SymbolList sizes = expr_symbols(array->shape[axis]);
+        FOR_EACH (size, sizes)
+            expose_size(kernel, size);
         const Expr *base = variable_base(kernel, array, axis);
         const Expr *end = index_add(kernel, base, 1, array->shape[axis]);
         inside = expr_and(kernel, inside,

@@ -5,8 +5,7 @@ import collections
 import multiprocessing
 import re
 import signal
-
-import pytest
+import time
 
 from . import properties
 from .harness import compare
@@ -17,7 +16,8 @@ CASES = {
     "typed": properties.typed_case,
     "transformed": properties.untransformed_case,
 }
-SECONDS_FOR_A_CASE = 4
+SECONDS_FOR_A_CASE = 2
+SECONDS_TO_SHRINK = 20
 
 
 class Worker:
@@ -41,7 +41,7 @@ class Worker:
             try:
                 function(pipe.send, *arguments)
                 pipe.send(None)
-            except (Exception, pytest.fail.Exception) as error:
+            except Exception as error:
                 pipe.send(f"{type(error).__name__}: {error}")
 
     def run(self, function, *arguments):
@@ -93,7 +93,11 @@ def report(worker, options, case, kind):
     def failure_of(case):
         return worker.run(replay, case, options)[1] or ""
 
-    case = shrink(case, lambda smaller: kind_of(failure_of(smaller)) == kind)
+    def still_fails(case):
+        return time.monotonic() < deadline and kind_of(failure_of(case)) == kind
+
+    deadline = time.monotonic() + SECONDS_TO_SHRINK
+    case = shrink(case, still_fails)
     print(failure_of(case), case, "", sep="\n", flush=True)
 
 
@@ -111,13 +115,13 @@ def main():
     for seed in range(options.first, options.first + options.count):
         case, failure = try_seed(worker, options, seed, refusals)
         if failure:
+            print(f"seed {seed}: {kind_of(failure)}", flush=True)
             failures[kind_of(failure)].append(seed)
             if len(failures[kind_of(failure)]) <= options.examples:
                 report(worker, options, case, kind_of(failure))
     for (name, reason), count in sorted(refusals.items()) if options.refusals else ():
         print(f"{count:5} {name}: {reason}")
-    for kind, seeds in failures.items():
-        print(f"{len(seeds)} times {kind}: seeds {seeds[:10]}")
+    print(f"{sum(map(len, failures.values()))} of {options.count} cases failed")
     raise SystemExit(bool(failures))
 
 

@@ -89,11 +89,15 @@ class Generator:
         for name in SIZES:
             variables[name] = Variable("value", np.dtype(choice(["int32", "int64"])))
 
-    def kernel(self):
+    def kernel(self, most_inames=20):
         """Kernels of one generator agree in their arguments, and may have inames in common."""
-        self.rule_needs.clear()
-        self.model.body = self.block(Scope(), self.random.randint(1, 2), loop_chance=0.9)
-        return pruned(self.model)
+        known = self.ranges
+        while True:
+            self.ranges, self.rule_needs = {**known}, {}
+            self.model.body = self.block(Scope(), self.random.choice([1, 1, 2]), loop_chance=0.9)
+            model = pruned(self.model)
+            if 0 < len(model.inames) <= most_inames:
+                return model
 
     def chance(self, probability):
         return self.random.random() < probability

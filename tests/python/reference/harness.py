@@ -5,11 +5,11 @@ import ctypes
 import mmap
 import os
 import random
+import re
 import shutil
 from dataclasses import dataclass, field
 
 import numpy as np
-import pytest
 
 import polyloom as plm
 
@@ -73,7 +73,7 @@ def reporting(case):
     """Adds the case to any failure."""
     try:
         yield
-    except (Exception, pytest.fail.Exception) as error:
+    except Exception as error:
         raise AssertionError(f"{type(error).__name__}: {error}\n{case}") from error
 
 
@@ -180,6 +180,18 @@ def is_outreached(case, name, array, reach):
     return np.any(np.greater(reach, array.shape[-len(reach) :]))
 
 
+def call_unless_too_small(case, program, arguments):
+    """An inferred extent need not serve the sizes at which its furthest access does not happen."""
+    try:
+        program(**arguments)
+    except plm.ArgumentError as error:
+        found = re.search(r"out of the bounds of '(\w+)'", str(error))
+        if not (found and found[1] in case.arguments and case.arguments[found[1]].is_inferred):
+            raise
+        return False
+    return True
+
+
 def compare_run(case, program, run):
     inputs = draw_arguments(case, run)
     expected, reaches = interpret(case, inputs)
@@ -192,12 +204,10 @@ def compare_run(case, program, run):
             passed[name] = fenced(values, layout_of(case, name), at_end=(run + case.seed) % 2 == 0)
         elif name in inputs:
             passed[name] = inputs[name][()]
-    if any(is_outreached(case, name, passed.get(name), reach) for name, reach in reaches):
-        # An inferred extent need not serve the sizes at which its furthest access does not happen.
-        with pytest.raises(plm.ArgumentError):
-            program(**passed)
+    if not call_unless_too_small(case, program, passed):
         return False
-    program(**passed)
+    for name, reach in reaches:
+        assert not is_outreached(case, name, passed.get(name), reach), f"{name} needs {reach}"
     sizes = {name: int(inputs[name]) for name in SIZES if name in inputs}
     for name, window in windows.items():
         wanted = as_passed(case, name, expected[name])[window]

@@ -54,7 +54,7 @@ class Tally:
 def untransformed_case(seed):
     random = random_for("transformed", seed)
     generator = Generator(random, REAL_DTYPES if seed % 10 == 0 else random.choice(PLAIN_DTYPES))
-    return Case(seed, [generator.kernel() for _ in range(1 + (seed % 7 == 0))])
+    return Case(seed, [generator.kernel(most_inames=5) for _ in range(1 + (seed % 7 == 0))])
 
 
 def transform(case, tally, on_step=lambda case: None):
