@@ -65,9 +65,12 @@ static void replace_loops(Kernel *kernel, Statement *statement, Replacement repl
 
 static void replace_domains(Kernel *kernel, Replacement replacement) {
     Domain *host = NULL;
+    SymbolList merged = {0};
     int kept = 0;
     FOR_EACH (domain, kernel->domains) {
         bool is_replaced = symbols_first_shared(domain->inames, replacement.old_inames);
+        if (is_replaced)
+            symbols_add_all(&merged, domain->inames);
         if (is_replaced && host) {
             host->condition = expr_and(kernel, host->condition, domain->condition);
             continue;
@@ -78,10 +81,10 @@ static void replace_domains(Kernel *kernel, Replacement replacement) {
     }
     kernel->domains.count = kept;
     ENSURE(host);
-    SymbolList inames = replace_in_list(host->inames, replacement);
+    SymbolList inames = replace_in_list(merged, replacement);
     host->inames = LIST_COPY(&kernel->arena, inames);
     host->condition = expr_and(kernel, replacement.condition, host->condition);
-    FOR_EACH (iname, replacement.new_inames)
+    FOR_EACH (iname, inames)
         iname->iname->domain = host;
 }
 
