@@ -37,7 +37,8 @@ static SymbolList subscript_inames(const Statement *statement) {
 static Link link_to(const Definition *definition, Access write, Access read) {
     if (!access_is_static(read))
         fail(PLM_ERROR_TRANSFORM, "data decide which element %s is", expr_string(read.expr));
-    Link link = {.write = write, .read = read};
+    int depth = write.statement->loops.count;
+    Link link = {write, read, {NEW_ARRAY(scratch(), const Expr *, depth), depth, depth}};
     SymbolList scope = context_inames(read.statement, read.context);
     FOR_EACH (loop, write.statement->loops) {
         int axis = symbols_find(definition->subscripts, loop.iname);
@@ -45,7 +46,7 @@ static Link link_to(const Definition *definition, Access write, Access read) {
             fail(PLM_ERROR_TRANSFORM,
                  "it reads '%s' outside the loop '%s' in which that is written",
                  definition->variable->name, loop.iname->name);
-        PUSH(scratch(), &link.values, axis < 0 ? loop.iname->expr : read.expr->args[axis]);
+        link.values.items[loop_index] = axis < 0 ? loop.iname->expr : read.expr->args[axis];
     }
     return link;
 }

@@ -39,10 +39,10 @@ static SymbolList input_inames(Kernel *kernel, Reading map) {
 
 /* An output that is to take over an input's name has another one until that is retired. */
 static SymbolList output_inames(Kernel *kernel, Reading map, SymbolList inputs) {
-    SymbolList inames = {0};
+    SymbolList inames = LIST_COPY(scratch(), map.outputs);
     FOR_EACH (name, map.output_names) {
         bool waits = !name || symbols_find(inputs, symbol_find(kernel, name)) >= 0;
-        PUSH(scratch(), &inames, iname_new(kernel, waits ? NULL : name, name ? name : "mapped"));
+        inames.items[name_index] = iname_new(kernel, waits ? NULL : name, name ? name : "mapped");
     }
     return inames;
 }
@@ -56,11 +56,11 @@ static const Expr *renamed(Kernel *kernel, const Expr *formula, SymbolList from,
 
 /* Whether the formula's other names leave at most one choice for these. */
 static bool determines(Kernel *kernel, const Expr *formula, SymbolList symbols) {
-    SymbolList others = {0};
+    SymbolList others = LIST_COPY(scratch(), symbols);
     const Expr *same = expr_bool(kernel, true);
     FOR_EACH (symbol, symbols) {
         Symbol *other = symbol_unknown(kernel);
-        PUSH(scratch(), &others, other);
+        others.items[symbol_index] = other;
         same = expr_and(kernel, same, expr_binary(kernel, EXPR_EQUAL, symbol->expr, other->expr));
     }
     return formula_implies(

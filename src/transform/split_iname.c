@@ -9,8 +9,8 @@
 #include "transform/names.h"
 #include "transform/tighten.h"
 
-/* Chunks of a run-time length are one case each for isl. */
-enum { MOST_RUN_TIME_CHUNKS = 64 };
+/* Chunks of a run-time length are one case each for isl, whose work grows steeply with them. */
+enum { MOST_RUN_TIME_CHUNKS = 8 };
 
 typedef struct Parts {
     Symbol *whole, *outer, *inner;
@@ -40,17 +40,23 @@ static Parts parts_new(Kernel *kernel, Split split) {
     return parts;
 }
 
-/* Sets whole = start + inner, where 0 <= inner < length. */
-static void replace_by_parts(Kernel *kernel, Parts parts, const Expr *start, const Expr *length,
-                             const Expr *outer_range) {
-    const Expr *value = index_add(kernel, start, 1, parts.inner->expr);
-    const Expr *inner_range =
-        iname_between(kernel, expr_int(kernel, 0), parts.inner, index_offset(kernel, length, -1));
+static void replace_by_parts(Kernel *kernel, Parts parts, const Expr *value,
+                             const Expr *condition) {
     Symbol *inames[] = {parts.outer, parts.inner};
     replace_inames(kernel, (Replacement){.old_inames = symbols_of(parts.whole),
                                          .new_inames = {inames, 2, 2},
                                          .values = {&value, 1, 1},
-                                         .condition = expr_and(kernel, outer_range, inner_range)});
+                                         .condition = condition});
+}
+
+/* Sets whole = start + length*outer + inner, where 0 <= inner < length. */
+static void replace_by_tiles(Kernel *kernel, Parts parts, const Expr *start, int64_t length,
+                             const Expr *outer_range) {
+    const Expr *corner = index_add(kernel, start, length, parts.outer->expr);
+    const Expr *inner_range =
+        iname_between(kernel, expr_int(kernel, 0), parts.inner, expr_int(kernel, length - 1));
+    replace_by_parts(kernel, parts, index_add(kernel, corner, 1, parts.inner->expr),
+                     expr_and(kernel, outer_range, inner_range));
     domain_tighten(kernel, parts.inner->iname->domain);
     if (iname_is_independent(parts.inner))
         iname_detach(kernel, parts.inner);
@@ -60,9 +66,7 @@ void split_iname(Kernel *kernel, Split split, int64_t length) {
     if (length < 1)
         fail(PLM_ERROR_TRANSFORM, "cannot split '%s' into loops of length %lld", split.iname,
              (long long)length);
-    Parts parts = parts_new(kernel, split);
-    const Expr *size = expr_int(kernel, length);
-    replace_by_parts(kernel, parts, index_multiply(kernel, size, parts.outer->expr), size, NULL);
+    replace_by_tiles(kernel, parts_new(kernel, split), expr_int(kernel, 0), length, NULL);
 }
 
 /* The iname's lowest and highest values over all iterations of the other loops. */
@@ -85,16 +89,33 @@ static Box overall_range(Kernel *kernel, Symbol *iname) {
     return box;
 }
 
-/* outer * length for first <= outer <= last, by cases so that it is affine. */
-static const Expr *chunk_start(Kernel *kernel, const Symbol *outer, const Expr *length,
-                               int64_t first, int64_t last) {
-    if (first == last)
-        return index_multiply(kernel, expr_int(kernel, first), length);
-    int64_t middle = (first + last) / 2;
-    return expr_select(kernel,
-                       expr_binary(kernel, EXPR_LESS_EQUAL, outer->expr, expr_int(kernel, middle)),
-                       chunk_start(kernel, outer, length, first, middle),
-                       chunk_start(kernel, outer, length, middle + 1, last));
+static const Expr *chunk_numbers(Kernel *kernel, Parts parts, int64_t count) {
+    return iname_between(kernel, expr_int(kernel, 0), parts.outer, expr_int(kernel, count - 1));
+}
+
+/* That outer * length <= inner - lower < (outer + 1) * length. With a run-time length this is only
+ * affine case by case. */
+static const Expr *chunk_cases(Kernel *kernel, Parts parts, const Expr *lower, const Expr *length,
+                               int64_t count) {
+    const Expr *zero = expr_int(kernel, 0), *cases = expr_bool(kernel, false);
+    const Expr *place = index_add(kernel, parts.inner->expr, -1, lower);
+    for (int64_t chunk = 0; chunk < count; chunk++) {
+        const Expr *share[] = {
+            expr_binary(kernel, EXPR_EQUAL, parts.outer->expr, expr_int(kernel, chunk)),
+            expr_binary(kernel, EXPR_LESS_EQUAL, index_add(kernel, zero, chunk, length), place),
+            expr_binary(kernel, EXPR_LESS, place, index_add(kernel, zero, chunk + 1, length))};
+        cases = expr_or(kernel, cases, expr_all(kernel, (ExprList){share, COUNT_OF(share), 0}));
+    }
+    return cases;
+}
+
+/* The inner loop keeps the iname's own values, so that no subscript has cases. */
+static void replace_by_run_time_chunks(Kernel *kernel, Parts parts, const Expr *lower,
+                                       const Expr *length, int64_t count) {
+    replace_by_parts(kernel, parts, parts.inner->expr,
+                     chunk_cases(kernel, parts, lower, length, count));
+    symbols_remove(&parts.outer->iname->domain->inames, parts.outer);
+    domain_add(kernel, symbols_of(parts.outer), chunk_numbers(kernel, parts, count));
 }
 
 void chunk_iname(Kernel *kernel, Split split, int64_t count) {
@@ -107,15 +128,14 @@ void chunk_iname(Kernel *kernel, Split split, int64_t count) {
         index_offset(kernel, index_add(kernel, range.upper, -1, range.lower), count);
     const Expr *length = index_simplify(
         kernel, expr_binary(kernel, EXPR_FLOOR_DIVIDE, padded, expr_int(kernel, count)));
-    if (length->kind == EXPR_INT && length->integer < 1)
-        length = expr_int(kernel, 1);
-    if (length->kind != EXPR_INT && count > MOST_RUN_TIME_CHUNKS)
-        fail(PLM_ERROR_LIMIT, "'%s' has a run-time length, so it takes at most %d chunks",
+    if (length->kind == EXPR_INT)
+        replace_by_tiles(kernel, parts, range.lower, length->integer < 1 ? 1 : length->integer,
+                         chunk_numbers(kernel, parts, count));
+    else if (count <= MOST_RUN_TIME_CHUNKS)
+        replace_by_run_time_chunks(kernel, parts, range.lower, length, count);
+    else
+        fail(PLM_ERROR_LIMIT,
+             "'%s' has a run-time length, so it takes at most %d chunks; fix its size first, or "
+             "use split_iname",
              split.iname, MOST_RUN_TIME_CHUNKS);
-    const Expr *start = length->kind == EXPR_INT
-                            ? index_multiply(kernel, length, parts.outer->expr)
-                            : chunk_start(kernel, parts.outer, length, 0, count - 1);
-    replace_by_parts(
-        kernel, parts, index_add(kernel, range.lower, 1, start), length,
-        iname_between(kernel, expr_int(kernel, 0), parts.outer, expr_int(kernel, count - 1)));
 }

@@ -39,13 +39,13 @@ void rename_iname(Kernel *kernel, const char *old_name, const char *new_name, bo
 /* `names`, `suffix` and `tags` are optional. */
 void duplicate_inames(Kernel *kernel, const char *inames, const char *within, const char *names,
                       const char *suffix, const char *tags);
-void map_domain(Kernel *kernel, const char *map);
+void map_domain(Kernel *kernel, const char *text);
 void split_reduction(Kernel *kernel, const char *inames, bool is_inward, const char *within);
 
 /* ---- Rules ---- */
 
 /* `parameters` is optional. */
-void extract_subst(Kernel *kernel, const char *name, const char *pattern, const char *parameters,
+void extract_subst(Kernel *kernel, const char *name, const char *template, const char *parameters,
                    const char *within);
 /* Declares `rule` as array[...], with a parameter for each axis, and makes the statements invoke it
  * wherever they read the array, within rules too. Returns whether they read it at all. */
@@ -94,7 +94,7 @@ void buffer_array(Kernel *kernel, Buffering options);
 /* `temporaries` is optional. */
 void privatize_temporaries(Kernel *kernel, const char *inames, const char *temporaries);
 void set_temporary_address_space(Kernel *kernel, const char *names, plm_address_space space);
-void tag_array_axes(Kernel *kernel, const char *names, const char *tags);
+void tag_array_axes(Kernel *kernel, const char *names, const char *text);
 void split_array_axis(Kernel *kernel, const char *names, int axis, int64_t length,
                       bool is_inner_first);
 void rename_argument(Kernel *kernel, const char *old_name, const char *new_name, bool existing_ok);
@@ -102,8 +102,8 @@ void assume_collision_free(Kernel *kernel, const char *names);
 
 /* ---- Whole kernels ---- */
 
-/* `count` is a number or a name. `varying` and `iname` are optional. */
-void to_batched(Kernel *kernel, const char *count, const char *varying, const char *iname);
+/* The count is a number or a name. `varying`, and the `stem` of the loop's name, are optional. */
+void to_batched(Kernel *kernel, const char *count_text, const char *varying, const char *stem);
 /* A new kernel, which the current job releases. `suffixes` may be NULL. */
 Kernel *fuse_kernels(int count, const Kernel *const *kernels, const char *const *suffixes);
 

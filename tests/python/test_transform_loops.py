@@ -61,6 +61,10 @@ def test_chunks_of_a_run_time_length(size):
     check([plm.chunk_iname(recurrence(), "i", 3)], recurred(range(size)), n=size)
 
 
+def test_the_most_chunks_of_a_run_time_length():
+    check([plm.chunk_iname(recurrence(), "i", 8)], recurred(range(19)), n=19)
+
+
 def test_chunks_fix_the_outer_loop():
     knl = plm.chunk_iname(recurrence("{ [i] : 0 <= i < 12 }"), "i", 3, outer_tag="unr")
     assert loop_order(knl) == ["i_inner"] * 3
@@ -107,7 +111,7 @@ def test_bad_splits_are_refused():
     with refused(plm.TransformError, "i"):
         plm.split_iname(plm.tag_inames(knl, "i:g.0"), "i", 2)
     with refused(plm.LimitError, "i"):
-        plm.chunk_iname(knl, "i", 1000)
+        plm.chunk_iname(knl, "i", 9)
 
 
 # ---- Tags and priorities ----
