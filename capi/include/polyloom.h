@@ -504,7 +504,7 @@ PLM_API int plm_fact_is_exact(const plm_fact *fact);
 typedef struct plm_code plm_code;
 
 typedef enum plm_code_flag {
-    PLM_FAST_MATH = 1, /* floating-point arithmetic may be regrouped */
+    PLM_FAST_MATH = 1, /* floating-point values may be regrouped, and taken to be finite */
     PLM_SHAPED = 2,    /* source that a C compiler gets through quickly, in one file */
     PLM_TIERED = 4     /* for plm_compile: a quick build first, the optimised one later */
 } plm_code_flag;

@@ -172,9 +172,8 @@ Type expr_guess_type(Kernel *kernel, const Expr *expr, const Type *guesses) {
 void forget_types(Kernel *kernel) {
     if (++kernel->type_epoch)
         return;
-    for (uint32_t slot = 0; slot < kernel->exprs.capacity; slot++)
-        if (kernel->exprs.slots[slot])
-            ((Expr *)kernel->exprs.slots[slot])->type_epoch = 0;
+    for (uint32_t id = 0; id < kernel->exprs.count; id++)
+        ((Expr *)kernel->exprs.items[id])->type_epoch = 0;
     kernel->type_epoch = 1;
 }
 

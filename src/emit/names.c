@@ -93,12 +93,12 @@ static void take_called_functions(Names *names) {
     const InternSet *exprs = &names->kernel->exprs;
     bool *is_called = NEW_ARRAY(scratch(), bool, function_count);
     const int power = function_find("pow");
-    for (uint32_t slot = 0; slot < exprs->capacity; slot++) {
-        const Expr *expr = exprs->slots[slot];
-        if (expr && (expr->kind == EXPR_CALL || expr->kind == EXPR_POWER))
+    for (uint32_t id = 0; id < exprs->count; id++) {
+        const Expr *expr = exprs->items[id];
+        if (expr->kind == EXPR_CALL || expr->kind == EXPR_POWER)
             is_called[expr->kind == EXPR_CALL ? expr->integer : power] = true;
         /* The helpers for real operands call fmod, floor and copysign. */
-        if (expr && (expr->kind == EXPR_FLOOR_DIVIDE || expr->kind == EXPR_MODULO))
+        if (expr->kind == EXPR_FLOOR_DIVIDE || expr->kind == EXPR_MODULO)
             names->calls_math = true;
     }
     is_called[function_find("fabs")] |= is_called[FUNCTION_ABS];

@@ -132,8 +132,8 @@ void kernel_append(Kernel *copy, const Kernel *kernel, Symbol **symbols) {
 
 Kernel *kernel_clone(const Kernel *kernel) {
     Kernel *copy = kernel_new(kernel->name);
-    intern_reserve(&copy->exprs, kernel->exprs.count, offsetof(Expr, hash));
-    intern_reserve(&copy->symbols, kernel->symbols.count, offsetof(Symbol, hash));
+    intern_reserve(&copy->exprs, kernel->exprs.count, kernel->exprs.hashed);
+    intern_reserve(&copy->symbols, kernel->symbols.count, kernel->symbols.count);
     kernel_append(copy, kernel, NEW_ARRAY(scratch(), Symbol *, kernel->symbols.count));
     return copy;
 }

@@ -93,9 +93,9 @@ struct plm_expr {
     uint8_t kind; /* an ExprKind */
     uint8_t holds;
     uint16_t depth;
-    uint32_t size; /* nodes, counted as a tree */
-    uint32_t id;   /* dense within the kernel */
-    uint32_t hash;
+    uint32_t size;         /* nodes, counted as a tree */
+    uint32_t id;           /* dense within the kernel */
+    uint32_t first_parent; /* for ir/intern.c */
     int count;
     uint16_t type_epoch; /* check/types.c caches here, on kernels that are not shared yet */
     uint8_t dtype, is_weak;

@@ -4,31 +4,53 @@
 #include "base/limits.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-void intern_reserve(InternSet *set, uint32_t count, size_t hash_offset) {
-    if (count < set->capacity / 2)
-        return;
-    if (count > UINT32_MAX / 8)
-        fail_memory();
-    uint32_t capacity = set->capacity ? 4 * set->capacity : 256;
-    while (count >= capacity / 2)
+static void grow_slots(InternSet *set, uint32_t hashed) {
+    uint32_t capacity = set->capacity ? 2 * set->capacity : 256;
+    while (hashed >= capacity / 2)
         capacity *= 2;
-    const void **slots = calloc(capacity, sizeof *slots);
+    InternSlot *slots = calloc(capacity, sizeof *slots);
     if (!slots)
         fail_memory();
     for (uint32_t old = 0; old < set->capacity; old++) {
-        if (!set->slots[old])
+        if (!set->slots[old].number)
             continue;
-        uint32_t slot;
-        memcpy(&slot, (const char *)set->slots[old] + hash_offset, sizeof slot);
-        while (slots[slot & (capacity - 1)])
-            slot++;
-        slots[slot & (capacity - 1)] = set->slots[old];
+        uint32_t position = set->slots[old].hash;
+        while (slots[position & (capacity - 1)].number)
+            position++;
+        slots[position & (capacity - 1)] = set->slots[old];
     }
-    free((void *)set->slots);
+    free(set->slots);
     set->slots = slots;
     set->capacity = capacity;
+}
+
+void intern_reserve(InternSet *set, uint32_t items, uint32_t hashed) {
+    if (items > UINT32_MAX / 8)
+        fail_memory();
+    if (hashed >= set->capacity / 2)
+        grow_slots(set, hashed);
+    if (items <= set->room)
+        return;
+    uint32_t room = items + set->room + 255;
+    void **larger = realloc((void *)set->items, room * sizeof *larger);
+    if (!larger)
+        fail_memory();
+    set->items = larger;
+    set->room = room;
+}
+
+InternSlot *intern_probe(const InternSet *set, uint32_t hash, uint32_t *position) {
+    for (;;) {
+        InternSlot *slot = &set->slots[(*position)++ & (set->capacity - 1)];
+        if (!slot->number || slot->hash == hash)
+            return slot;
+    }
+}
+
+void intern_free(InternSet *set) {
+    free((void *)set->items);
+    free(set->slots);
 }
 
 static const uint8_t own_flags[EXPR_KIND_COUNT] = {
@@ -36,7 +58,8 @@ static const uint8_t own_flags[EXPR_KIND_COUNT] = {
     [EXPR_INVOKE] = HAS_INVOKE, [EXPR_REDUCE] = HAS_REDUCE,       [EXPR_STAGED] = HAS_STAGED,
 };
 
-static Expr *new_node(Kernel *kernel, ExprKind kind, int count, const Expr *const *args) {
+static Expr *new_node(Kernel *kernel, ExprKind kind, int64_t payload, int count,
+                      const Expr *const *args) {
     uint64_t size = 1;
     int depth = 0;
     uint8_t holds = own_flags[kind];
@@ -58,33 +81,65 @@ static Expr *new_node(Kernel *kernel, ExprKind kind, int count, const Expr *cons
     expr->count = count;
     for (int arg = 0; arg < count; arg++)
         expr->args[arg] = args[arg];
+    expr->integer = payload;
+    expr->id = kernel->exprs.count++;
+    kernel->exprs.items[expr->id] = expr;
     return expr;
 }
 
+static bool has_content(const Expr *expr, ExprKind kind, int64_t payload, int count,
+                        const Expr *const *args) {
+    bool is_same = expr->kind == kind && expr->integer == payload && expr->count == count;
+    for (int arg = 0; is_same && arg < count; arg++)
+        is_same = expr->args[arg] == args[arg];
+    return is_same;
+}
+
+const Expr *expr_intern_name(Kernel *kernel, Symbol *symbol) {
+    intern_reserve(&kernel->exprs, kernel->exprs.count + 1, 0);
+    Expr *name = new_node(kernel, EXPR_NAME, 0, 0, NULL);
+    name->symbol = symbol;
+    return name;
+}
+
+static Expr *newest_of(int count, const Expr *const *args) {
+    const Expr *newest = args[0];
+    for (int arg = 1; arg < count; arg++)
+        newest = args[arg]->id > newest->id ? args[arg] : newest;
+    return (Expr *)newest;
+}
+
+/* Most nodes are the first parent of their newest operand, and are found through that. The slots,
+ * which miss the cache in a large kernel, hold only the rest. */
 const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int count,
                         const Expr *const *args) {
     InternSet *set = &kernel->exprs;
-    intern_reserve(set, set->count + 1, offsetof(Expr, hash));
-    size_t bytes = (size_t)count * sizeof(Expr *);
-    const int64_t key[2] = {payload, kind + (count ? (int64_t)(hash_bytes(args, bytes) >> 2) : 0)};
+    if (kind == EXPR_NAME)
+        return (&(const Expr){.integer = payload})->symbol->expr;
+    if (set->count == set->room || set->hashed + 1 >= set->capacity / 2)
+        intern_reserve(set, set->count + 1, set->hashed + 1);
+    Expr *operand = count ? newest_of(count, args) : NULL;
+    if (operand && !operand->first_parent) {
+        const Expr *parent = new_node(kernel, kind, payload, count, args);
+        operand->first_parent = parent->id;
+        return parent;
+    }
+    if (operand && has_content(set->items[operand->first_parent], kind, payload, count, args))
+        return set->items[operand->first_parent];
+
+    uint64_t operands = count ? hash_bytes(args, (size_t)count * sizeof(Expr *)) : 0;
+    const uint64_t key[2] = {(uint64_t)payload, operands + kind};
     uint32_t hash = (uint32_t)hash_bytes(key, sizeof key);
-    uint32_t slot = hash & (set->capacity - 1);
-    for (const Expr *known; (known = set->slots[slot]); slot = (slot + 1) & (set->capacity - 1))
-        if (known->hash == hash && known->kind == kind && known->integer == payload &&
-            known->count == count && (!count || memcmp(known->args, args, bytes) == 0))
-            return known;
-    Expr *expr = new_node(kernel, kind, count, args);
-    expr->integer = payload;
-    expr->hash = hash;
-    expr->id = set->count++;
-    set->slots[slot] = expr;
+    InternSlot *slot;
+    for (uint32_t position = hash; (slot = intern_probe(set, hash, &position))->number;)
+        if (has_content(set->items[slot->number - 1], kind, payload, count, args))
+            return set->items[slot->number - 1];
+    const Expr *expr = new_node(kernel, kind, payload, count, args);
+    *slot = (InternSlot){hash, expr->id + 1};
+    set->hashed++;
     return expr;
 }
 
 bool kernel_owns_expr(const Kernel *kernel, const Expr *expr) {
-    const InternSet *set = &kernel->exprs;
-    uint32_t slot = expr->hash & (set->capacity - 1);
-    while (set->slots[slot] && set->slots[slot] != expr)
-        slot = (slot + 1) & (set->capacity - 1);
-    return set->slots[slot] != NULL;
+    return expr->id < kernel->exprs.count && kernel->exprs.items[expr->id] == expr;
 }

@@ -4,8 +4,20 @@
 
 #include "ir/kernel.h"
 
-/* Makes room for `count` entries in all. `hash_offset` locates an entry's uint32_t hash. */
-void intern_reserve(InternSet *set, uint32_t count, size_t hash_offset);
+/* Holding the hash spares a probe the cache miss of looking at the item. */
+typedef struct InternSlot {
+    uint32_t hash;
+    uint32_t number; /* the item's id plus one; 0 in a free slot */
+} InternSlot;
+
+/* Makes room for this many items, and for this many of them in the slots. */
+void intern_reserve(InternSet *set, uint32_t items, uint32_t hashed);
+/* The first slot from `*position` on that is free or has this hash. Moves `*position` past it. */
+InternSlot *intern_probe(const InternSet *set, uint32_t hash, uint32_t *position);
+void intern_free(InternSet *set);
+
+/* The EXPR_NAME of a new symbol. */
+const Expr *expr_intern_name(Kernel *kernel, Symbol *symbol);
 /* The one node with this content, without any folding. `payload` holds the union's bits. */
 const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int count,
                         const Expr *const *args);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/affine.h"
+#include "ir/intern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,8 +32,8 @@ void kernel_release(Kernel *kernel) {
     if (!kernel || atomic_fetch_sub(&kernel->references, 1) > 1)
         return;
     arena_free(&kernel->arena);
-    free((void *)kernel->exprs.slots);
-    free((void *)kernel->symbols.slots);
+    intern_free(&kernel->exprs);
+    intern_free(&kernel->symbols);
     free(kernel);
 }
 

@@ -79,7 +79,7 @@ typedef enum SymbolKind {
 struct Symbol {
     const char *name;
     const Expr *expr; /* its EXPR_NAME */
-    uint32_t length, hash;
+    uint32_t length;
     int id;     /* dense within the kernel */
     int suffix; /* where symbol_fresh goes on counting */
     SymbolKind kind;
@@ -140,8 +140,10 @@ typedef LIST(Priority) PriorityList;
 typedef LIST(Requirement) RequirementList;
 
 typedef struct InternSet {
-    const void **slots;
-    uint32_t count, capacity;
+    void **items; /* by id */
+    struct InternSlot *slots;
+    uint32_t count, room;      /* of the items */
+    uint32_t hashed, capacity; /* of the slots */
 } InternSet;
 
 struct plm_kernel {

@@ -13,28 +13,29 @@ static const char *const kind_names[] = {
     [SYMBOL_UNKNOWN] = "a name",
 };
 
-static uint32_t find_slot(const InternSet *set, const char *name, size_t length, uint32_t hash) {
-    uint32_t slot = hash & (set->capacity - 1);
-    for (const Symbol *known; (known = set->slots[slot]); slot = (slot + 1) & (set->capacity - 1))
-        if (known->hash == hash && known->length == length && !memcmp(known->name, name, length))
-            break;
-    return slot;
+static InternSlot *find_slot(const InternSet *set, const char *name, size_t length, uint32_t hash) {
+    for (uint32_t position = hash;;) {
+        InternSlot *slot = intern_probe(set, hash, &position);
+        const Symbol *known = slot->number ? set->items[slot->number - 1] : NULL;
+        if (!known || (known->length == length && memcmp(known->name, name, length) == 0))
+            return slot;
+    }
 }
 
 Symbol *symbol_intern(Kernel *kernel, const char *name, size_t length) {
     InternSet *set = &kernel->symbols;
-    intern_reserve(set, set->count + 1, offsetof(Symbol, hash));
+    intern_reserve(set, set->count + 1, set->count + 1);
     uint32_t hash = (uint32_t)hash_bytes(name, length);
-    uint32_t slot = find_slot(set, name, length, hash);
-    if (set->slots[slot])
-        return (Symbol *)set->slots[slot];
+    InternSlot *slot = find_slot(set, name, length, hash);
+    if (slot->number)
+        return set->items[slot->number - 1];
     Symbol *symbol = NEW(&kernel->arena, Symbol);
     symbol->name = arena_string(&kernel->arena, name, length);
     symbol->length = (uint32_t)length;
-    symbol->hash = hash;
-    symbol->expr = expr_named(kernel, EXPR_NAME, symbol, 0, NULL);
-    symbol->id = (int)set->count++;
-    set->slots[slot] = symbol;
+    symbol->expr = expr_intern_name(kernel, symbol);
+    symbol->id = (int)set->count;
+    set->items[set->count++] = symbol;
+    *slot = (InternSlot){hash, set->count};
     return symbol;
 }
 
@@ -47,7 +48,8 @@ Symbol *symbol_find(const Kernel *kernel, const char *name) {
     if (!set->count)
         return NULL;
     size_t length = strlen(name);
-    return (Symbol *)set->slots[find_slot(set, name, length, (uint32_t)hash_bytes(name, length))];
+    const InternSlot *slot = find_slot(set, name, length, (uint32_t)hash_bytes(name, length));
+    return slot->number ? set->items[slot->number - 1] : NULL;
 }
 
 Symbol *symbol_fresh(Kernel *kernel, const char *stem) {
