@@ -8,70 +8,172 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+/* The side of a conditional, a min, a max or an abs that stands in for it. Comparisons are taken
+ * apart this way because isl's piecewise functions simplify at every step, at great cost. */
+typedef struct Choice {
+    const struct Choice *outer;
+    const Expr *node;
+    int side; /* 0 or 1; the second side of abs(x) is -x */
+} Choice;
+
 typedef struct Target {
     isl_ctx *ctx;
     int dimensions;
+    const Choice *choices;
 } Target;
 
+/* A right side that is NULL means 0. */
+typedef struct Comparison {
+    const Expr *left, *right;
+    ExprKind kind;
+    bool is_negated;
+} Comparison;
+
 static isl_set *set_of(Target target, const Expr *condition, bool is_negated);
+static isl_set *comparison_set(Target target, Comparison comparison);
 
 static isl_space *space_of_target(Target target) {
     return isl_space_set_alloc(target.ctx, 0, (unsigned)target.dimensions);
 }
 
-static isl_pw_aff *function_of(Target target, const Expr *expr);
+static bool has_sides(const Expr *expr) {
+    return expr->kind == EXPR_SELECT || expr->kind == EXPR_CALL;
+}
 
-static isl_pw_aff *combine(const Expr *expr, isl_pw_aff *left, isl_pw_aff *right) {
+/* NULL unless a side of `expr` is chosen. Sets `*sign` to -1 if that is the operand's negative. */
+static const Expr *chosen_operand(int *sign, Target target, const Expr *expr) {
+    const Choice *choice = has_sides(expr) ? target.choices : NULL;
+    while (choice && choice->node != expr)
+        choice = choice->outer;
+    *sign = choice && choice->side && expr->count == 1 ? -1 : 1;
+    if (!choice)
+        return NULL;
+    return expr->args[expr->count == 1 ? 0 : expr->count - 2 + choice->side];
+}
+
+static const Expr *find_unchosen(Target target, const Expr *expr) {
+    if (!expr)
+        return NULL;
+    int sign;
+    const Expr *chosen = chosen_operand(&sign, target, expr);
+    if (has_sides(expr))
+        return chosen ? find_unchosen(target, chosen) : expr;
+    const Expr *found = NULL;
+    for (int arg = 0; !found && arg < expr->count; arg++)
+        found = find_unchosen(target, expr->args[arg]);
+    return found;
+}
+
+static isl_aff *combine(const Expr *expr, isl_aff *left, isl_aff *right) {
     if (expr->kind == EXPR_PRODUCT)
-        return isl_pw_aff_mul(left, right);
-    if (expr->kind == EXPR_CALL)
-        return (expr->integer == FUNCTION_MIN ? isl_pw_aff_min : isl_pw_aff_max)(left, right);
+        return isl_aff_mul(left, right);
     if (expr->kind == EXPR_SUM)
-        return isl_pw_aff_add(left, right);
-    isl_pw_aff *quotient =
-        isl_pw_aff_floor(isl_pw_aff_div(isl_pw_aff_copy(left), isl_pw_aff_copy(right)));
-    if (expr->kind == EXPR_MODULO)
-        return isl_pw_aff_sub(left, isl_pw_aff_mul(quotient, right));
-    isl_pw_aff_free(left);
-    isl_pw_aff_free(right);
-    return quotient;
+        return isl_aff_add(left, right);
+    if (expr->kind == EXPR_FLOOR_DIVIDE)
+        return isl_aff_floor(isl_aff_div(left, right));
+    isl_aff *quotient = isl_aff_floor(isl_aff_div(isl_aff_copy(left), isl_aff_copy(right)));
+    return isl_aff_sub(left, isl_aff_mul(quotient, right));
 }
 
-static isl_pw_aff *side_of(Target target, const Expr *select, int side) {
-    return isl_pw_aff_intersect_domain(function_of(target, select->args[side]),
-                                       set_of(target, select->args[0], side == 2));
-}
-
-static isl_pw_aff *function_of(Target target, const Expr *expr) {
-    if (expr->kind == EXPR_SELECT)
-        return isl_pw_aff_union_add(side_of(target, expr, 1), side_of(target, expr, 2));
-    if (!expr->count) {
+/* All the sides in `expr` must be chosen. */
+static isl_aff *function_of(Target target, const Expr *expr) {
+    if (!expr || !expr->count) {
         isl_local_space *space = isl_local_space_from_space(space_of_target(target));
-        return isl_pw_aff_from_aff(
-            expr->kind == EXPR_NAME
-                ? isl_aff_var_on_domain(space, isl_dim_set, (unsigned)expr->symbol->id)
-                : isl_aff_val_on_domain(space, isl_val_int_from_si(target.ctx, expr->integer)));
+        if (expr && expr->kind == EXPR_NAME)
+            return isl_aff_var_on_domain(space, isl_dim_set, (unsigned)expr->symbol->id);
+        return isl_aff_val_on_domain(space,
+                                     isl_val_int_from_si(target.ctx, expr ? expr->integer : 0));
     }
-    isl_pw_aff *result = function_of(target, expr->args[0]);
-    if (expr->kind == EXPR_MINUS || expr->kind == EXPR_NEGATE)
-        return isl_pw_aff_neg(result);
-    if (expr->kind == EXPR_CALL && expr->integer == FUNCTION_ABS) {
-        isl_pw_aff *negated = isl_pw_aff_neg(isl_pw_aff_copy(result));
-        return isl_pw_aff_max(result, negated);
-    }
-    for (int arg = 1; arg < expr->count; arg++)
+    int sign;
+    const Expr *chosen = chosen_operand(&sign, target, expr);
+    isl_aff *result = function_of(target, chosen ? chosen : expr->args[0]);
+    if (sign < 0 || expr->kind == EXPR_MINUS || expr->kind == EXPR_NEGATE)
+        return isl_aff_neg(result);
+    for (int arg = 1; !chosen && arg < expr->count; arg++)
         result = combine(expr, result, function_of(target, expr->args[arg]));
     return result;
 }
 
-static isl_set *comparison_set(Target target, const Expr *comparison, bool is_negated) {
-    static isl_set *(*const sets[][2])(isl_pw_aff *, isl_pw_aff *) = {
-        {isl_pw_aff_eq_set, isl_pw_aff_ne_set}, {isl_pw_aff_ne_set, isl_pw_aff_eq_set},
-        {isl_pw_aff_lt_set, isl_pw_aff_ge_set}, {isl_pw_aff_le_set, isl_pw_aff_gt_set},
-        {isl_pw_aff_gt_set, isl_pw_aff_le_set}, {isl_pw_aff_ge_set, isl_pw_aff_lt_set},
+typedef enum Trend { TREND_NONE, TREND_RISING, TREND_FALLING, TREND_MIXED } Trend;
+
+static Trend trend_times(Trend trend, int64_t sign) {
+    return sign < 0 && (trend == TREND_RISING || trend == TREND_FALLING) ? trend ^ TREND_MIXED
+                                                                         : trend;
+}
+
+/* How `expr` moves as `node` grows. */
+static Trend trend_of(Target target, const Expr *expr, const Expr *node) {
+    if (!expr || expr == node)
+        return expr ? TREND_RISING : TREND_NONE;
+    int sign;
+    const Expr *chosen = chosen_operand(&sign, target, expr);
+    if (chosen)
+        return trend_times(trend_of(target, chosen, node), sign);
+    Trend trend = TREND_NONE;
+    for (int arg = 0; arg < expr->count; arg++)
+        trend |= trend_of(target, expr->args[arg], node);
+    if (expr->kind == EXPR_SUM || (expr->kind == EXPR_CALL && expr->count == 2) || !trend)
+        return trend;
+    if (expr->kind == EXPR_MINUS || expr->kind == EXPR_NEGATE)
+        return trend_times(trend, -1);
+    if ((expr->kind == EXPR_PRODUCT || expr->kind == EXPR_FLOOR_DIVIDE) && expr->count == 2)
+        for (int arg = expr->kind == EXPR_FLOOR_DIVIDE; arg < 2; arg++)
+            if (expr->args[arg]->kind == EXPR_INT)
+                return trend_times(trend, expr->args[arg]->integer);
+    return TREND_MIXED;
+}
+
+/* Rising if the comparison, once it holds, goes on holding as `node` grows. */
+static Trend comparison_trend(Target target, Comparison comparison, const Expr *node) {
+    if (comparison.kind < EXPR_LESS || node->kind == EXPR_SELECT)
+        return TREND_MIXED;
+    Trend excess = trend_of(target, comparison.left, node) |
+                   trend_times(trend_of(target, comparison.right, node), -1);
+    return trend_times(excess, (comparison.kind >= EXPR_GREATER) == comparison.is_negated ? -1 : 1);
+}
+
+/* Where `node` has the value of that side. */
+static isl_set *side_set(Target target, const Expr *node, int side) {
+    if (node->kind == EXPR_SELECT)
+        return set_of(target, node->args[0], side);
+    ExprKind kind = node->integer == FUNCTION_MIN ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL;
+    return comparison_set(
+        target, (Comparison){node->args[0], node->count == 2 ? node->args[1] : NULL, kind, side});
+}
+
+static isl_set *set_by_sides(Target target, Comparison comparison, const Expr *node) {
+    Trend trend = comparison_trend(target, comparison, node);
+    isl_set *sets[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        Choice choice = {target.choices, node, side};
+        sets[side] = comparison_set((Target){target.ctx, target.dimensions, &choice}, comparison);
+        if (!sets[side])
+            break;
+        if (trend == TREND_MIXED)
+            sets[side] = isl_set_intersect(sets[side], side_set(target, node, side));
+    }
+    /* As in i <= min(a, b), which is i <= a and i <= b. */
+    bool needs_both =
+        trend != TREND_MIXED && (trend == TREND_RISING) == (node->integer == FUNCTION_MIN);
+    return (needs_both ? isl_set_intersect : isl_set_union)(sets[0], sets[1]);
+}
+
+static isl_set *comparison_set(Target target, Comparison comparison) {
+    static isl_set *(*const sets[][2])(isl_aff *, isl_aff *) = {
+        {isl_aff_eq_set, isl_aff_ne_set}, {isl_aff_ne_set, isl_aff_eq_set},
+        {isl_aff_lt_set, isl_aff_ge_set}, {isl_aff_le_set, isl_aff_gt_set},
+        {isl_aff_gt_set, isl_aff_le_set}, {isl_aff_ge_set, isl_aff_lt_set},
     };
-    return sets[comparison->kind - EXPR_EQUAL][is_negated](
-        function_of(target, comparison->args[0]), function_of(target, comparison->args[1]));
+    const Expr *node = find_unchosen(target, comparison.left);
+    node = node ? node : find_unchosen(target, comparison.right);
+    if (node)
+        return set_by_sides(target, comparison, node);
+    return sets[comparison.kind - EXPR_EQUAL][comparison.is_negated](
+        function_of(target, comparison.left), function_of(target, comparison.right));
+}
+
+static Comparison comparison_of(const Expr *expr, bool is_negated) {
+    return (Comparison){expr->args[0], expr->args[1], expr->kind, is_negated};
 }
 
 /* Plain linear constraints go to isl as two matrices, which is many times faster. */
@@ -115,8 +217,9 @@ static void add_conjunct(Conjunction *all, Target target, const Expr *conjunct) 
         isl_mat **matrix = conjunct->kind == EXPR_EQUAL ? &all->equalities : &all->inequalities;
         *matrix = add_row(*matrix, &form);
     } else {
-        isl_set *set = expr_is_comparison(conjunct) ? comparison_set(target, conjunct, false)
-                                                    : set_of(target, conjunct, false);
+        isl_set *set = expr_is_comparison(conjunct)
+                           ? comparison_set(target, comparison_of(conjunct, false))
+                           : set_of(target, conjunct, false);
         all->others = all->has_others ? isl_set_intersect(all->others, set) : set;
         all->has_others = true;
     }
@@ -142,7 +245,7 @@ static isl_set *set_of(Target target, const Expr *condition, bool is_negated) {
     if (!is_negated && condition->kind != EXPR_OR)
         return conjunction_set(target, condition);
     if (expr_is_comparison(condition))
-        return comparison_set(target, condition, true);
+        return comparison_set(target, comparison_of(condition, true));
     bool is_union = (condition->kind == EXPR_OR) != is_negated;
     isl_set *set = set_of(target, condition->args[0], is_negated);
     for (int arg = 1; arg < condition->count; arg++)
@@ -152,5 +255,5 @@ static isl_set *set_of(Target target, const Expr *condition, bool is_negated) {
 }
 
 isl_set *set_from_condition(isl_ctx *ctx, int dimensions, const Expr *condition) {
-    return set_of((Target){ctx, dimensions}, condition, false);
+    return set_of((Target){ctx, dimensions, NULL}, condition, false);
 }

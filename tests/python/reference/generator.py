@@ -126,7 +126,8 @@ class Generator:
         if kind == "box" or self.only_boxes:
             return box, (low, high)
         if kind == "strided":
-            return f"{box} and {name} % {choice([2, 3])} == {choice([0, 1])}", (low, high)
+            step = choice([2, 3])
+            return f"{box} and {name} % {step} == {choice([low, low + 1]) % step}", (low, high)
         if kind == "union":
             return f"({box}) or (6 <= {name} < {choice([8, 'n + 4'])})", (low, 8)
         if kind == "clipped":
@@ -270,7 +271,7 @@ class Generator:
         comparison = choice(["<", "<=", ">", ">=", "==", "!="])
         match self.pick(affine=5 * bool(scope.ranges), size=1, data=3, logic=2 * depth):
             case "affine":
-                index = self.index(scope, 0, EXTENT - 1)
+                index = self.index(scope, 0, EXTENT - 1, choice(list(scope.ranges)))
                 other = choice([1, 2, 3, *SIZES, *scope.ranges])
                 forms = [f"{index} {comparison} {other}", f"1 <= {index} < {other}"]
                 return choice([*forms, f"({index}) % 2 == 0"])
