@@ -7,6 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* AddressSanitizer sees a chunk as one block, unless it is told where the allocations are. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+enum { GAP = 0 };
+#endif
+
 enum { SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
 
 typedef struct ArenaChunk {
@@ -28,7 +38,7 @@ static void *reserve(Arena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         fail_memory();
-    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    bytes = (bytes + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (bytes > arena->room || !arena->next) {
         size_t usual = arena->total < SMALLEST_CHUNK  ? SMALLEST_CHUNK
                        : arena->total > LARGEST_CHUNK ? LARGEST_CHUNK
@@ -37,10 +47,12 @@ static void *reserve(Arena *arena, size_t count, size_t size) {
             return add_chunk(arena, bytes);
         arena->next = add_chunk(arena, usual);
         arena->room = usual;
+        ASAN_POISON_MEMORY_REGION(arena->next, usual);
     }
     char *memory = arena->next;
     arena->next += bytes;
     arena->room -= bytes;
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
     return memory;
 }
 

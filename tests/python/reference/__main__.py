@@ -16,7 +16,7 @@ CASES = {
     "typed": properties.typed_case,
     "transformed": properties.untransformed_case,
 }
-SECONDS_FOR_A_CASE = 2
+SECONDS_FOR_A_CASE = 1
 SECONDS_TO_SHRINK = 20
 
 
@@ -117,7 +117,8 @@ def main():
         if failure:
             print(f"seed {seed}: {kind_of(failure)}", flush=True)
             failures[kind_of(failure)].append(seed)
-            if len(failures[kind_of(failure)]) <= options.examples:
+            is_slow = signal.strsignal(signal.SIGPROF) in failure
+            if len(failures[kind_of(failure)]) <= options.examples and not is_slow:
                 report(worker, options, case, kind_of(failure))
     for (name, reason), count in sorted(refusals.items()) if options.refusals else ():
         print(f"{count:5} {name}: {reason}")

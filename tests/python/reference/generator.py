@@ -41,6 +41,7 @@ class Scope:
     arrays: dict = field(default_factory=dict)  # a temporary's range on each axis
     elements: dict = field(default_factory=dict)  # from text such as "t[i + 1]" to its inames
     bounds: frozenset = frozenset()  # temporaries that hold loop bounds
+    cursors: frozenset = frozenset()  # temporaries that hold subscripts, and may change
     is_rule: bool = False
 
     def inner(self, **ranges):
@@ -49,7 +50,7 @@ class Scope:
         )
 
     def names(self):
-        return {*self.ranges, *self.arrays, *self.elements, *self.bounds}
+        return {*self.ranges, *self.arrays, *self.elements, *self.bounds, *self.cursors}
 
     def open_elements(self):
         return [text for text, inames in self.elements.items() if inames <= self.ranges.keys()]
@@ -75,6 +76,7 @@ class Generator:
         self.numbers = itertools.count()
         self.ranges = {}  # of every iname that may be used again
         self.rule_needs = {}
+        self.feedback = random.choice([1, 3, 10])  # how much the outputs are read
         self.model = Model(style=random.choice(["blocks", "blocks", "builder", "implicit"]))
         self.typer = Typer(self.model)
         self.declare_arguments()
@@ -186,8 +188,13 @@ class Generator:
         extra = self.random.choices([0, 1, 2], [9, 1, 0] if leading else [1, 8, 1])[0]
         names = [leading] * bool(leading) + self.random.sample(others, min(extra, len(others)))
         terms = [(name, self.random.choices([1, -1, 2], [12, 1, 1])[0]) for name in names]
-        least = sum(min(scale * end for end in scope.ranges[name]) for name, scale in terms)
-        most = sum(max(scale * end for end in scope.ranges[name]) for name, scale in terms)
+        held = sorted(scope.bounds | scope.cursors)
+        if held and self.chance(0.3):
+            terms = [*terms[: self.chance(0.5)], (self.random.choice(held), 1)]
+        elif self.chance(0.03):
+            terms.append((self.random.choice(SIZES), 1))
+        ends = [[s * end for end in scope.ranges.get(name, (0, LARGEST_SIZE))] for name, s in terms]
+        least, most = sum(map(min, ends)), sum(map(max, ends))
         room = high - low - (most - least)
         if room < 0:
             return affine_text([(f"({affine_text(terms, 0)}) % {high - low + 1}", 1)], low)
@@ -224,7 +231,7 @@ class Generator:
 
     def rule(self, scope, depth):
         parameters = ("x", "y")[: self.random.choice([1, 1, 2])]
-        outer = scope if not scope.is_rule and self.chance(0.2) else Scope()
+        outer = scope if not scope.is_rule and self.chance(0.3) else Scope()
         inner = replace(outer.inner(**dict.fromkeys(parameters, PARAMETER_RANGE)), is_rule=True)
         body = self.value(inner, min(depth, 1))
         name = self.fresh("f")
@@ -237,7 +244,7 @@ class Generator:
         elements = scope.open_elements()
         match self.pick(
             input=8,
-            output=2,
+            output=self.feedback,
             element=7 * bool(elements),
             array=7 * bool(scope.arrays),
             name=2,
@@ -392,11 +399,23 @@ class Generator:
         scope.elements[name] = set()
         return statement
 
-    def bound(self, scope):
+    def held_index(self, scope):
         name = self.fresh("e")
         self.model.variables[name] = Variable("temporary", np.dtype("int32"), is_inferred=True)
-        scope.bounds |= {name}
         return self.assign(name, self.element(scope, INDEX_ARRAY), declares=True)
+
+    def bound(self, scope):
+        statement = self.held_index(scope)
+        scope.bounds |= {statement.target}
+        return statement
+
+    def cursor(self, scope):
+        if scope.cursors and self.chance(0.7):
+            name = self.random.choice(sorted(scope.cursors))
+            return self.assign(name, f"({name} + 1) % {LARGEST_SIZE + 1}")
+        statement = self.held_index(scope)
+        scope.cursors |= {statement.target}
+        return statement
 
     def table(self, scope):
         """A temporary that is filled over a box, and may then be used anywhere in that."""
@@ -446,6 +465,7 @@ class Generator:
                     table=1.5 * (len(scope.ranges) < 2),
                     row=2 * has_room,
                     bound=1.5 * (not self.only_boxes),
+                    cursor=(6 if scope.cursors else 1.5) * (not self.only_boxes),
                 )
                 nodes.append(getattr(self, kind)(scope))
             if has_room and self.chance(loop_chance):

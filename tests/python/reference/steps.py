@@ -163,7 +163,7 @@ class Stepper:
 
     def join_inames(self):
         inames = self.pair()
-        return (inames, self.successor(*inames)), {"within": self.sometimes(0.1, self.match())}
+        return (inames, self.successor(*inames)), self.selection()
 
     def rename_iname(self):
         old = self.iname()
@@ -313,12 +313,16 @@ class Stepper:
 
     def precompute(self):
         use = self.rule_use()
-        return (use.name, self.sweep(use)), {"within": self.sometimes(0.1, self.match())}
+        return (use.name, self.sweep(use)), self.selection()
 
     def add_prefetch(self):
         use = self.array_use()
-        return (use.name, self.sweep(use)), {"within": self.sometimes(0.1, self.match())}
+        return (use.name, self.sweep(use)), self.selection()
 
     def buffer_array(self):
-        use = self.choice([use for use in self.uses if use.name in "uvw"])
-        return (use.name, self.sweep(use)), {}
+        use = self.choice([use for use in self.uses if use.name[0] in "tuvw"])
+        folding = {"init_expression": "0", "store_expression": "base + buffer"}
+        return (use.name, self.sweep(use)), self.sometimes(0.25, folding) or self.selection()
+
+    def selection(self):
+        return {"within": self.sometimes(0.1, self.match())}
