@@ -79,6 +79,49 @@ static bool enclose(Range *range, Kernel *kernel, const Expr *formula, Symbol *i
     return true;
 }
 
+static void add_alternatives(ExprList *alternatives, const Expr *formula) {
+    if (formula->kind != EXPR_OR)
+        PUSH(scratch(), alternatives, formula);
+    for (int arg = 0; formula->kind == EXPR_OR && arg < formula->count; arg++)
+        add_alternatives(alternatives, formula->args[arg]);
+}
+
+/* A union's bounds, put together from those of its pieces. isl's exact ones are better where the
+ * pieces of a small union overlap, but take time that grows very fast with their number. */
+static bool join_pieces(Range *range, Kernel *kernel, const Expr *formula, const Symbol *iname,
+                        const Expr *context) {
+    enum { MOST_EXACT_PIECES = 4 };
+    ExprList alternatives = {0};
+    add_alternatives(&alternatives, formula);
+    const Expr *always = expr_bool(kernel, true);
+    Range chosen = {
+        .entry = expr_bool(kernel, false), .guard = always, .step = 1, .points = formula};
+    Range hull = {.entry = always, .guard = formula, .step = 1, .points = formula};
+    bool are_exclusive = true;
+    FOR_EACH (alternative, alternatives) {
+        Range piece = {.entry = always};
+        if (!read_off_bounds(&piece, kernel, alternative, iname) || !piece.lower || !piece.upper)
+            return false;
+        are_exclusive =
+            are_exclusive &&
+            !formula_is_satisfiable(
+                kernel, expr_and(kernel, expr_and(kernel, chosen.entry, piece.entry), context));
+        chosen.lower = chosen.lower ? expr_select(kernel, piece.entry, piece.lower, chosen.lower)
+                                    : piece.lower;
+        chosen.upper = chosen.upper ? expr_select(kernel, piece.entry, piece.upper, chosen.upper)
+                                    : piece.upper;
+        chosen.entry = expr_or(kernel, chosen.entry, piece.entry);
+        add_bound(&hull.lower, kernel, FUNCTION_MIN, piece.lower);
+        add_bound(&hull.upper, kernel, FUNCTION_MAX, piece.upper);
+    }
+    if (!are_exclusive && alternatives.count <= MOST_EXACT_PIECES)
+        return false;
+    if (are_exclusive && formula_implies(kernel, context, chosen.entry))
+        chosen.entry = always;
+    *range = are_exclusive ? chosen : hull;
+    return true;
+}
+
 const Expr *range_condition(Kernel *kernel, const Range *range, const Symbol *iname) {
     const Expr *condition =
         expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, range->lower, iname->expr),
@@ -102,7 +145,8 @@ bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList h
     }
     if (read_off_bounds(out, kernel, formula, iname))
         return out->lower && out->upper;
-    return enclose(out, kernel, formula, iname, context);
+    return join_pieces(out, kernel, formula, iname, context) ||
+           enclose(out, kernel, formula, iname, context);
 }
 
 const Expr *formula_solve(Kernel *kernel, const Expr *formula, SymbolList unknowns, Symbol *name) {

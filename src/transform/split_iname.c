@@ -10,7 +10,7 @@
 #include "transform/tighten.h"
 
 /* Chunks of a run-time length are one case each for isl, whose work grows steeply with them. */
-enum { MOST_RUN_TIME_CHUNKS = 8 };
+enum { MOST_RUN_TIME_CHUNKS = 64 };
 
 typedef struct Parts {
     Symbol *whole, *outer, *inner;
@@ -93,12 +93,13 @@ static const Expr *chunk_numbers(Kernel *kernel, Parts parts, int64_t count) {
     return iname_between(kernel, expr_int(kernel, 0), parts.outer, expr_int(kernel, count - 1));
 }
 
-/* That outer * length <= inner - lower < (outer + 1) * length. With a run-time length this is only
- * affine case by case. */
+/* That outer * length <= count * (inner - lower) < (outer + 1) * length, where `length` is the
+ * whole loop's. At run time this is only affine case by case. */
 static const Expr *chunk_cases(Kernel *kernel, Parts parts, const Expr *lower, const Expr *length,
                                int64_t count) {
     const Expr *zero = expr_int(kernel, 0), *cases = expr_bool(kernel, false);
-    const Expr *place = index_add(kernel, parts.inner->expr, -1, lower);
+    const Expr *place =
+        index_add(kernel, zero, count, index_add(kernel, parts.inner->expr, -1, lower));
     for (int64_t chunk = 0; chunk < count; chunk++) {
         const Expr *share[] = {
             expr_binary(kernel, EXPR_EQUAL, parts.outer->expr, expr_int(kernel, chunk)),
@@ -132,7 +133,8 @@ void chunk_iname(Kernel *kernel, Split split, int64_t count) {
         replace_by_tiles(kernel, parts, range.lower, length->integer < 1 ? 1 : length->integer,
                          chunk_numbers(kernel, parts, count));
     else if (count <= MOST_RUN_TIME_CHUNKS)
-        replace_by_run_time_chunks(kernel, parts, range.lower, length, count);
+        replace_by_run_time_chunks(kernel, parts, range.lower,
+                                   index_offset(kernel, padded, 1 - count), count);
     else
         fail(PLM_ERROR_LIMIT,
              "'%s' has a run-time length, so it takes at most %d chunks; fix its size first, or "

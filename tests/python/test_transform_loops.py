@@ -62,7 +62,7 @@ def test_chunks_of_a_run_time_length(size):
 
 
 def test_the_most_chunks_of_a_run_time_length():
-    check([plm.chunk_iname(recurrence(), "i", 8)], recurred(range(19)), n=19)
+    check([plm.chunk_iname(recurrence(), "i", 64)], recurred(range(19)), n=19)
 
 
 def test_chunks_fix_the_outer_loop():
@@ -111,7 +111,7 @@ def test_bad_splits_are_refused():
     with refused(plm.TransformError, "i"):
         plm.split_iname(plm.tag_inames(knl, "i:g.0"), "i", 2)
     with refused(plm.LimitError, "i"):
-        plm.chunk_iname(knl, "i", 9)
+        plm.chunk_iname(knl, "i", 65)
 
 
 # ---- Tags and priorities ----
