@@ -127,10 +127,16 @@ static void check_access(Checker *checker, Access access) {
     Instances instances = instances_of(kernel, access.statement, access.context);
     instances_hide_data(&instances, outside);
     const Expr *runs = expr_and(kernel, instances.condition, kernel->assumptions);
-    const Expr *violation = expr_and(kernel, runs, outside);
-    if (!formula_is_satisfiable(kernel, violation))
+    if (!formula_is_satisfiable(kernel, expr_and(kernel, runs, outside)))
         return;
     SymbolList names = instances_names(&instances);
+    SymbolList idle = {0};
+    FOR_EACH (name, names)
+        if (!expr_mentions(outside, name))
+            PUSH(scratch(), &idle, name);
+    /* Without the other loops, the pieces of a union often join up again. */
+    runs = formula_project(kernel, runs, idle, NULL);
+    const Expr *violation = expr_and(kernel, runs, outside);
     const Expr *bad_sizes = formula_project(kernel, violation, names, kernel->assumptions);
     if (!formula_implies(kernel, runs, bad_sizes)) {
         require_inside(checker, access, expr_not(kernel, bad_sizes));

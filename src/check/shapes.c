@@ -110,16 +110,19 @@ static const Expr *reach_of(bool *is_unknown, Inference *inference, Access acces
         formula_constant_extreme(&fixed, kernel, instances.condition, index, extreme) &&
         fixed < LARGEST_FIXED_EXTENT && fixed > -LARGEST_FIXED_EXTENT)
         return expr_int(kernel, fixed);
-    bool is_empty;
-    const Expr *reach = formula_extreme(&is_empty, kernel, instances.condition,
-                                        instances_names(&instances), index, extreme);
-    *is_unknown |= !reach && !is_empty;
-    if (!reach || !has_division(reach) || !has_division(instances.condition))
-        return reach;
+    SymbolList names = instances_names(&instances);
     /* Every other i below n still spans n, whatever the parity of n. */
-    const Expr *unstrided = formula_extreme(NULL, kernel, formula_hull(kernel, instances.condition),
-                                            instances_names(&instances), index, extreme);
-    return unstrided && !has_division(unstrided) ? unstrided : reach;
+    if (has_division(instances.condition)) {
+        const Expr *unstrided = formula_extreme(
+            NULL, kernel, formula_hull(kernel, instances.condition), names, index, extreme);
+        if (unstrided && unstrided->kind != EXPR_INT && !has_division(unstrided))
+            return unstrided;
+    }
+    bool is_empty;
+    const Expr *reach =
+        formula_extreme(&is_empty, kernel, instances.condition, names, index, extreme);
+    *is_unknown |= !reach && !is_empty;
+    return reach;
 }
 
 static void add_candidate(ReachList *edges, Reach edge, Extreme extreme) {
