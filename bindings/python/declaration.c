@@ -8,34 +8,31 @@
 #define MEMBER(field)                                                                              \
     { #field, T_OBJECT, offsetof(Declaration, fields[FIELD_##field]), READONLY, NULL }
 
-static PyMemberDef value_members[] = {MEMBER(name), MEMBER(dtype), {0}};
-
-static PyMemberDef array_members[] = {
+static PyMemberDef value_members[] = {
     MEMBER(name),
     MEMBER(dtype),
-    MEMBER(shape),
-    MEMBER(order),
-    MEMBER(strides),
-    MEMBER(offset),
-    MEMBER(address_space),
-    MEMBER(read_only),
-    MEMBER(is_input),
-    MEMBER(is_output),
+    MEMBER(approximately),
     {0},
 };
 
+static PyMemberDef array_members[] = {
+    MEMBER(name),          MEMBER(dtype),
+    MEMBER(shape),         MEMBER(dim_tags),
+    MEMBER(offset),        MEMBER(dim_names),
+    MEMBER(strides),       MEMBER(order),
+    MEMBER(address_space), MEMBER(read_only),
+    MEMBER(is_input),      MEMBER(is_output),
+    MEMBER(alignment),     {0},
+};
+
 static PyMemberDef temporary_members[] = {
-    MEMBER(name),
-    MEMBER(dtype),
-    MEMBER(shape),
-    MEMBER(address_space),
-    MEMBER(order),
-    MEMBER(strides),
-    MEMBER(offset),
-    MEMBER(base_indices),
-    MEMBER(initializer),
-    MEMBER(read_only),
-    {0},
+    MEMBER(name),        MEMBER(dtype),
+    MEMBER(shape),       MEMBER(address_space),
+    MEMBER(dim_tags),    MEMBER(offset),
+    MEMBER(dim_names),   MEMBER(strides),
+    MEMBER(order),       MEMBER(base_indices),
+    MEMBER(initializer), MEMBER(read_only),
+    MEMBER(alignment),   {0},
 };
 
 static PyObject **slot_of(PyObject *self, const PyMemberDef *member) {
@@ -125,20 +122,21 @@ static PyMethodDef methods[] = {{"__reduce__", declaration_reduce, METH_NOARGS, 
     }
 
 PyTypeObject declaration_types[ROLE_COUNT] = {
-    [PLM_VALUE] = DECLARATION_TYPE("ValueArg", value_members, "",
+    [PLM_VALUE] = DECLARATION_TYPE("ValueArg", value_members, ", approximately=None",
                                    "A scalar argument. `name` may list several, as in \"m,n\"."),
     [PLM_ARRAY] = DECLARATION_TYPE(
         "ArrayArg", array_members,
-        ", shape=None, order=None, strides=None, offset=None, address_space=None, "
-        "read_only=False, is_input=None, is_output=None",
+        ", shape=None, dim_tags=None, offset=None, dim_names=None, strides=None, order=None, "
+        "address_space=None, read_only=False, is_input=None, is_output=None, alignment=None",
         "An array argument. `name` may list several, as in \"a,b\".\n\n"
         "A shape or strides are a tuple, one extent, or text such as \"n, m + 1\". Strides and\n"
         "the offset count elements; where they are `auto`, each call may pass any. A call must\n"
         "pass an array with `is_input`, and returns one with `is_output`, written or not."),
     [PLM_TEMPORARY] = DECLARATION_TYPE(
         "TemporaryVariable", temporary_members,
-        ", shape=None, address_space=None, order=None, strides=None, offset=None, "
-        "base_indices=None, initializer=None, read_only=False",
+        ", shape=None, address_space=None, dim_tags=None, offset=None, dim_names=None, "
+        "strides=None, order=None, base_indices=None, initializer=None, read_only=False, "
+        "alignment=None",
         "Storage that lasts for one call. `name` may list several, as in \"s,t\".\n\n"
         "`base_indices` are the lowest index on each axis. With an `initializer` and no\n"
         "statement that writes it, it is a constant table. The rest is as for `ArrayArg`."),

@@ -19,6 +19,11 @@ typedef enum Field {
     FIELD_is_output,
     FIELD_base_indices,
     FIELD_initializer,
+    FIELD_dim_tags,
+    /* loopy's hints, which change nothing. */
+    FIELD_approximately,
+    FIELD_dim_names,
+    FIELD_alignment,
     FIELD_COUNT
 } Field;
 

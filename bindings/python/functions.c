@@ -65,9 +65,8 @@
 DEFINE(literal, answer = give_expr(&inputs, given_value), (builder, builder), (expr, value))
 
 /* Kernel data become many calls. */
-DEFINE(declare,
-       answer = declare_kernel_data(&inputs, given_items, given_flags) ? Py_NewRef(Py_None) : NULL,
-       (builder, builder), (tuple, items), (int, flags))
+DEFINE(declare, answer = declare_kernel_data(&inputs, given_items, given_flags), (builder, builder),
+       (tuple, items), (int, flags))
 
 #define METHOD(name) {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, NULL},
 #define MAKE(pace, result, name, ...) METHOD(name)

@@ -175,12 +175,13 @@ static bool add_names(Item *item, PyObject *names) {
     return done;
 }
 
-static bool add_item(Inputs *inputs, PyObject *value, unsigned default_flags) {
+static bool add_item(Inputs *inputs, PyObject *tagged, PyObject *value, unsigned default_flags) {
     Item item = {inputs, inputs->builder->pointer, .default_flags = default_flags};
     for (item.role = 0; item.role <= PLM_TEMPORARY; item.role++)
         if (Py_IS_TYPE(value, &declaration_types[item.role])) {
             item.fields = ((Declaration *)value)->fields;
-            return add_names(&item, item.fields[FIELD_name]);
+            return add_names(&item, item.fields[FIELD_name]) &&
+                   (!item.fields[FIELD_dim_tags] || PyList_Append(tagged, value) == 0);
         }
     if (value == Py_Ellipsis)
         return add_name(&item, "...");
@@ -190,9 +191,10 @@ static bool add_item(Inputs *inputs, PyObject *value, unsigned default_flags) {
                   Py_TYPE(value)->tp_name);
 }
 
-bool declare_kernel_data(Inputs *inputs, PyObject *items, unsigned default_flags) {
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(items); i++)
-        if (!add_item(inputs, PyTuple_GET_ITEM(items, i), default_flags))
-            return false;
-    return true;
+PyObject *declare_kernel_data(Inputs *inputs, PyObject *items, unsigned default_flags) {
+    PyObject *tagged = PyList_New(0);
+    for (Py_ssize_t i = 0; tagged && i < PyTuple_GET_SIZE(items); i++)
+        if (!add_item(inputs, tagged, PyTuple_GET_ITEM(items, i), default_flags))
+            Py_CLEAR(tagged);
+    return tagged;
 }

@@ -20,19 +20,23 @@ _Extents: TypeAlias = _Extent | Sequence[_Extent]
 class ValueArg:
     name: str
     dtype: DTypeLike | None = None
+    approximately: int | None = None
 
 @dataclass(frozen=True, eq=False)
 class ArrayArg:
     name: str
     dtype: DTypeLike | None = None
     shape: _Extents = None
-    order: str | None = None
-    strides: _Extents = None
+    dim_tags: str | Sequence[str] | None = None
     offset: _Extent = None
+    dim_names: str | Sequence[str] | None = None
+    strides: _Extents = None
+    order: str | None = None
     address_space: str | None = None
     read_only: bool = False
     is_input: bool | None = None
     is_output: bool | None = None
+    alignment: int | None = None
 
 @dataclass(frozen=True, eq=False)
 class TemporaryVariable:
@@ -40,12 +44,15 @@ class TemporaryVariable:
     dtype: DTypeLike | None = None
     shape: _Extents = None
     address_space: str | None = None
-    order: str | None = None
-    strides: _Extents = None
+    dim_tags: str | Sequence[str] | None = None
     offset: _Extent = None
+    dim_names: str | Sequence[str] | None = None
+    strides: _Extents = None
+    order: str | None = None
     base_indices: _Extents = None
     initializer: ArrayLike | None = None
     read_only: bool = False
+    alignment: int | None = None
 
 class Handle: ...
 
@@ -60,7 +67,7 @@ def set_setting(name: str, value: str | None, /) -> None: ...
 def builder_new(name: str | None, /) -> Builder: ...
 def builder_finish(builder: Builder, /) -> Kernel: ...
 def literal(builder: Builder, value: Operand, /) -> Expr: ...
-def declare(builder: Builder, items: tuple[object, ...], default_flags: int, /) -> None: ...
+def declare(builder: Builder, items: tuple[object, ...], default_flags: int, /) -> list[Any]: ...
 def expr_name(builder: Builder, name: str, /) -> Expr: ...
 def expr_index(builder: Builder, array: str, indices: Sequence[Operand], /) -> Expr: ...
 def expr_apply(builder: Builder, op: int, operands: Sequence[Operand], /) -> Expr: ...

@@ -3,7 +3,7 @@
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._values import Names, as_address_space, as_isl_text, as_names
+from ._values import Names, as_address_space, as_isl_text, as_names, as_strings, wrong_value
 from .kernel import Kernel
 
 
@@ -40,9 +40,18 @@ def compute(
     )
 
 
+def _as_one_use(subst_use: Names) -> str:
+    """Several invocations of a rule stand for the rule."""
+    uses = as_strings(subst_use, "subst_use")
+    rules = {use.partition("(")[0].strip() for use in uses}
+    if len(rules) != 1:
+        raise wrong_value("subst_use", "one rule, or invocations of one rule", subst_use)
+    return uses[0] if len(uses) == 1 else rules.pop()
+
+
 def precompute(
     kernel: Kernel,
-    subst_use: str,
+    subst_use: Names,
     sweep_inames: Names | None = None,
     within: str | None = None,
     *,
@@ -63,7 +72,7 @@ def precompute(
     del fetch_bounding_box
     return _core.precompute(
         kernel,
-        subst_use,
+        _as_one_use(subst_use),
         as_names(sweep_inames, "sweep_inames"),
         as_names(precompute_outer_inames, "precompute_outer_inames"),
         as_names(storage_axes, "storage_axes"),
@@ -86,13 +95,17 @@ def add_prefetch(
     rule_name: str | None = None,
     temporary_name: str | None = None,
     temporary_address_space: str | None = None,
+    temporary_scope: str | None = None,
     *,
     fetch_bounding_box: bool = False,
     fetch_outer_inames: Names | None = None,
     prefetch_insn_id: str | None = None,
     within: str | None = None,
 ) -> Kernel:
-    """As precompute, for the reads of an array. `var_name` may give a footprint, as "A[:, l]"."""
+    """As precompute, for the reads of an array. `var_name` may give a footprint, as "A[:, l]".
+
+    `temporary_scope` is loopy's older name for `temporary_address_space`.
+    """
     del fetch_bounding_box
     return _core.add_prefetch(
         kernel,
@@ -103,7 +116,7 @@ def add_prefetch(
         as_names(dim_arg_names, "dim_arg_names"),
         default_tag,
         temporary_name,
-        as_address_space(temporary_address_space, "temporary_address_space"),
+        as_address_space(temporary_address_space or temporary_scope, "temporary_address_space"),
         prefetch_insn_id,
         within,
     )

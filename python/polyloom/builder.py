@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import _abi, _core
 from ._values import Names, as_choice, as_isl_text, as_list, as_names
+from .errors import UsageError
 from .expr import Array, Expr, Operand, apply, as_operand, as_operands
 from .variables import KernelDatum
 
@@ -66,7 +67,10 @@ class Builder(_core.Handle):
 
         `...` stands for the arguments that are not declared.
         """
-        _core.declare(self, kernel_data, 0)
+        if tagged := _core.declare(self, kernel_data, 0):
+            raise UsageError(
+                f"{tagged[0].name}: a Builder takes 'order' or 'strides', not 'dim_tags'"
+            )
 
     # Expressions
 

@@ -25,6 +25,25 @@ def to_batched(
     return _core.to_batched(kernel, str(nbatches), varying, batch_iname_prefix)
 
 
+def _flow_order(count: int, data_flow: Iterable[tuple[str, int, int]]) -> list[int]:
+    """The kernels as listed, but each after those that it takes values from."""
+    sources: dict[int, set[int]] = {index: set() for index in range(count)}
+    for flow in as_list(data_flow, "data_flow"):
+        match flow:
+            case (str(), int(source), int(target)) if source in sources and target in sources:
+                sources[target].add(source)
+            case _:
+                raise wrong_value("data_flow", "(name, from kernel, to kernel)", flow)
+    order = []
+    while sources:
+        ready = next((index for index in sources if not sources.keys() & sources[index]), None)
+        if ready is None:
+            raise wrong_value("data_flow", "flows that form no cycle", data_flow)
+        order.append(ready)
+        del sources[ready]
+    return order
+
+
 def fuse_kernels(
     kernels: Iterable[Kernel],
     suffixes: Iterable[str] | None = None,
@@ -32,14 +51,12 @@ def fuse_kernels(
 ) -> Kernel:
     """Runs the kernels one after the other, with loops of the same name and range fused.
 
-    `suffixes` are added to the names of each kernel's temporaries. Values always flow from earlier
-    kernels to later ones, so `data_flow`, a list of (name, from, to), only has to agree with that.
+    `suffixes` are added to the names of each kernel's temporaries. The kernels run as listed,
+    except that each (name, from, to) in `data_flow` puts one kernel before another.
     """
     parts = as_list(kernels, "kernels")
-    for flow in as_list(data_flow or (), "data_flow"):
-        match flow:
-            case (str(), int(source), int(target)) if 0 <= source < target < len(parts):
-                continue
-        raise wrong_value("data_flow", "(name, earlier kernel, later kernel)", flow)
     endings = [""] * len(parts) if suffixes is None else as_list(suffixes, "suffixes")
-    return _core.fuse_kernels(parts, endings)
+    if len(endings) != len(parts):
+        raise wrong_value("suffixes", "one for each kernel", suffixes)
+    order = _flow_order(len(parts), data_flow or ())
+    return _core.fuse_kernels([parts[at] for at in order], [endings[at] for at in order])

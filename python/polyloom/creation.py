@@ -9,6 +9,7 @@ from . import _abi, _core
 from ._values import Names, Number, as_choice, as_isl_text, as_list, as_strings, is_isl, wrong_value
 from .kernel import Kernel
 from .parameters import fix_parameters
+from .storage import tag_array_axes
 from .variables import KernelDatum, auto
 
 _ORDER_FLAGS = {"C": 0, "F": _abi.FORTRAN_ORDER}
@@ -21,6 +22,14 @@ def _default_flags(order: str | None, offset: int | str | None) -> int:
     return order_flag | (_abi.ANY_OFFSET if offset else 0)
 
 
+def _priority_chains(priority: Names | Iterable[Names]) -> list[Names]:
+    """One list of inames, or loopy's set of several."""
+    items: list[Any] = (
+        [priority] if isinstance(priority, str) else as_list(priority, "loop_priority")
+    )
+    return items if any(isinstance(item, tuple | list) for item in items) else [items]
+
+
 def make_kernel(
     domains: Any,
     instructions: Names,
@@ -29,17 +38,20 @@ def make_kernel(
     name: str | None = None,
     assumptions: object = None,
     seq_dependencies: bool = False,
-    loop_priority: Names | None = None,
+    loop_priority: Names | Iterable[Names] | None = None,
     fixed_parameters: Mapping[str, Number] | None = None,
     default_order: str | None = None,
     default_offset: int | str | None = None,
+    lang_version: object = None,
+    silenced_warnings: object = None,
 ) -> Kernel:
     """A kernel from loop domains and statements in the kernel language.
 
     `domains` is text in isl's syntax, a Set, an islpy or namedisl set, or a list of those.
     `instructions` is text or a list of lines. `kernel_data` declares arguments and temporaries, and
     `...` in it stands for every argument that is not declared. The defaults are for the array
-    arguments that give no order or offset of their own.
+    arguments that give no order or offset of their own. loopy's `lang_version` and
+    `silenced_warnings` change nothing.
     """
     # For a small kernel, each Python call on the usual path is a measurable share of the time.
     builder = _core.builder_new(name)
@@ -52,7 +64,8 @@ def make_kernel(
     if assumptions is not None and str(assumptions).strip():
         builder.assume(assumptions)
     if loop_priority is not None:
-        builder.add_loop_priority(loop_priority)
+        for chain in _priority_chains(loop_priority):
+            builder.add_loop_priority(chain)
     flags = 0
     if default_order is not None or default_offset is not None:
         flags = _default_flags(default_order, default_offset)
@@ -61,9 +74,11 @@ def make_kernel(
         kernel_data = [kernel_data]
     elif not isinstance(kernel_data, list):
         kernel_data = as_list(kernel_data, "kernel_data")
-    _core.declare(builder, tuple(kernel_data), flags)
+    tagged = _core.declare(builder, tuple(kernel_data), flags)
     if not isinstance(instructions, str):
         instructions = "\n".join(as_strings(instructions, "instructions"))
     _core.builder_add_text(builder, instructions)
     kernel = _core.builder_finish(builder)
+    for array in tagged:
+        kernel = tag_array_axes(kernel, array.name, array.dim_tags)
     return kernel if fixed_parameters is None else fix_parameters(kernel, fixed_parameters)

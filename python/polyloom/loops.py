@@ -19,15 +19,18 @@ from ._values import (
 )
 from .kernel import Kernel
 
-Tags: TypeAlias = str | Mapping[Any, str | None] | Iterable[tuple[Any, str | None]]
+Tags: TypeAlias = str | Mapping[Any, str | None] | Iterable[str | tuple[Any, str | None]]
 
 
 def _as_tags(tags: Tags, parameter: str) -> str:
     if isinstance(tags, str):
         return tags
+    entries: list[Any] = as_list(tags.items() if isinstance(tags, Mapping) else tags, parameter)
+    if all(isinstance(entry, str) for entry in entries):
+        return ",".join(entries)
     return ",".join(
         f"{iname}:{tag}"
-        for inames, given in as_pairs(tags, parameter)
+        for inames, given in as_pairs(entries, parameter)
         for iname in split_names(inames)
         for tag in as_strings("for" if given is None else given, parameter)
     )
@@ -50,12 +53,14 @@ def split_iname(
     outer_tag: str | None = None,
     inner_tag: str | None = None,
     slabs: Iterable[int] = (0, 0),
+    do_tagged_check: bool = True,
     within: str | None = None,
 ) -> Kernel:
     """Sets split_iname = inner_length * outer_iname + inner_iname, in the same order.
 
     `slabs` are how many first and last iterations of the outer loop get code of their own.
     `within` selects statements with a match expression such as "id:a or writes:b".
+    `do_tagged_check` changes nothing.
     """
     first_slab, last_slab = _as_slabs(slabs)
     return _core.split_iname(
@@ -81,7 +86,7 @@ def chunk_iname(
     outer_tag: str | None = None,
     inner_tag: str | None = None,
     slabs: Iterable[int] = (0, 0),
-    *,
+    do_tagged_check: bool = True,
     within: str | None = None,
 ) -> Kernel:
     """As `split_iname`, but it is the outer loop whose length is given."""
@@ -142,8 +147,12 @@ def rename_iname(
     existing_ok: bool = False,
     within: str | None = None,
     preserve_tags: bool = True,
+    raise_on_domain_mismatch: bool | None = None,
 ) -> Kernel:
-    """Renames a loop. With `existing_ok`, this fuses it with a loop of the same range."""
+    """Renames a loop. With `existing_ok`, this fuses it with a loop of the same range.
+
+    Another range is always refused, so `raise_on_domain_mismatch` changes nothing.
+    """
     return _core.rename_iname(kernel, old_iname, new_iname, existing_ok, preserve_tags, within)
 
 

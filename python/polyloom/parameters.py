@@ -23,8 +23,13 @@ def add_dtypes(kernel: Kernel, dtype_dict: Mapping[Any, DTypeLike]) -> Kernel:
     return _core.add_dtypes(kernel, *_names_and_dtypes(dtype_dict))
 
 
-def add_and_infer_dtypes(kernel: Kernel, dtype_dict: Mapping[Any, DTypeLike]) -> Kernel:
-    """As `add_dtypes`, and then infers the types of the other variables."""
+def add_and_infer_dtypes(
+    kernel: Kernel, dtype_dict: Mapping[Any, DTypeLike], expect_completion: bool = False
+) -> Kernel:
+    """As `add_dtypes`, and then infers the types of the other variables.
+
+    A type that stays unknown is refused when code is generated, whatever `expect_completion` says.
+    """
     return _core.add_and_infer_dtypes(kernel, *_names_and_dtypes(dtype_dict))
 
 

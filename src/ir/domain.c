@@ -198,8 +198,9 @@ static const struct {
     const char *spelling;
     Tag tag;
 } tag_spellings[] = {
-    {"for", TAG_NONE}, {"unr", TAG_UNROLL}, {"ilp", TAG_ILP},     {"l.auto", TAG_LOCAL_AUTO},
-    {"", TAG_NONE},    {"ord", TAG_NONE},   {"ilp.unr", TAG_ILP}, {"None", TAG_NONE},
+    {"for", TAG_NONE},    {"unr", TAG_UNROLL},    {"ilp", TAG_ILP},     {"l.auto", TAG_LOCAL_AUTO},
+    {"", TAG_NONE},       {"ord", TAG_NONE},      {"ilp.unr", TAG_ILP}, {"None", TAG_NONE},
+    {"ilp.seq", TAG_ILP}, {"unr_hint", TAG_NONE},
 };
 
 void iname_set_tag(Symbol *iname, const char *tag) {

@@ -12,16 +12,24 @@ bool token_is_isl_word(const Token *token, const char *word) {
     return token->length == strlen(word) && strncasecmp(token->start, word, token->length) == 0;
 }
 
-bool token_is_isl_name(const Token *token) {
-    static const char *const words[] = {"and",   "or",    "not", "implies", "exists", "mod",
-                                        "min",   "max",   "rat", "floor",   "ceil",   "floord",
-                                        "ceild", "infty", "nan", "true",    "false",  "infinity"};
-    if (token->kind != TOKEN_NAME)
-        return false;
-    for (int index = 0; token->length > 1 && index < COUNT_OF(words); index++)
+static bool is_any_word(const Token *token, const char *const *words, int count) {
+    for (int index = 0; token->length > 1 && index < count; index++)
         if (token_is_isl_word(token, words[index]))
-            return false;
-    return true;
+            return true;
+    return false;
+}
+
+bool lexer_at_isl_name(const Lexer *lexer) {
+    static const char *const reserved[] = {"and",  "or",    "not",   "implies", "exists",
+                                           "true", "false", "infty", "infinity"};
+    static const char *const functions[] = {"min", "max", "floor", "ceil", "floord", "ceild"};
+    const Token *token = &lexer->token;
+    if (token->kind != TOKEN_NAME || is_any_word(token, reserved, COUNT_OF(reserved)))
+        return false;
+    if (!is_any_word(token, functions, COUNT_OF(functions)))
+        return true;
+    Token next = lexer_peek(lexer);
+    return !token_is_mark(&next, '(');
 }
 
 static const Expr *try_integer(Parser *parser) {
@@ -36,7 +44,7 @@ static const Expr *try_integer(Parser *parser) {
 
 static const Expr *try_factor(Parser *parser) {
     Lexer *lexer = &parser->lexer;
-    if (token_is_isl_name(&lexer->token)) {
+    if (lexer_at_isl_name(lexer)) {
         Symbol *symbol = symbol_intern(parser->kernel, lexer->token.start, lexer->token.length);
         lexer_advance(lexer);
         return symbol->expr;
@@ -62,7 +70,8 @@ static const Expr *try_term(Parser *parser, bool is_negated) {
                    : NULL;
     }
     while (term && (lexer_accept_operator(lexer, EXPR_PRODUCT) ||
-                    (is_coefficient && token_is_isl_name(&lexer->token)))) {
+                    (is_coefficient && lexer_at_isl_name(lexer) &&
+                     !token_is_isl_word(&lexer->token, "mod")))) {
         const Expr *factor = try_factor(parser);
         term = factor ? expr_binary(parser->kernel, EXPR_PRODUCT, term, factor) : NULL;
         is_coefficient = false;

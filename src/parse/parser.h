@@ -30,6 +30,6 @@ bool digits_value(uint64_t *out, const char *digits, size_t length, unsigned bas
 const Expr *parser_try_constraint(Parser *parser);
 /* Whether the token is this word of isl's, which ignores case. */
 bool token_is_isl_word(const Token *token, const char *word);
-bool token_is_isl_name(const Token *token);
+bool lexer_at_isl_name(const Lexer *lexer);
 
 #endif

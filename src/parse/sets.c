@@ -129,7 +129,7 @@ static bool try_names(SymbolList *names, Parser *parser) {
     Lexer *lexer = &parser->lexer;
     if (!lexer_accept(lexer, '['))
         return false;
-    while (token_is_isl_name(&lexer->token)) {
+    while (lexer_at_isl_name(lexer)) {
         PUSH(scratch(), names,
              symbol_intern(parser->kernel, lexer->token.start, lexer->token.length));
         lexer_advance(lexer);
@@ -151,7 +151,7 @@ static bool try_head(SymbolList *inames, Token *opener, Parser *parser) {
     *opener = lexer->token;
     if (!lexer_accept(lexer, '{'))
         return false;
-    if (token_is_isl_name(&lexer->token))
+    if (lexer_at_isl_name(lexer))
         lexer_advance(lexer);
     if (!token_is_mark(&lexer->token, ':') && !try_names(inames, parser))
         return false;

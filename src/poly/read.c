@@ -9,7 +9,7 @@
 #include <strings.h>
 
 static const char *const keywords[] = {
-    "exists", "and",  "or",    "implies", "not",    "infty", "infinity", "NaN",   "min",
+    "exists", "and",  "or",    "implies", "not",    "infty", "infinity", "min",
     "max",    "true", "false", "ceild",   "floord", "mod",   "ceil",     "floor",
 };
 
@@ -31,8 +31,8 @@ static bool is_keyword(const char *word) {
 }
 
 bool solver_reserves(const char *word) {
-    /* The scan takes "rat" for a parameter, which makes isl refuse rational sets. */
-    return is_keyword(word) || strcasecmp(word, "rat") == 0;
+    /* The scan takes these two for parameters, which makes isl refuse rational sets and NaN. */
+    return is_keyword(word) || strcasecmp(word, "rat") == 0 || strcasecmp(word, "nan") == 0;
 }
 
 static void note_name(Scan *scan, const char *name, bool introduces) {

@@ -3,6 +3,8 @@
  * A tile is filled for all its uses just before them, so it can only go stale. A ring buffer keeps
  * values from earlier steps, which must also have been computed and not overwritten since. */
 #include "base/text.h"
+#include "ir/affine.h"
+#include "ir/domain.h"
 #include "ir/nest.h"
 #include "poly/formula.h"
 #include "schedule/dependence.h"
@@ -138,21 +140,52 @@ static void check_ring(const Checker *checker, Use use) {
         refuse_ring(checker, overwritten, use, "has lost its slot to another live value");
 }
 
-/* Whether compute built the ring to be right, and its loops have stayed as they were then. */
-static bool is_proven_ring(const Placement *placement) {
-    const Statement *fill = placement->whole;
-    SymbolList proven = {0};
-    for (int at = 1; at < placement->proven_for.count; at += 2) {
-        if (placement->proven_for.items[at]->kind != EXPR_NAME)
+/* Whether the advancing loops, as they now nest, are the digits of `step`, so that it ascends. */
+static bool counts_up(Kernel *kernel, const Placement *placement, const Expr *step) {
+    SymbolList digits = expr_inames(step);
+    const Expr *space = space_of(kernel, digits).condition;
+    const Expr *zero = expr_int(kernel, 0);
+    for (int depth = placement->lifetime; depth < placement->depth; depth++) {
+        Symbol *iname = placement->whole->loops.items[depth].iname;
+        if (symbols_find(digits, iname) < 0)
+            continue;
+        Affine form;
+        affine_init(&form, 0);
+        affine_add(&form, step, 1);
+        int64_t weight = 0;
+        for (int term = 0; term < form.count; term++)
+            weight += form.terms[term].atom == iname->expr ? form.terms[term].coefficient : 0;
+        step = index_add(kernel, step, -weight, iname->expr);
+        const Expr *is_lower_digits =
+            expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, zero, step),
+                     expr_binary(kernel, EXPR_LESS, step, expr_int(kernel, weight)));
+        if (weight < 1 || expr_mentions(step, iname) ||
+            (step != zero && !formula_implies(kernel, space, is_lower_digits)))
             return false;
-        PUSH(scratch(), &proven, placement->proven_for.items[at]->symbol);
     }
-    if (!proven.count || fill->loops.items[placement->lifetime].iname != proven.items[0])
+    return step == zero;
+}
+
+/* Whether compute built the ring to be right, and its loops have at most been split since. */
+static bool is_proven_ring(Kernel *kernel, const Placement *placement) {
+    if (!placement->proven_for.count)
         return false;
-    for (int depth = placement->lifetime; depth < placement->depth; depth++)
-        if (symbols_find(proven, fill->loops.items[depth].iname) < 0)
+    const Expr *step = placement->proven_for.items[1];
+    SymbolList advancing = expr_inames(step), context = {0};
+    for (int at = 3; at < placement->proven_for.count; at += 2) {
+        if (expr_mentions_any(placement->proven_for.items[at], advancing))
             return false;
-    return true;
+        symbols_add_all(&context, expr_inames(placement->proven_for.items[at]));
+    }
+    for (int depth = placement->lifetime; depth < placement->depth; depth++) {
+        Symbol *iname = placement->whole->loops.items[depth].iname;
+        if (symbols_find(advancing, iname) < 0 &&
+            (depth == placement->lifetime || symbols_find(context, iname) < 0))
+            return false;
+    }
+    return step->kind == EXPR_NAME
+               ? step->symbol == placement->whole->loops.items[placement->lifetime].iname
+               : counts_up(kernel, placement, step);
 }
 
 static bool check_use(void *data, const Expr *expr, const Context *context) {
@@ -165,7 +198,7 @@ static bool check_use(void *data, const Expr *expr, const Context *context) {
     Use use = {side_of(checker->kernel, event, 0),
                {(const Expr **)expr->args + 2, expr->count - 2, 0}};
     if (checker->placement->lifetime < checker->placement->depth &&
-        !is_proven_ring(checker->placement))
+        !is_proven_ring(checker->kernel, checker->placement))
         check_ring(checker, use);
     AccessList inputs = {0};
     expr_add_reads(&inputs, fill, fill->value, statement_context(fill), VIEW_MEANING);

@@ -119,6 +119,6 @@ def test_bad_fusions_are_refused():
     with refused(plm.TransformError, "mid", "shapes"):
         plm.fuse_kernels([producer(), kernel(LINE, "mid[i + 1] = 1")])
     with refused(plm.UsageError, "data_flow"):
-        plm.fuse_kernels([producer(), consumer()], data_flow=[("mid", 1, 0)])
+        plm.fuse_kernels([producer(), consumer()], data_flow=[("mid", 1, 0), ("mid", 0, 1)])
     with refused(plm.UsageError):
         plm.fuse_kernels([])

@@ -37,6 +37,7 @@ typedef struct LoopFacts {
 
 typedef struct VariableFacts {
     ItemList writers, readers;
+    ItemList starters; /* the writers that do not read the variable */
     LIST(Bequest) bequests;
     int last_objector; /* the writer that last kept an iname from being inherited */
     bool holds_condition;

@@ -89,13 +89,19 @@ static void add_bounds(Inference *inference, Item *item, const Symbol *iname, bo
     }
 }
 
+/* An update such as t = t + 1 takes its loops from the other writers, so it has no say in them. */
+static ItemList deciding_writers(const VariableFacts *facts) {
+    return facts->starters.count ? facts->starters : facts->writers;
+}
+
 /* The search starts where the last one failed, which keeps it linear for many writers. */
 static bool all_writers_offer(VariableFacts *facts, const Symbol *iname) {
-    for (int step = 0; step < facts->writers.count; step++) {
-        const Item *writer = facts->writers.items[facts->last_objector];
+    ItemList writers = deciding_writers(facts);
+    for (int step = 0; step < writers.count; step++) {
+        const Item *writer = writers.items[facts->last_objector];
         if (symbols_find(writer->inames, iname) < 0 || symbols_find(writer->indexing, iname) >= 0)
             return false;
-        facts->last_objector = (facts->last_objector + 1) % facts->writers.count;
+        facts->last_objector = (facts->last_objector + 1) % writers.count;
     }
     return true;
 }
@@ -105,7 +111,8 @@ static void pass_to_readers(Inference *inference, const Symbol *temporary, Symbo
     if (find_bequest(inference->definition, temporary, iname) || !all_writers_offer(facts, iname))
         return;
     Bequest bequest = {iname, false};
-    FOR_EACH (writer, facts->writers)
+    ItemList writers = deciding_writers(facts);
+    FOR_EACH (writer, writers)
         bequest.is_from_block |= block_over(writer->block, iname) != NULL;
     PUSH(scratch(), &facts->bequests, bequest);
     FOR_EACH (reader, facts->readers)
@@ -118,6 +125,13 @@ static void add_written_loops(Inference *inference, Item *item, const Block *blo
     add_written_loops(inference, item, block->outer);
     if (block->iname)
         add_loop(inference, item, block->iname);
+}
+
+static void add_writer(Definition *definition, Item *item, const Symbol *temporary) {
+    VariableFacts *facts = variable_facts(definition, temporary);
+    PUSH(scratch(), &facts->writers, item);
+    if (!facts->readers.count || facts->readers.items[facts->readers.count - 1] != item)
+        PUSH(scratch(), &facts->starters, item);
 }
 
 static void start_item(Inference *inference, Item *item) {
@@ -141,7 +155,7 @@ static void start_item(Inference *inference, Item *item) {
     FOR_EACH (iname, item->usage.reduced)
         add_bounds(inference, item, iname, true);
     if (target && symbol_is_temporary(target->symbol))
-        PUSH(scratch(), &variable_facts(definition, target->symbol)->writers, item);
+        add_writer(definition, item, target->symbol);
     if (target && target->count)
         item->indexing = usage_of(&definition->finder, target->count, target->args).symbols;
 }
