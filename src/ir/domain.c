@@ -138,6 +138,14 @@ Space space_of(Kernel *kernel, SymbolList inames) {
     return space;
 }
 
+bool inames_are_tied(Kernel *kernel, SymbolList inames, Symbol *iname) {
+    SymbolList reached = space_of(kernel, (SymbolList){&iname, 1, 0}).hidden;
+    FOR_EACH (other, inames)
+        if (symbols_find(reached, other) >= 0)
+            return true;
+    return symbols_find(space_of(kernel, inames).hidden, iname) >= 0;
+}
+
 bool expr_has_iname(const Expr *expr) {
     if (expr->kind == EXPR_NAME)
         return expr->symbol->kind == SYMBOL_INAME;

@@ -29,6 +29,8 @@ typedef struct Box {
 bool expr_has_iname(const Expr *expr);
 /* Whether the iname's domain is such a range and nothing else. */
 bool iname_box(Box *out, Kernel *kernel, const Symbol *iname);
+/* Whether the values of some of `inames` may depend on `iname`, or the other way round. */
+bool inames_are_tied(Kernel *kernel, SymbolList inames, Symbol *iname);
 /* Adds the scalars that the kernel computes and that bound these inames. */
 void inames_add_data_bounds(SymbolList *scalars, Kernel *kernel, SymbolList inames);
 

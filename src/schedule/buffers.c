@@ -123,8 +123,23 @@ static _Noreturn void refuse_ring(const Checker *checker, const Expr *formula, U
          fault);
 }
 
+/* The check lets each instance see other data, so it would find a value where there is none. */
+static void require_known_steps(const Checker *checker) {
+    const Statement *fill = checker->placement->whole;
+    SymbolList data = {0};
+    inames_add_data_bounds(&data, checker->kernel, statement_inames(fill));
+    statement_focus(checker->user);
+    if (data.count)
+        fail(PLM_ERROR_DEPENDENCE,
+             "the ring buffer '%s' of the rule '%s' cannot advance along the loop '%s' in this "
+             "order, because '%s' decides which steps run",
+             fill->target->symbol->name, fill->rule->name,
+             fill->loops.items[checker->placement->lifetime].iname->name, data.items[0]->name);
+}
+
 static void check_ring(const Checker *checker, Use use) {
     Kernel *kernel = checker->kernel;
+    require_known_steps(checker);
     Side *filler = filler_of(checker, 1);
     const Expr *source = supplies(checker, filler, use);
     const Expr *supplied = formula_project(kernel, source, filler->names, NULL);
@@ -166,26 +181,40 @@ static bool counts_up(Kernel *kernel, const Placement *placement, const Expr *st
     return step == zero;
 }
 
+/* The loops from the outermost advancing one to the fill. */
+static SymbolList sweep_of(const Placement *placement) {
+    SymbolList inames = statement_inames(placement->whole);
+    return (SymbolList){inames.items + placement->lifetime, placement->depth - placement->lifetime,
+                        0};
+}
+
+/* Whether each sweep takes the steps that compute planned for, which knew only its own loops. */
+static bool sweeps_as_planned(Kernel *kernel, const Placement *placement) {
+    SymbolList sweep = sweep_of(placement), data = {0};
+    inames_add_data_bounds(&data, kernel, (SymbolList){sweep.items, 1, 0});
+    int steady_count = data.count;
+    inames_add_data_bounds(&data, kernel, sweep);
+    for (int depth = 0; depth < placement->depth; depth++) {
+        Symbol *iname = placement->whole->loops.items[depth].iname;
+        bool is_planned = false;
+        FOR_EACH (part, placement->proven_for)
+            is_planned |= expr_mentions(part, iname);
+        if (!is_planned && (depth >= placement->lifetime || inames_are_tied(kernel, sweep, iname)))
+            return false;
+    }
+    return data.count == steady_count;
+}
+
 /* Whether compute built the ring to be right, and its loops have at most been split since. */
 static bool is_proven_ring(Kernel *kernel, const Placement *placement) {
-    if (!placement->proven_for.count)
+    if (!placement->proven_for.count || !sweeps_as_planned(kernel, placement))
         return false;
     const Expr *step = placement->proven_for.items[1];
-    SymbolList advancing = expr_inames(step), context = {0};
-    for (int at = 3; at < placement->proven_for.count; at += 2) {
-        if (expr_mentions_any(placement->proven_for.items[at], advancing))
+    for (int at = 3; at < placement->proven_for.count; at += 2)
+        if (expr_mentions_any(placement->proven_for.items[at], expr_inames(step)))
             return false;
-        symbols_add_all(&context, expr_inames(placement->proven_for.items[at]));
-    }
-    for (int depth = placement->lifetime; depth < placement->depth; depth++) {
-        Symbol *iname = placement->whole->loops.items[depth].iname;
-        if (symbols_find(advancing, iname) < 0 &&
-            (depth == placement->lifetime || symbols_find(context, iname) < 0))
-            return false;
-    }
-    return step->kind == EXPR_NAME
-               ? step->symbol == placement->whole->loops.items[placement->lifetime].iname
-               : counts_up(kernel, placement, step);
+    return expr_mentions(step, sweep_of(placement).items[0]) &&
+           (step->kind == EXPR_NAME || counts_up(kernel, placement, step));
 }
 
 static bool check_use(void *data, const Expr *expr, const Context *context) {

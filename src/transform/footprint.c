@@ -95,8 +95,11 @@ static const Expr *box_image(const Staging *staging, const Stencil *stencil, Off
             expr_and(kernel, placed, range_condition(kernel, &range, names.items[centre_index]));
     }
     SymbolList hidden = instances_names(&stencil->model->instances);
-    FOR_EACH (iname, staging->context)
-        symbols_remove(&hidden, iname);
+    /* Data that bound a context loop do not change inside it, so the fill can go by them. */
+    SymbolList known = LIST_COPY(scratch(), staging->context);
+    inames_add_data_bounds(&known, kernel, staging->context);
+    FOR_EACH (name, known)
+        symbols_remove(&hidden, name);
     return formula_project(kernel, placed, hidden, NULL);
 }
 

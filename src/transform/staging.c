@@ -267,6 +267,19 @@ static SymbolList leading_loops(const Staging *staging, DemandList demands) {
     return leading;
 }
 
+/* A ring starts afresh in each iteration of an outer loop that decides where its sweep starts. */
+static void add_sweep_context(Staging *staging, DemandList demands) {
+    SymbolList nest = demands.items[0].instances.inames;
+    int outside = 0;
+    while (symbols_find(staging->advancing, nest.items[outside]) < 0)
+        outside++;
+    SymbolList leading = leading_loops(staging, demands);
+    FOR_EACH (iname, leading)
+        if (symbols_find(nest, iname) < outside &&
+            inames_are_tied(staging->kernel, staging->advancing, iname))
+            PUSH(scratch(), &staging->context, iname);
+}
+
 static void try_schedule(void *kernel) {
     Kernel *trial = kernel_clone(kernel);
     kernel_expand_rules(trial);
@@ -313,6 +326,8 @@ void stage(Staging *staging) {
     symbols_add_all(&staging->context, stager.free_inames);
 
     DemandList demands = find_demands(staging);
+    if (staging->advancing.count)
+        add_sweep_context(staging, demands);
     find_values(staging, demands);
     staging->footprint = footprint_of(staging, demands, true);
     staging->addresses = symbols_exprs(staging->storage);

@@ -115,6 +115,58 @@ def test_ring_is_primed_once_for_each_sweep(priority):
     assert np.array_equal(out, a[:-2] - a[2:] + a[1:-1])
 
 
+def test_ring_is_primed_where_an_outer_loop_starts_it():
+    triangle = "{ [d, i] : 0 <= d < 3 and d <= i < n }"
+    kernel = make("f(x) := cbrt(a[x])\nout[d, i] = f(i) - f(i+1)", triangle)
+    kernel = plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i")
+    a, out = data(7), np.zeros((3, 6))
+    assert evaluations(plm.prioritize_loops(kernel, "d,i"), a=a, out=out, n=6) == 7 + 6 + 5
+    assert np.array_equal(out, np.triu([a[:-1] - a[1:]] * 3))
+
+
+def test_ring_whose_start_a_later_order_moves_is_refused():
+    kernel = make("f(x) := a[x]\nout[i, j] = f(i) - f(i+1)", "{ [i, j] : 0 <= j <= i < n }")
+    kernel = plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i")
+    with pytest.raises(plm.DependenceError, match=r"'f'.*'i'.*not been computed"):
+        plm.generate_code(plm.prioritize_loops(kernel, "j,i"))
+
+
+def test_fills_follow_bounds_that_are_read_from_data():
+    kernel = plm.make_kernel(
+        ["{ [r] : 0 <= r < 3 }", "{ [i] : first <= i < last }"],
+        """
+        f(x) := cbrt(a[x])
+        <> first = starts[r]
+        <> last = starts[r + 1]
+        out[r] = sum(i, f(i) * f(i+1))
+        """,
+        [plm.GlobalArg("a", float, 10), plm.GlobalArg("starts", np.int32), ...],
+    )
+    a, starts = data(10), np.array([0, 3, 3, 9], np.int32)
+    expected = [a[:3] @ a[1:4], 0, a[3:9] @ a[4:]]
+    for staged, count in [
+        (plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i"), 4 + 7),
+        (plm.compute(tiled(kernel), "f", TILE, "s"), 4 + 2 + 5 + 2),
+    ]:
+        out = np.zeros(3)
+        assert evaluations(staged, a=a, starts=starts, out=out) == count
+        assert out.tolist() == expected
+
+
+def test_ring_of_a_cross_advances_along_a_loop_that_is_split_later():
+    kernel = make(
+        "f(x, y, z) := a[x, y, z]\n"
+        "out[i, j, k] = f(i, j+1, k+1) + f(i+2, j+1, k+1) + f(i+1, j, k+1) + f(i+1, j+1, k+2)",
+        "{ [i, j, k] : 0 <= i < n and 0 <= j < m and 0 <= k < l }",
+    )
+    ring = "{ [x, y, z] -> [jo, ko, i, s, t, u] : x = i + s and y = 4jo + t and z = 4ko + u }"
+    kernel = plm.compute(tiled(tiled(kernel, "j"), "k"), "f", ring, "s,t,u", inames_to_advance="i")
+    kernel = tiled(plm.prioritize_loops(kernel, "jo,ko,i"), length=3)
+    a = data(9, 7, 8)
+    expected = a[:-2, 1:, 1:-1] + a[2:, 1:, 1:-1] + a[1:-1, :-1, 1:-1] + a[1:-1, 1:, 2:]
+    assert np.array_equal(plm.compile(kernel)(a=a)["out"], expected)
+
+
 def test_cross_is_filled_without_its_corners():
     kernel = make(
         "f(x, y) := cbrt(a[x, y])\n"
