@@ -2,7 +2,7 @@
 #ifndef PLM_CAPI_BOUNDARY_H
 #define PLM_CAPI_BOUNDARY_H
 
-#include "ir/kernel.h"
+#include "transform/transform.h"
 
 #define REQUIRE(pointer)                                                                           \
     ((pointer) ? (void)0 : fail(PLM_ERROR_USAGE, "%s: '%s' is NULL", __func__, #pointer))
@@ -15,6 +15,7 @@
     REQUIRE(kernel);                                                                               \
     Kernel *copy = kernel_clone(kernel);                                                           \
     change;                                                                                        \
+    require_well_formed_calls(copy);                                                               \
     *out = kernel_retain(copy);                                                                    \
     JOB_END()
 

@@ -2,6 +2,7 @@
 #include "builder.h"
 
 #include "base/text.h"
+#include "parse/calls.h"
 #include "parse/parse.h"
 
 #include <math.h>
@@ -125,6 +126,12 @@ static const Expr *reduce(plm_builder *builder, plm_reduction reduction, const c
 const plm_expr *plm_expr_reduce(plm_builder *builder, plm_reduction reduction, const char *inames,
                                 const plm_expr *body) {
     BUILD_EXPR(reduce(builder, reduction, inames, body));
+}
+
+const plm_expr *plm_expr_subarray(plm_builder *builder, const char *inames,
+                                  const plm_expr *access) {
+    BUILD_EXPR(draft_subarray(builder->draft.kernel, builder_names(builder, inames),
+                              builder_expr(builder, access)));
 }
 
 const plm_expr *plm_expr_parse(plm_builder *builder, const char *text) {

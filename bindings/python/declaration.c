@@ -9,20 +9,15 @@
     { #field, T_OBJECT, offsetof(Declaration, fields[FIELD_##field]), READONLY, NULL }
 
 static PyMemberDef value_members[] = {
-    MEMBER(name),
-    MEMBER(dtype),
-    MEMBER(approximately),
-    {0},
+    MEMBER(name), MEMBER(dtype), MEMBER(approximately), MEMBER(c_type), {0},
 };
 
 static PyMemberDef array_members[] = {
-    MEMBER(name),          MEMBER(dtype),
-    MEMBER(shape),         MEMBER(dim_tags),
-    MEMBER(offset),        MEMBER(dim_names),
-    MEMBER(strides),       MEMBER(order),
-    MEMBER(address_space), MEMBER(read_only),
-    MEMBER(is_input),      MEMBER(is_output),
-    MEMBER(alignment),     {0},
+    MEMBER(name),      MEMBER(dtype),      MEMBER(shape),
+    MEMBER(dim_tags),  MEMBER(offset),     MEMBER(dim_names),
+    MEMBER(strides),   MEMBER(order),      MEMBER(address_space),
+    MEMBER(read_only), MEMBER(is_input),   MEMBER(is_output),
+    MEMBER(alignment), MEMBER(any_extent), {0},
 };
 
 static PyMemberDef temporary_members[] = {
@@ -122,16 +117,20 @@ static PyMethodDef methods[] = {{"__reduce__", declaration_reduce, METH_NOARGS, 
     }
 
 PyTypeObject declaration_types[ROLE_COUNT] = {
-    [PLM_VALUE] = DECLARATION_TYPE("ValueArg", value_members, ", approximately=None",
-                                   "A scalar argument. `name` may list several, as in \"m,n\"."),
+    [PLM_VALUE] = DECLARATION_TYPE(
+        "ValueArg", value_members, ", approximately=None, c_type=None",
+        "A scalar argument. `name` may list several, as in \"m,n\".\n\n"
+        "With a `c_type` it is an opaque pointer, which a call takes as an address."),
     [PLM_ARRAY] = DECLARATION_TYPE(
         "ArrayArg", array_members,
         ", shape=None, dim_tags=None, offset=None, dim_names=None, strides=None, order=None, "
-        "address_space=None, read_only=False, is_input=None, is_output=None, alignment=None",
+        "address_space=None, read_only=False, is_input=None, is_output=None, alignment=None, "
+        "any_extent=False",
         "An array argument. `name` may list several, as in \"a,b\".\n\n"
         "A shape or strides are a tuple, one extent, or text such as \"n, m + 1\". Strides and\n"
         "the offset count elements; where they are `auto`, each call may pass any. A call must\n"
-        "pass an array with `is_input`, and returns one with `is_output`, written or not."),
+        "pass an array with `is_input`, and returns one with `is_output`, written or not.\n"
+        "With `any_extent`, the extent of the slowest axis is not inferred but left open."),
     [PLM_TEMPORARY] = DECLARATION_TYPE(
         "TemporaryVariable", temporary_members,
         ", shape=None, address_space=None, dim_tags=None, offset=None, dim_names=None, "

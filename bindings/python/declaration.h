@@ -20,6 +20,8 @@ typedef enum Field {
     FIELD_base_indices,
     FIELD_initializer,
     FIELD_dim_tags,
+    FIELD_any_extent,
+    FIELD_c_type,
     /* loopy's hints, which change nothing. */
     FIELD_approximately,
     FIELD_dim_names,

@@ -68,6 +68,7 @@ static bool declare(const Item *item) {
            add_flag(item, &flags, PLM_READ_ONLY, GIVEN(item, read_only)) &&
            add_flag(item, &flags, PLM_INPUT, GIVEN(item, is_input)) &&
            add_flag(item, &flags, PLM_OUTPUT, GIVEN(item, is_output)) &&
+           add_flag(item, &flags, PLM_ANY_EXTENT, GIVEN(item, any_extent)) &&
            succeeded(plm_builder_declare(item->builder, item->name, item->role, dtype, flags));
 }
 
@@ -139,13 +140,19 @@ static bool set_initializer(const Item *item, PyObject *value) {
     return done;
 }
 
+static bool set_c_type(const Item *item, PyObject *value) {
+    in_text text = NULL;
+    return !value || (take_text(item->inputs, value, &text) &&
+                      succeeded(plm_builder_set_c_type(item->builder, item->name, text)));
+}
+
 static bool add_name(Item *item, const char *name) {
     item->name = item->inputs->function = name;
     if (!item->fields)
         return succeeded(strcmp(name, "...") == 0
                              ? plm_builder_infer_arguments(item->builder)
                              : plm_builder_infer_argument(item->builder, name));
-    return declare(item) &&
+    return declare(item) && set_c_type(item, GIVEN(item, c_type)) &&
            set_axes(item, GIVEN(item, shape), plm_builder_set_shape, plm_builder_parse_shape) &&
            set_axes(item, GIVEN(item, strides), plm_builder_set_strides,
                     plm_builder_parse_strides) &&

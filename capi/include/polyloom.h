@@ -111,7 +111,8 @@ typedef enum plm_variable_flag {
     PLM_ANY_OFFSET = 4,    /* the offset is the added argument NAME_offset */
     PLM_READ_ONLY = 8,     /* no statement may write it */
     PLM_INPUT = 16,        /* a call must pass it, even if the kernel writes it */
-    PLM_OUTPUT = 32        /* a call returns it, even if the kernel does not write it */
+    PLM_OUTPUT = 32,       /* a call returns it, even if the kernel does not write it */
+    PLM_ANY_EXTENT = 64    /* the slowest axis, unless given, has whatever extent a call passes */
 } plm_variable_flag;
 
 typedef enum plm_op {
@@ -388,6 +389,41 @@ PLM_API plm_status plm_add_prefetch(plm_kernel **out, const plm_kernel *kernel,
                                     const char *axis_inames, const char *default_tag,
                                     const char *temporary_name, plm_address_space space,
                                     const char *statement_id, const char *within);
+
+/* ---- Calls to kernels and to C ----------------------------------------------------------
+ *
+ * docs/calls.md gives the meaning. C functions are declared by `extern` lines of
+ * plm_builder_add_text, and pure ones are called within expressions by plm_expr_call. */
+
+/* The elements of `access` that the inames sweep, as an assignee or an argument of a call. */
+PLM_API const plm_expr *plm_expr_subarray(plm_builder *builder, const char *inames,
+                                          const plm_expr *access);
+/* A statement that calls a kernel, a C function, "inverse" or "solve". A bare name stands for a
+ * whole array. `options` is as for plm_builder_assign. */
+PLM_API plm_status plm_builder_add_call(plm_builder *builder, const char *callee,
+                                        int assignee_count, const plm_expr *const *assignees,
+                                        int argument_count, const plm_expr *const *arguments,
+                                        const char *options);
+/* A statement in C that sees the listed names. Unless `is_pure`, it has hidden effects. */
+PLM_API plm_status plm_builder_add_verbatim(plm_builder *builder, const char *code,
+                                            const char *reads, const char *writes, int is_pure,
+                                            const char *options);
+/* Makes a scalar argument an opaque pointer. A call takes its address by plm_call_set_uint. */
+PLM_API plm_status plm_builder_set_c_type(plm_builder *builder, const char *name,
+                                          const char *c_type);
+
+/* The one kernel that none of the others calls, with their statements in place of its calls. */
+PLM_API plm_status plm_merge(plm_kernel **out, int count, const plm_kernel *const *kernels);
+/* Checks that plm_merge has been given this callee, and so has inlined it. */
+PLM_API plm_status plm_inline_callable_kernel(plm_kernel **out, const plm_kernel *kernel,
+                                              const char *name);
+/* Puts C before the kernel's function, unless the same text is already there. */
+PLM_API plm_status plm_add_preamble(plm_kernel **out, const plm_kernel *kernel, const char *text);
+/* Both add words to the C compiler's command line. Paths in them must be absolute. */
+PLM_API plm_status plm_add_compile_flags(plm_kernel **out, const plm_kernel *kernel, int count,
+                                         const char *const *words);
+PLM_API plm_status plm_add_link_flags(plm_kernel **out, const plm_kernel *kernel, int count,
+                                      const char *const *words);
 
 /* ---- Sets and maps ----------------------------------------------------------------------
  *

@@ -4,9 +4,10 @@ from . import _core
 from .buffers import add_prefetch, compute, precompute
 from .builder import Builder
 from .cache import CacheStats, cache_folder, cache_stats, clear_cache
+from .calls import add_build_flags, add_preamble, inline_callable_kernel, merge
 from .codegen import Code, generate_code
 from .combine import fuse_kernels, to_batched
-from .creation import make_kernel
+from .creation import make_function, make_kernel
 from .errors import (
     ArgumentError,
     BoundsError,
@@ -94,7 +95,9 @@ __all__ = [
     "ValueArg",
     "Variable",
     "add_and_infer_dtypes",
+    "add_build_flags",
     "add_dtypes",
+    "add_preamble",
     "add_prefetch",
     "assignment_to_subst",
     "assume",
@@ -113,9 +116,12 @@ __all__ = [
     "fix_parameters",
     "fuse_kernels",
     "generate_code",
+    "inline_callable_kernel",
     "join_inames",
+    "make_function",
     "make_kernel",
     "map_domain",
+    "merge",
     "precompute",
     "prioritize_loops",
     "privatize_temporaries_with_inames",

@@ -87,8 +87,12 @@ class Builder(_core.Handle):
         return Array(self, name)
 
     def call(self, callee: str, *arguments: Operand) -> Expr:
-        """Calls a substitution rule or a math function."""
+        """Calls a substitution rule, a math function or a pure C function."""
         return _core.expr_call(self, callee, as_operands(self, arguments))
+
+    def subarray(self, inames: Names, access: Expr | str) -> Expr:
+        """The elements of `access` that the inames sweep, for a call to take."""
+        return _core.expr_subarray(self, as_names(inames, "inames"), access)
 
     def cast(self, dtype: DTypeLike, value: Operand) -> Expr:
         return _core.expr_cast(self, dtype, as_operand(self, value))
@@ -138,6 +142,30 @@ class Builder(_core.Handle):
     def assign(self, target: Expr | str, value: Operand, options: str | None = None) -> None:
         """`options` are what the language allows between braces, such as "id=a, dep=b"."""
         _core.builder_assign(self, target, as_operand(self, value), options)
+
+    def add_call(
+        self,
+        callee: str,
+        assignees: Iterable[Expr | str],
+        arguments: Iterable[Operand],
+        options: str | None = None,
+    ) -> None:
+        """A statement that calls a kernel, a C function, "inverse" or "solve"."""
+        values = as_operands(self, as_list(arguments, "arguments"))
+        _core.builder_add_call(self, callee, as_list(assignees, "assignees"), values, options)
+
+    def add_verbatim(
+        self,
+        code: str,
+        reads: Names = (),
+        writes: Names = (),
+        options: str | None = None,
+        *,
+        pure: bool = False,
+    ) -> None:
+        """A statement in C that sees these names. Unless it is pure, it has hidden effects."""
+        read, written = as_names(reads, "reads"), as_names(writes, "writes")
+        _core.builder_add_verbatim(self, code, read, written, pure, options)
 
     @contextmanager
     def for_(self, inames: Names) -> Iterator[None]:

@@ -30,6 +30,16 @@ def _priority_chains(priority: Names | Iterable[Names]) -> list[Names]:
     return items if any(isinstance(item, tuple | list) for item in items) else [items]
 
 
+def _with_preambles(kernel: Kernel, preambles: Iterable[str | tuple[str, str]] | str) -> Kernel:
+    for preamble in [preambles] if isinstance(preambles, str) else as_list(preambles, "preambles"):
+        match preamble:
+            case str(text) | (str(), str(text)):
+                kernel = _core.add_preamble(kernel, text)
+            case _:
+                raise wrong_value("preambles", "text, or pairs of a tag and text", preamble)
+    return kernel
+
+
 def make_kernel(
     domains: Any,
     instructions: Names,
@@ -44,6 +54,7 @@ def make_kernel(
     default_offset: int | str | None = None,
     lang_version: object = None,
     silenced_warnings: object = None,
+    preambles: Iterable[str | tuple[str, str]] | str = (),
 ) -> Kernel:
     """A kernel from loop domains and statements in the kernel language.
 
@@ -51,7 +62,7 @@ def make_kernel(
     `instructions` is text or a list of lines. `kernel_data` declares arguments and temporaries, and
     `...` in it stands for every argument that is not declared. The defaults are for the array
     arguments that give no order or offset of their own. loopy's `lang_version` and
-    `silenced_warnings` change nothing.
+    `silenced_warnings` change nothing. `preambles` are C text, or pairs of a tag and text.
     """
     # For a small kernel, each Python call on the usual path is a measurable share of the time.
     builder = _core.builder_new(name)
@@ -81,4 +92,10 @@ def make_kernel(
     kernel = _core.builder_finish(builder)
     for array in tagged:
         kernel = tag_array_axes(kernel, array.name, array.dim_tags)
+    if preambles:
+        kernel = _with_preambles(kernel, preambles)
     return kernel if fixed_parameters is None else fix_parameters(kernel, fixed_parameters)
+
+
+make_function = make_kernel
+"""Any kernel can be called by another, so this is only loopy's other name for it."""

@@ -24,12 +24,23 @@ static const Expr *base_of(Kernel *kernel, const Variable *array, int axis) {
     return array->base ? array->base[axis] : expr_int(kernel, 0);
 }
 
+/* As boxes_reach, also through a division by a constant, since that never changes the order. */
+static bool divided_reach(Affine *out, Boxes *boxes, const Expr *index, Extreme extreme) {
+    if (index->kind != EXPR_FLOOR_DIVIDE || index->args[1]->kind != EXPR_INT ||
+        index->args[1]->integer < 1)
+        return boxes_reach(out, boxes, index, extreme);
+    if (!divided_reach(out, boxes, index->args[0], extreme) || out->count || out->constant < 0)
+        return false;
+    out->constant /= index->args[1]->integer;
+    return true;
+}
+
 static bool boxes_prove(Checker *checker, const Variable *array, int axis, const Expr *index,
                         Extreme extreme) {
     const Expr *remainder = remainder_reach(checker->kernel, index, extreme);
     index = remainder ? remainder : index;
     Affine excess;
-    if (!boxes_reach(&excess, &checker->boxes, index, extreme))
+    if (!divided_reach(&excess, &checker->boxes, index, extreme))
         return false;
     if (array->base)
         affine_add(&excess, array->base[axis], -1);

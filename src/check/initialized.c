@@ -1,6 +1,7 @@
 #include "check/bounds.h"
 #include "check/reach.h"
 #include "ir/access.h"
+#include "ir/callee.h"
 #include "ir/nest.h"
 
 /* Whether the read happens in the very first iteration of its loops, if in any. */
@@ -15,8 +16,11 @@ void check_initialized(Kernel *kernel) {
     enum { NEVER, LATER, ALREADY };
     char *written = NEW_ARRAY(scratch(), char, kernel->symbols.count);
     /* After a change of order the list no longer says what comes first. */
-    FOR_EACH (statement, kernel->statements)
-        written[statement->target->symbol->id] = statement->origin.count ? ALREADY : LATER;
+    FOR_EACH (statement, kernel->statements) {
+        ExprList writes = statement_writes(statement);
+        FOR_EACH (write, writes)
+            written[write->symbol->id] = statement->origin.count ? ALREADY : LATER;
+    }
     Boxes boxes = {kernel, {0}};
     AccessList accesses = {0};
     StatementList statements = kernel_ordered_statements(kernel);
@@ -25,7 +29,8 @@ void check_initialized(Kernel *kernel) {
         statement_add_accesses(&accesses, statement, VIEW_MEANING);
         FOR_EACH (access, accesses) {
             const Symbol *symbol = access.expr->symbol;
-            if (access.is_write)
+            if (access.is_write ||
+                (statement_is_call(statement) && statement_writes_to(statement, symbol)))
                 written[symbol->id] = ALREADY;
             if (written[symbol->id] == ALREADY || !symbol_is_temporary(symbol) ||
                 symbol->variable->initializer)

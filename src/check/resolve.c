@@ -1,8 +1,10 @@
 #include "check/resolve.h"
 
 #include "check/usage.h"
+#include "ir/callee.h"
 #include "ir/function.h"
 #include "ir/rewrite.h"
+#include "parse/calls.h"
 
 #include <string.h>
 
@@ -111,10 +113,50 @@ static const Expr *resolve_call(Resolver *resolver, const Expr *call) {
     return expr_cast(kernel, dtype, rewrite(&resolver->rewriter, call->args[0]));
 }
 
+static const Expr *bind_operand(Kernel *kernel, const Callee *callee, const Expr *operand,
+                                int position) {
+    if (callee->kind == CALLEE_FUNCTION) {
+        const bool is_pointer = position >= 0 && position < callee->formals.count &&
+                                callee->formals.items[position].access;
+        return is_pointer ? draft_region(kernel, operand, callee->formals.items[position].access)
+                          : operand;
+    }
+    /* Neither a kernel nor verbatim code need write all of an array. */
+    if (position < 0)
+        return callee_is_dense(callee)
+                   ? operand
+                   : draft_region(kernel, operand, REGION_READ | REGION_WRITE | REGION_ASSIGNEE);
+    const int mode = callee_is_dense(callee) ? REGION_READ : REGION_READ | REGION_OR_VALUE;
+    return operand->kind == EXPR_NAME ? draft_region(kernel, operand, mode) : operand;
+}
+
+static const Expr *resolve_external(Resolver *resolver, const Expr *call) {
+    Kernel *kernel = resolver->rewriter.kernel;
+    const Callee *callee = call->symbol->callee;
+    if (call->kind != (callee->kind == CALLEE_CONSTANT ? EXPR_NAME : EXPR_INVOKE))
+        fail(PLM_ERROR_NAME, "'%s' is %s", call->symbol->name,
+             callee->kind == CALLEE_CONSTANT ? "a constant, so it takes no brackets"
+                                             : "a function, so it can only be called");
+    call = rewrite_args(&resolver->rewriter, call);
+    const int assignees = call_assignee_count(call);
+    const Expr **args = NEW_ARRAY(scratch(), const Expr *, call->count);
+    for (int arg = 0; arg < call->count; arg++)
+        args[arg] = bind_operand(kernel, callee, call->args[arg], arg - assignees);
+    return expr_named(kernel, EXPR_EXTERNAL, call->symbol, call->count, args);
+}
+
 static const Expr *resolve_node(Rewriter *rewriter, const Expr *expr) {
     Resolver *resolver = (Resolver *)rewriter;
     if (expr->kind == EXPR_REDUCE)
         return resolve_reduction(resolver, expr);
+    if (expr_has_symbol(expr) && expr->kind != EXPR_EXTERNAL && expr->symbol->kind == SYMBOL_CALLEE)
+        return resolve_external(resolver, expr);
+    if (expr->kind == EXPR_REGION && expr_has_symbol(expr->args[0]) &&
+        (expr->args[0]->symbol->kind == SYMBOL_RULE ||
+         expr->args[0]->symbol->kind == SYMBOL_CALLEE))
+        fail(PLM_ERROR_NAME,
+             "'%s' is not a variable, so a call cannot take a part of it or write it",
+             expr->args[0]->symbol->name);
     if (expr_has_symbol(expr) && expr->kind != EXPR_STAGED && expr->symbol->kind == SYMBOL_RULE)
         return resolve_invocation(resolver, expr);
     return expr->kind == EXPR_INVOKE ? resolve_call(resolver, expr) : rewrite_args(rewriter, expr);
@@ -122,7 +164,8 @@ static const Expr *resolve_node(Rewriter *rewriter, const Expr *expr) {
 
 const Expr *resolve_in_scope(Kernel *kernel, const Expr *expr, Scope scope,
                              RuleScopes *rule_scopes) {
-    unsigned wanted = HAS_INVOKE | HAS_REDUCE | (kernel->rules.count ? HAS_NAME | HAS_INDEX : 0);
+    unsigned wanted = HAS_INVOKE | HAS_REDUCE |
+                      (kernel->rules.count || kernel->callees.count ? HAS_NAME | HAS_INDEX : 0);
     Resolver resolver = {{kernel, resolve_node, wanted, {0}}, scope, rule_scopes};
     return rewrite(&resolver.rewriter, expr);
 }

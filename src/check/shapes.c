@@ -208,8 +208,9 @@ void infer_argument_shapes(Kernel *kernel) {
         for (int axis = 0; axis < array->rank; axis++) {
             if (array->shape[axis])
                 continue;
-            bool is_unknown = false;
-            const Expr *last = edge_of(&is_unknown, &inference, array, axis, EXTREME_MAX);
+            bool is_unknown = (array->flags & PLM_ANY_EXTENT) && variable_axis_at(array, 0) == axis;
+            const Expr *last =
+                is_unknown ? NULL : edge_of(&is_unknown, &inference, array, axis, EXTREME_MAX);
             if (last && !is_unknown)
                 array->shape[axis] = index_simplify(kernel, index_offset(kernel, last, 1));
             else

@@ -1,6 +1,7 @@
 /* Refuses operations on types for which they have no meaning. */
 #include "check/typing.h"
 
+#include "ir/callee.h"
 #include "ir/function.h"
 #include "ir/print.h"
 
@@ -21,9 +22,7 @@ _Noreturn static void refuse(const Expr *expr, const char *operation, plm_dtype 
          dtypes[dtype].name, expr_string(expr));
 }
 
-/* `operand` is converted to `dtype`, within `whole`. */
-static void check_literal_fits(Kernel *kernel, const Expr *operand, plm_dtype dtype,
-                               const Expr *whole) {
+void check_literal_fits(Kernel *kernel, const Expr *operand, plm_dtype dtype, const Expr *whole) {
     if (!dtype_is_integer(dtype) || !expr_type(kernel, operand).is_weak)
         return;
     if (operand->kind == EXPR_INT && !dtype_holds(dtype, operand->integer))
@@ -138,7 +137,23 @@ static void check_operation(Kernel *kernel, const Expr *expr, plm_dtype dtype) {
     }
 }
 
+static void check_external(Kernel *kernel, const Expr *call) {
+    for (int arg = 0; arg < call->count; arg++) {
+        const Expr *operand = call->args[arg];
+        if (!expr_is_opaque(operand))
+            check_expr(kernel, operand->kind == EXPR_REGION ? operand->args[0] : operand, false);
+    }
+    check_call_types(kernel, call);
+}
+
 static void check_expr(Kernel *kernel, const Expr *expr, bool is_wide) {
+    if (expr_is_opaque(expr))
+        fail(PLM_ERROR_TYPE, "'%s' is an opaque pointer, so it can only be passed on",
+             expr->symbol->name);
+    if (expr->kind == EXPR_EXTERNAL) {
+        check_external(kernel, expr);
+        return;
+    }
     if (!expr->count)
         return;
     if (expr->kind == EXPR_INDEX) {
@@ -169,6 +184,8 @@ void check_statement_types(Kernel *kernel, const Statement *statement) {
     check_expr(kernel, statement->value, false);
     if (statement->guard)
         check_expr(kernel, statement->guard, false);
+    if (statement_is_call(statement))
+        return;
     if (is_complex(dtype_of(kernel, statement->value)) && !is_complex(dtype))
         fail(PLM_ERROR_TYPE,
              "the complex value '%s' cannot be stored in '%s', which is %s; use real() or abs()",

@@ -1,13 +1,19 @@
 /* The types of variables that have none, as a fixed point over what is written to them. */
 #include "check/typing.h"
 
+#include "ir/callee.h"
 #include "ir/rules.h"
 
 enum { STATEMENTS_PER_POLL = 4096 };
 
+typedef struct Writer {
+    const Symbol *variable;
+    const Expr *value;
+} Writer;
+
 typedef struct Inference {
     Kernel *kernel;
-    StatementList writers; /* of variables without a type, with rules expanded */
+    LIST(Writer) writers; /* of variables without a type, with rules expanded */
     SymbolList untyped;
     Type *guesses; /* this and the next two are indexed by symbol id */
     bool *is_read, *is_written;
@@ -39,6 +45,14 @@ static void mark_reads(bool *is_read, const Expr *expr) {
         mark_reads(is_read, expr->args[index]);
 }
 
+static void add_writer(Inference *inference, const Expr *target, const Expr *value) {
+    if (target->symbol->variable->dtype != PLM_DTYPE_AUTO)
+        return;
+    inference->is_written[target->symbol->id] = true;
+    inference->guesses[target->symbol->id] = TYPE_PENDING;
+    PUSH(scratch(), &inference->writers, (Writer){target->symbol, value});
+}
+
 static void survey(Inference *inference, StatementList statements) {
     FOR_EACH (statement, statements) {
         const Expr *target = statement->target;
@@ -46,17 +60,15 @@ static void survey(Inference *inference, StatementList statements) {
         mark_reads(inference->is_read, statement->guard);
         for (int axis = 0; axis < target->count; axis++)
             mark_reads(inference->is_read, target->args[axis]);
-        if (target->symbol->variable->dtype != PLM_DTYPE_AUTO)
-            continue;
-        inference->is_written[target->symbol->id] = true;
-        inference->guesses[target->symbol->id] = TYPE_PENDING;
-        PUSH(scratch(), &inference->writers, statement);
+        ExprList writes = statement_writes(statement);
+        FOR_EACH (write, writes)
+            add_writer(inference, write, statement->value);
     }
 }
 
-static bool promote_target(Inference *inference, const Statement *writer) {
-    Type *guess = &inference->guesses[writer->target->symbol->id];
-    Type value = expr_guess_type(inference->kernel, writer->value, inference->guesses);
+static bool promote_target(Inference *inference, Writer writer) {
+    Type *guess = &inference->guesses[writer.variable->id];
+    Type value = expr_guess_type(inference->kernel, writer.value, inference->guesses);
     Type joined = type_join(*guess, value);
     if (joined.dtype == guess->dtype && joined.is_weak == guess->is_weak)
         return false;
@@ -167,10 +179,15 @@ static StatementList expanded_statements(Kernel *kernel) {
 void infer_types(Kernel *kernel, bool is_final) {
     if (is_final)
         default_size_types(kernel);
+    StatementList statements = expanded_statements(kernel);
+    FOR_EACH (statement, statements) {
+        adopt_formal_types(statement->value);
+        adopt_formal_types(statement->guard);
+        adopt_formal_types(statement->target);
+    }
     SymbolList untyped = {0};
     add_untyped(&untyped, kernel->arguments);
     add_untyped(&untyped, kernel->temporaries);
-    StatementList statements = expanded_statements(kernel);
     if (untyped.count)
         infer_untyped(kernel, statements, untyped, is_final);
     forget_types(kernel);

@@ -2,6 +2,7 @@
 #include "check/typing.h"
 
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/function.h"
 
 static Type strong(plm_dtype dtype) {
@@ -126,6 +127,14 @@ static Type compute_type(Kernel *kernel, const Expr *expr, const Type *guesses) 
     case EXPR_PARAMETER:
     case EXPR_INVOKE:
         return TYPE_UNKNOWN;
+    case EXPR_EXTERNAL:
+        return callee_is_dense(expr->symbol->callee)
+                   ? expr_guess_type(kernel, expr->args[1], guesses)
+                   : strong(expr->symbol->callee->result);
+    case EXPR_REGION:
+        return expr_guess_type(kernel, expr->args[0], guesses);
+    case EXPR_WHOLE_AXIS:
+        return strong(PLM_INT64);
     case EXPR_CALL:
         return call_type(kernel, expr, guesses);
     case EXPR_CAST:

@@ -27,5 +27,7 @@ plm_dtype call_operand_type(Kernel *kernel, const Expr *call);
 bool dtype_widens(plm_dtype dtype);
 /* Whether a comparison is between affine integers, and so computed in 64 bits as well. */
 bool comparison_widens(Kernel *kernel, const Expr *comparison);
+/* Whether it names an opaque pointer. */
+bool expr_is_opaque(const Expr *expr);
 
 #endif

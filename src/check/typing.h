@@ -16,5 +16,11 @@ void forget_types(Kernel *kernel);
 
 /* Fails unless the types of a statement without rules fit together. */
 void check_statement_types(Kernel *kernel, const Statement *statement);
+/* Likewise for an EXPR_EXTERNAL and its operands. */
+void check_call_types(Kernel *kernel, const Expr *call);
+/* `operand` is converted to `dtype`, within `whole`. */
+void check_literal_fits(Kernel *kernel, const Expr *operand, plm_dtype dtype, const Expr *whole);
+/* Gives an array or a scalar argument without a type that of the C parameter which it goes to. */
+void adopt_formal_types(const Expr *expr);
 
 #endif

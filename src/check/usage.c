@@ -23,7 +23,8 @@ int call_reduction(const Expr *call) {
 }
 
 static bool is_reduction(const Expr *expr) {
-    return expr->kind == EXPR_REDUCE || (expr->kind == EXPR_INVOKE && call_reduction(expr) >= 0);
+    return (expr_binds_inames(expr) && (expr->kind == EXPR_REDUCE || expr->count > 1)) ||
+           (expr->kind == EXPR_INVOKE && call_reduction(expr) >= 0);
 }
 
 /* Whether this round meets the symbol for the first time. */
@@ -63,7 +64,7 @@ static void visit(Walk *walk, const Expr *expr) {
 }
 
 static Usage reduction_usage(UsageFinder *finder, const Expr *reduction) {
-    int body = reduction->kind == EXPR_REDUCE ? 0 : 1;
+    int body = reduction->kind == EXPR_INVOKE;
     Usage inner = usage_of(finder, 1, &reduction->args[body]);
     SymbolList bound = {0};
     for (int arg = 0; arg < reduction->count; arg++)

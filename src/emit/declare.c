@@ -48,7 +48,8 @@ bool fits_stack(Kernel *kernel, const Variable *variable) {
 void print_parameter(Printer *printer, const Variable *variable, bool is_written) {
     bool is_pointer = variable->rank > 0 || variable->role == PLM_ARRAY;
     text_add(printer->text, is_pointer && !is_written ? "const " : "");
-    text_add(printer->text, c_type(printer->prelude, variable->dtype));
+    text_add(printer->text,
+             variable->c_type ? variable->c_type : c_type(printer->prelude, variable->dtype));
     text_add(printer->text, is_pointer ? " *restrict " : " ");
     text_add(printer->text, binding_of(printer, variable->symbol)->name);
 }

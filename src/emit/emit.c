@@ -2,6 +2,7 @@
 #include "emit/emit.h"
 
 #include "emit/declare.h"
+#include "emit/external.h"
 #include "emit/function.h"
 
 /* A unit costs a process of its own, so it must have at least this much to do. */
@@ -40,7 +41,9 @@ static void print_effort_macros(Text *text, const Outline *outline) {
 /* What comes before the functions, in every unit. */
 static Text *print_front(Printer *printer, const Outline *outline) {
     Text *front = printer->text = text_new();
+    const char *declarations = external_declarations(printer);
     prelude_print(front, printer->prelude);
+    text_add(front, declarations);
     if (name_is_builtin(outline->name))
         allow_builtin_name(front);
     if (outline->linkage == LINKAGE_SHAPED)
@@ -129,7 +132,16 @@ static void add_optimised_units(Build *build, Printer *printer, const Outline *o
         int units = affordable < processors ? (int)affordable : processors;
         add_units(build, outline, front, effort, units > 1 ? units : 1, for_clang);
     }
-    const Prelude *prelude = printer->prelude;
+}
+
+static void add_only_unit(Build *build, Printer *printer, const Outline *outline, bool for_clang) {
+    const EffortInfo *full = &efforts[EFFORT_FULL];
+    PUSH(scratch(), &build->units,
+         (Unit){join_functions(printer, outline),
+                split_list(for_clang ? full->clang_options : full->gcc_options), 0});
+}
+
+static void add_floating_options(Build *build, const Prelude *prelude, bool for_clang) {
     if (prelude->is_fast_math && !prelude->minds_non_finite)
         add_option(build, "-ffinite-math-only");
     /* Where gcc 12 vectorises straight-line code, it drops a conversion to float and back. */
@@ -143,13 +155,23 @@ Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processor
     const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
     const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, lowered->body);
     Printer *printer = printer_new(lowered->kernel, flags);
-    const Outline *outline = print_functions(printer, &shaper, nodes, BUILD_FUNCTION,
-                                             is_quick ? LINKAGE_PLAIN : LINKAGE_UNITS);
-    Build build = {.returns_status = outline->returns_status};
+    const Kernel *kernel = lowered->kernel;
+    /* What a preamble defines must exist only once. */
+    const Linkage linkage = is_quick                  ? LINKAGE_PLAIN
+                            : kernel->preambles.count ? LINKAGE_SHAPED
+                                                      : LINKAGE_UNITS;
+    const Outline *outline = print_functions(printer, &shaper, nodes, BUILD_FUNCTION, linkage);
+    Build build = {.returns_status = outline->returns_status,
+                   .compile_flags = kernel->compile_flags,
+                   .link_flags = kernel->link_flags};
     if (is_quick)
         PUSH(scratch(), &build.units, (Unit){.code = join_functions(printer, outline)});
+    else if (linkage == LINKAGE_SHAPED)
+        add_only_unit(&build, printer, outline, for_clang);
     else
         add_optimised_units(&build, printer, outline, processors, for_clang);
+    if (!is_quick)
+        add_floating_options(&build, printer->prelude, for_clang);
     build.needs_complex = printer->prelude->has_complex;
     return build;
 }

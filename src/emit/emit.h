@@ -28,7 +28,8 @@ typedef struct Unit {
 typedef struct Build {
     LIST(Unit) units;
     bool returns_status;
-    bool needs_complex; /* which tcc lacks */
+    StringList compile_flags, link_flags; /* the kernel's own */
+    bool needs_complex;                   /* which tcc lacks */
 } Build;
 
 #define BUILD_FUNCTION "plm_entry"

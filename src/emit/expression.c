@@ -3,9 +3,10 @@
 #include "emit/printer.h"
 
 #include "check/types.h"
+#include "emit/external.h"
 
 static bool is_leaf(const Expr *expr) {
-    return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX || expr->kind == EXPR_CAST;
+    return expr_is_access(expr) || expr->kind == EXPR_CAST || expr->kind == EXPR_EXTERNAL;
 }
 
 plm_dtype computed_type(Printer *printer, const Expr *expr) {
@@ -135,6 +136,8 @@ static void print_unconverted(Printer *printer, const Expr *expr, plm_dtype dtyp
         print_chain(printer, expr, expr->count, dtype, level);
     else if (expr->kind == EXPR_CAST)
         print_typed(printer, expr->args[0], dtype, level);
+    else if (expr->kind == EXPR_EXTERNAL)
+        print_external(printer, expr);
     else if (expr->kind == EXPR_SELECT)
         print_select(printer, expr, dtype, level);
     else

@@ -5,6 +5,10 @@ static void print_header_parameter(Printer *printer, Text *text, const Variable 
     const char *name = binding_of(printer, variable->symbol)->name;
     if (name_is_cxx_keyword(name))
         name = names_fresh(&printer->names, format_string("%s_", name));
+    if (variable->c_type) {
+        text_printf(text, "void *%s", name);
+        return;
+    }
     const bool is_array = variable->role == PLM_ARRAY;
     text_add(text, is_array && !(variable->flags & PLM_OUTPUT) ? "const " : "");
     text_add(text,

@@ -90,6 +90,38 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                      "  union { $P parts[2]; $T value; } both = {{a, b}};\n"
                      "  return both.value;\n",
                      NULL, NULL},
+    [HELPER_SOLVE] = {"solve", "void",
+                      "$T *x, const $T *a, const $T *b, $T *restrict lu, int64_t n, int64_t m",
+                      "  for (int64_t at = 0; at < n * n; ++at)\n"
+                      "    lu[at] = a[at];\n"
+                      "  for (int64_t at = 0; at < n * m; ++at)\n"
+                      "    x[at] = b ? b[at] : at / m == at % m;\n"
+                      "  for (int64_t k = 0; k < n; ++k) {\n"
+                      "    int64_t pivot = k;\n"
+                      "    for (int64_t i = k + 1; i < n; ++i)\n"
+                      "      if (@abs(lu[i * n + k]) > @abs(lu[pivot * n + k]))\n"
+                      "        pivot = i;\n"
+                      "    for (int64_t j = k; j < n + m; ++j) {\n"
+                      "      $T *top = j < n ? &lu[k * n + j] : &x[k * m + j - n];\n"
+                      "      $T *other = top + (pivot - k) * (j < n ? n : m), kept = *top;\n"
+                      "      *top = *other;\n"
+                      "      *other = kept;\n"
+                      "    }\n"
+                      "    for (int64_t i = k + 1; i < n; ++i) {\n"
+                      "      $T factor = lu[i * n + k] / lu[k * n + k];\n"
+                      "      for (int64_t j = k + 1; j < n; ++j)\n"
+                      "        lu[i * n + j] -= factor * lu[k * n + j];\n"
+                      "      for (int64_t j = 0; j < m; ++j)\n"
+                      "        x[i * m + j] -= factor * x[k * m + j];\n"
+                      "    }\n"
+                      "  }\n"
+                      "  for (int64_t i = n - 1; i >= 0; --i) {\n"
+                      "    for (int64_t k = i + 1; k < n; ++k)\n"
+                      "      for (int64_t j = 0; j < m; ++j)\n"
+                      "        x[i * m + j] -= lu[i * n + k] * x[k * m + j];\n"
+                      "    for (int64_t j = 0; j < m; ++j)\n"
+                      "      x[i * m + j] /= lu[i * n + i];\n"
+                      "  }\n"},
     [HELPER_TIMES] = {"times", "int64_t", "int64_t bytes, int64_t extent",
                       "  if (extent <= 0)\n"
                       "    return 0;\n"
@@ -194,6 +226,8 @@ static void define(Prelude *prelude, const char *pattern, plm_dtype dtype) {
         } else if (*pattern == '@') {
             length = strcspn(++pattern, "(");
             int function = function_find(arena_string(scratch(), pattern, length));
+            if (function == FUNCTION_ABS && dtypes[dtype].kind == KIND_REAL)
+                function = function_find("fabs");
             text_add(text, library_name(prelude, function, dtype));
             pattern += length;
         }

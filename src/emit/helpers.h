@@ -20,7 +20,8 @@ typedef enum Helper {
     HELPER_ISINF,
     HELPER_ISFINITE,
     HELPER_SIGNBIT,
-    HELPER_MAKE, /* a complex value from its parts */
+    HELPER_MAKE,  /* a complex value from its parts */
+    HELPER_SOLVE, /* x = inverse(a) b, or inverse(a) if b is NULL; lu is room for a copy of a */
     HELPER_TIMES,
     HELPER_ALLOCATE,
     HELPER_COUNT

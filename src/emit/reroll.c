@@ -107,7 +107,8 @@ static SymbolList find_shape(Reroller *reroller, const Node *node) {
     enum { LARGEST_STATEMENT = 256 };
     SymbolList operands = {0};
     reroller->shape->length = 0;
-    if (node->kind == NODE_ASSIGN && node->value->size <= LARGEST_STATEMENT) {
+    if (node->kind == NODE_ASSIGN && node->value->size <= LARGEST_STATEMENT &&
+        !((node->value->holds | node->target->holds) & HAS_EXTERNAL)) {
         add_shape(reroller, &operands, node->target);
         add_shape(reroller, &operands, node->value);
     }

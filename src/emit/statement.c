@@ -1,9 +1,15 @@
 #include "emit/statement.h"
 
+#include "emit/external.h"
 #include "emit/function.h"
+#include "ir/callee.h"
 
 void print_assignment(Printer *printer, const Node *assignment) {
     const Symbol *target = assignment->target->symbol;
+    if (symbol_is_effects(target)) {
+        print_call_statement(printer, assignment->value);
+        return;
+    }
     printer->bindings[target->id].is_written = true;
     print_access(printer, assignment->target);
     /* The plus keeps compilers from warning that a variable is assigned to itself. */

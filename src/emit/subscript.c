@@ -2,9 +2,10 @@
 #include "emit/printer.h"
 
 #include "check/types.h"
+#include "ir/region.h"
 
 bool mentions_only_unrolled(Printer *printer, const Expr *expr) {
-    if (expr->holds & HAS_INDEX)
+    if (expr->holds & (HAS_INDEX | HAS_EXTERNAL))
         return false;
     if (expr->kind == EXPR_NAME)
         return printer->bindings[expr->symbol->id].is_unrolled;
@@ -123,6 +124,21 @@ static bool print_strided(Printer *printer, const Expr *access, int axis, const 
     return true;
 }
 
+/* Inlining splits an index into a quotient and a remainder, which the strides often join again. */
+static bool add_rejoined(Linear *form, Kernel *kernel, const Expr *access) {
+    if (access->count < 2 || access->args[access->count - 1]->kind != EXPR_MODULO)
+        return false;
+    for (int axis = 0; axis < access->count; axis++)
+        if (!expr_is_int(variable_base(kernel, access->symbol->variable, axis), 0) ||
+            !expr_is_affine(access->args[axis]))
+            return false;
+    Affine flat;
+    if (!access_flatten(&flat, kernel, access))
+        return false;
+    linear_add(form, kernel, affine_expr(kernel, &flat), 1);
+    return true;
+}
+
 static void print_subscript(Printer *printer, const Expr *access) {
     const Variable *variable = access->symbol->variable;
     const Expr **strides = strides_of(printer, variable);
@@ -131,7 +147,8 @@ static void print_subscript(Printer *printer, const Expr *access) {
     bool is_first = true;
     Linear form;
     linear_init(&form);
-    for (int axis = 0; axis < access->count; axis++)
+    const bool is_rejoined = add_rejoined(&form, printer->kernel, access);
+    for (int axis = 0; !is_rejoined && axis < access->count; axis++)
         if (strides[axis]->kind == EXPR_INT)
             add_axis(&form, printer->kernel, access, axis, strides[axis]->integer);
         else if (print_strided(printer, access, axis, strides[axis], is_first))

@@ -35,11 +35,20 @@ static void visit_access(const UseWalk *walk, const Expr *access, bool is_write)
     walk->visit(walk->data, access, is_write);
 }
 
+/* The visitor gets the bare name, since the call may touch more than the first element. */
+static void visit_region(const UseWalk *walk, const Expr *region) {
+    const Expr *first = region->args[0];
+    visit_access(walk, first, false);
+    walk->visit(walk->data, first->symbol->expr, region->integer & REGION_WRITE);
+}
+
 static void visit_reads(const UseWalk *walk, const Expr *expr) {
     if (!expr || !expr->holds)
         return;
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX)
         visit_access(walk, expr, false);
+    else if (expr->kind == EXPR_REGION)
+        visit_region(walk, expr);
     else
         for (int index = 0; index < expr->count; index++)
             visit_reads(walk, expr->args[index]);

@@ -1,6 +1,7 @@
 #include "ir/access.h"
 
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/function.h"
 #include "ir/rewrite.h"
@@ -18,6 +19,7 @@ void expr_walk(const Expr *expr, const Context *context, View view, ContextVisit
         expr_walk(expr->args[view == VIEW_MEANING], context, view, visit, data);
         break;
     case EXPR_REDUCE:
+    case EXPR_REGION:
         expr_walk(expr->args[0], within((Context){context, .reduction = expr}), view, visit, data);
         break;
     case EXPR_SELECT:
@@ -51,10 +53,24 @@ void statement_walk(const Statement *statement, View view, ContextVisitor visit,
 typedef struct Gathering {
     AccessList *accesses;
     Statement *statement;
+    View view;
 } Gathering;
+
+static const Context *region_context(const Expr *region, const Context *context) {
+    return region->count > 1 ? within((Context){context, .reduction = region}) : context;
+}
 
 static bool gather_read(void *data, const Expr *expr, const Context *context) {
     Gathering *gathering = data;
+    if (expr->kind == EXPR_REGION && expr_is_access(expr->args[0])) {
+        const Expr *access = expr->args[0];
+        context = region_context(expr, context);
+        if (expr->integer & REGION_READ)
+            gather_read(data, access, context);
+        for (int axis = 0; axis < access->count; axis++)
+            expr_walk(access->args[axis], context, gathering->view, gather_read, data);
+        return false;
+    }
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX) {
         const Variable *variable = symbol_variable(expr->symbol);
         if (variable && variable->role != PLM_VALUE)
@@ -65,12 +81,30 @@ static bool gather_read(void *data, const Expr *expr, const Context *context) {
 
 void expr_add_reads(AccessList *accesses, Statement *statement, const Expr *expr,
                     const Context *context, View view) {
-    expr_walk(expr, context, view, gather_read, &(Gathering){accesses, statement});
+    expr_walk(expr, context, view, gather_read, &(Gathering){accesses, statement, view});
+}
+
+static void add_call_writes(AccessList *accesses, Statement *statement) {
+    const Expr *call = statement->value;
+    const Context *context = statement_context(statement);
+    for (int arg = 0; arg < call->count; arg++) {
+        const Expr *region = call->args[arg];
+        if (region->kind == EXPR_REGION && (region->integer & REGION_WRITE) &&
+            expr_is_access(region->args[0]))
+            PUSH(scratch(), accesses,
+                 {statement, region->args[0], region_context(region, context), true});
+    }
+    if (statement_writes_to(statement, statement->target->symbol))
+        PUSH(scratch(), accesses, {statement, statement->target, context, true});
 }
 
 void statement_add_accesses(AccessList *accesses, Statement *statement, View view) {
-    statement_walk(statement, view, gather_read, &(Gathering){accesses, statement});
-    PUSH(scratch(), accesses, {statement, statement->target, statement_context(statement), true});
+    statement_walk(statement, view, gather_read, &(Gathering){accesses, statement, view});
+    if (statement_is_call(statement))
+        add_call_writes(accesses, statement);
+    else
+        PUSH(scratch(), accesses,
+             {statement, statement->target, statement_context(statement), true});
 }
 
 void statement_add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement) {

@@ -9,7 +9,7 @@ typedef struct Context {
     const struct Context *outer;
     const Expr *condition; /* or NULL */
     bool is_negated;
-    const Expr *reduction; /* or NULL */
+    const Expr *reduction; /* or a region, or NULL */
 } Context;
 
 typedef struct Access {
@@ -23,7 +23,7 @@ typedef LIST(Access) AccessList;
 /* Which side of an EXPR_STAGED counts: the buffer, or the value that it stands for. */
 typedef enum View { VIEW_BUFFERS, VIEW_MEANING } View;
 
-/* Appends the reads and then the write, in scratch memory. Rules must be expanded. Scalar
+/* Appends the reads and then the writes, in scratch memory. Rules must be expanded. Scalar
  * arguments, and the scalars that bound the statement's loops, are left out. */
 void statement_add_accesses(AccessList *accesses, Statement *statement, View view);
 /* The reads of the computed scalars that bound the statement's loops. */

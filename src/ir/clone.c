@@ -1,4 +1,5 @@
 /* A clone holds only what is still reachable, so chains of transformations gather no garbage. */
+#include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/intern.h"
 
@@ -63,6 +64,8 @@ static void clone_variables(Cloner *cloner, SymbolList *copies, SymbolList symbo
         copy->base = clone_exprs(cloner, copy->base, copy->rank);
         copy->strides = clone_exprs(cloner, copy->strides, copy->rank);
         copy->offset = clone_expr(cloner, copy->offset);
+        if (copy->c_type)
+            copy->c_type = kernel_string(cloner->into, copy->c_type);
         if (copy->nesting)
             copy->nesting = arena_copy(arena, copy->nesting, (size_t)copy->rank, sizeof(int));
         if (copy->initializer)
@@ -115,9 +118,22 @@ static void clone_definitions(Cloner *cloner, const Kernel *kernel) {
     }
 }
 
+static void clone_linkage(Cloner *cloner, const Kernel *kernel) {
+    Kernel *copy = cloner->into;
+    if (kernel->effects)
+        kernel_effects(copy);
+    FOR_EACH (symbol, kernel->callees)
+        callee_declare(copy, clone_symbol(cloner, symbol), *symbol->callee);
+    FOR_EACH (preamble, kernel->preambles)
+        kernel_add_words(copy, &copy->preambles, (StringList){&preamble, 1, 1});
+    kernel_add_words(copy, &copy->compile_flags, kernel->compile_flags);
+    kernel_add_words(copy, &copy->link_flags, kernel->link_flags);
+}
+
 void kernel_append(Kernel *copy, const Kernel *kernel, Symbol **symbols) {
     Cloner cloner = {copy, NEW_ARRAY(scratch(), const Expr *, kernel->exprs.count), symbols};
     clone_definitions(&cloner, kernel);
+    clone_linkage(&cloner, kernel);
     FOR_EACH (statement, kernel->statements)
         PUSH(&copy->arena, &copy->statements, clone_statement(&cloner, statement));
     copy->assumptions = expr_and(copy, copy->assumptions, clone_expr(&cloner, kernel->assumptions));

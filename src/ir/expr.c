@@ -23,6 +23,9 @@ const KindInfo expr_kinds[EXPR_KIND_COUNT] = {
     [EXPR_CAST] = {"cast", PRECEDENCE_ATOM, 1, 1},
     [EXPR_REDUCE] = {"reduce", PRECEDENCE_ATOM, 1, INT_MAX},
     [EXPR_STAGED] = {"staged", PRECEDENCE_ATOM, 2, INT_MAX},
+    [EXPR_EXTERNAL] = {"external", PRECEDENCE_ATOM, 0, INT_MAX},
+    [EXPR_REGION] = {"region", PRECEDENCE_ATOM, 1, PLM_MAX_RANK + 1},
+    [EXPR_WHOLE_AXIS] = {":", PRECEDENCE_ATOM, 0, 0},
     [EXPR_SELECT] = {"if", PRECEDENCE_SELECT, 3, 3},
     [EXPR_SUM] = {"+", PRECEDENCE_SUM, 2, INT_MAX},
     [EXPR_PRODUCT] = {"*", PRECEDENCE_PRODUCT, 2, INT_MAX},
@@ -53,7 +56,15 @@ const char *const reduction_names[PLM_REDUCE_MAX + 1] = {"sum", "product", "min"
 
 bool expr_has_symbol(const Expr *expr) {
     return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX || expr->kind == EXPR_INVOKE ||
-           expr->kind == EXPR_STAGED;
+           expr->kind == EXPR_STAGED || expr->kind == EXPR_EXTERNAL;
+}
+
+bool expr_is_access(const Expr *expr) {
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX;
+}
+
+bool expr_binds_inames(const Expr *expr) {
+    return expr->kind == EXPR_REDUCE || expr->kind == EXPR_REGION;
 }
 
 bool expr_is_comparison(const Expr *expr) {

@@ -25,8 +25,11 @@ typedef enum ExprKind {
     EXPR_CAST,      /* integer: a plm_dtype; args[0] */
     EXPR_REDUCE,    /* integer: a plm_reduction; args[0] over the inames args[1...] */
     EXPR_STAGED,    /* symbol(args[2...]), a rule whose value args[1] is read from buffer args[0] */
-    EXPR_SELECT,    /* args[1] if args[0] else args[2] */
-    EXPR_SUM,       /* SUM, PRODUCT, AND and OR have two or more args, grouped from the left */
+    EXPR_EXTERNAL,  /* symbol(args): a callee (ir/callee.h) */
+    EXPR_REGION,    /* integer: REGION_ flags; the access args[0] over the inames args[1...] */
+    EXPR_WHOLE_AXIS, /* only as a subscript in a region */
+    EXPR_SELECT,     /* args[1] if args[0] else args[2] */
+    EXPR_SUM,        /* SUM, PRODUCT, AND and OR have two or more args, grouped from the left */
     EXPR_PRODUCT,
     EXPR_AND,
     EXPR_OR,
@@ -86,7 +89,17 @@ enum {
     HAS_INDEX = 4,
     HAS_INVOKE = 8,
     HAS_REDUCE = 16,
-    HAS_STAGED = 32
+    HAS_STAGED = 32,
+    HAS_EXTERNAL = 64 /* or a region, or a whole axis */
+};
+
+/* What a call does with a region. */
+enum {
+    REGION_READ = 1,
+    REGION_WRITE = 2,
+    REGION_ASSIGNEE = 4,
+    REGION_OR_VALUE = 8, /* in a draft: a bare name, which may turn out to be a value */
+    REGION_ELEMENT = 16  /* after lowering, which keeps only the first element: there is no other */
 };
 
 struct plm_expr {
@@ -108,6 +121,10 @@ struct plm_expr {
 };
 
 bool expr_has_symbol(const Expr *expr);
+/* An EXPR_NAME or an EXPR_INDEX. */
+bool expr_is_access(const Expr *expr);
+/* A reduction or a region, whose operands after the first are inames that it binds. */
+bool expr_binds_inames(const Expr *expr);
 bool expr_is_comparison(const Expr *expr);
 /* A comparison, a logical operator or a truth value. */
 bool expr_is_condition(const Expr *expr);

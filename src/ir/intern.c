@@ -54,8 +54,11 @@ void intern_free(InternSet *set) {
 }
 
 static const uint8_t own_flags[EXPR_KIND_COUNT] = {
-    [EXPR_NAME] = HAS_NAME,     [EXPR_PARAMETER] = HAS_PARAMETER, [EXPR_INDEX] = HAS_INDEX,
-    [EXPR_INVOKE] = HAS_INVOKE, [EXPR_REDUCE] = HAS_REDUCE,       [EXPR_STAGED] = HAS_STAGED,
+    [EXPR_NAME] = HAS_NAME,           [EXPR_PARAMETER] = HAS_PARAMETER,
+    [EXPR_INDEX] = HAS_INDEX,         [EXPR_INVOKE] = HAS_INVOKE,
+    [EXPR_REDUCE] = HAS_REDUCE,       [EXPR_STAGED] = HAS_STAGED,
+    [EXPR_EXTERNAL] = HAS_EXTERNAL,   [EXPR_REGION] = HAS_EXTERNAL,
+    [EXPR_WHOLE_AXIS] = HAS_EXTERNAL,
 };
 
 static Expr *new_node(Kernel *kernel, ExprKind kind, int64_t payload, int count,

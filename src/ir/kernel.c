@@ -79,6 +79,10 @@ const Expr *variable_stride(Kernel *kernel, const Variable *variable, int axis) 
     return stride;
 }
 
+const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis) {
+    return variable->base && variable->base[axis] ? variable->base[axis] : expr_int(kernel, 0);
+}
+
 Variable *symbol_variable(const Symbol *symbol) {
     return symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
 }

@@ -13,6 +13,7 @@
 
 typedef struct plm_variable Variable;
 typedef struct Domain Domain;
+typedef struct Callee Callee;
 
 /* Where the user wrote something. Lines count from 1; 0 means that there was no text. */
 typedef struct Place {
@@ -59,6 +60,8 @@ struct plm_variable {
     size_t initializer_bytes;
     bool is_size;           /* a scalar that bounds a loop or an array, or offsets a subscript */
     bool is_collision_free; /* the user vouches that indirect subscripts never meet */
+    bool is_effects;        /* see kernel_effects */
+    const char *c_type;     /* of an opaque pointer, whose dtype is uint64; otherwise NULL */
 };
 
 typedef struct Rule {
@@ -72,6 +75,7 @@ typedef enum SymbolKind {
     SYMBOL_INAME,
     SYMBOL_VARIABLE,
     SYMBOL_RULE,
+    SYMBOL_CALLEE,
     SYMBOL_RETIRED, /* an iname that a transformation replaced */
     SYMBOL_UNKNOWN  /* an integer in a question to poly/; never in a finished kernel */
 } SymbolKind;
@@ -87,6 +91,7 @@ struct Symbol {
         Iname *iname;
         Variable *variable;
         Rule *rule;
+        Callee *callee;
         const Expr *replacement; /* of a retired iname, in today's inames */
     };
 };
@@ -163,6 +168,10 @@ struct plm_kernel {
     const Expr *assumptions;  /* never NULL */
     PriorityList priorities;
     RequirementList requirements;
+
+    SymbolList callees;
+    Symbol *effects; /* NULL until a call statement needs it */
+    StringList preambles, compile_flags, link_flags;
 };
 
 /* Both give a kernel that the current job releases, unless it is retained first. */
@@ -206,6 +215,8 @@ void variable_set_rank(Kernel *kernel, Variable *variable, int rank);
 int variable_axis_at(const Variable *variable, int position);
 /* In elements. The extents that it depends on must be known. */
 const Expr *variable_stride(Kernel *kernel, const Variable *variable, int axis);
+/* The lowest index; 0 if it is not known yet. */
+const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis);
 /* The variable that the symbol names, or NULL. */
 Variable *symbol_variable(const Symbol *symbol);
 bool symbol_is_temporary(const Symbol *symbol);

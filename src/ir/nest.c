@@ -3,6 +3,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
+#include "ir/callee.h"
 
 /* The statements that agree in the loop at the current level, or one that has no such loop. */
 typedef struct Group {
@@ -157,7 +158,7 @@ static _Noreturn void fail_cycle(const Sorter *sorter, EdgeList edges, int count
             break;
         }
         text_printf(text, "'%s'", statement->id);
-        if (statement->target)
+        if (statement->target && !statement_is_call(statement))
             text_printf(text, " (writes %s)", statement->target->symbol->name);
         text_add(text, " waits for ");
         at = awaited[at];

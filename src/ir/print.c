@@ -1,5 +1,6 @@
 #include "ir/print.h"
 
+#include "ir/callee.h"
 #include "ir/function.h"
 
 #include <math.h>
@@ -46,6 +47,21 @@ static void print_list(const Printer *printer, const char *brackets, int count,
 static void print_call(const Printer *printer, const char *callee, const Expr *expr) {
     text_add(printer->text, callee);
     print_list(printer, "()", expr->count, expr->args);
+}
+
+static void print_external(const Printer *printer, const Expr *call) {
+    const Callee *callee = call->symbol->callee;
+    const int assignees = call_assignee_count(call);
+    for (int arg = 0; arg < assignees; arg++) {
+        print_within(printer, call->args[arg], PRECEDENCE_ATOM);
+        text_add(printer->text, arg + 1 < assignees ? ", " : " = ");
+    }
+    if (callee->kind == CALLEE_VERBATIM)
+        text_printf(printer->text, "%s`%s`", callee->has_effects ? "" : "pure ", callee->code);
+    else
+        text_add(printer->text, call->symbol->name);
+    if (callee->kind != CALLEE_CONSTANT)
+        print_list(printer, "()", call->count - assignees, call->args + assignees);
 }
 
 /* The language has no names for infinity and NaN, but a literal may overflow. */
@@ -158,6 +174,19 @@ static void print_bare(const Printer *printer, const Expr *expr) {
     case EXPR_INDEX:
         text_add(text, expr->symbol->name);
         print_list(printer, "[]", expr->count, expr->args);
+        break;
+    case EXPR_EXTERNAL:
+        print_external(printer, expr);
+        break;
+    case EXPR_REGION:
+        if (expr->count > 1) {
+            print_list(printer, "[]", expr->count - 1, expr->args + 1);
+            text_add(text, ": ");
+        }
+        print_within(printer, expr->args[0], PRECEDENCE_ATOM);
+        break;
+    case EXPR_WHOLE_AXIS:
+        text_char(text, ':');
         break;
     case EXPR_INVOKE:
         print_call(printer, expr->symbol->name, expr);

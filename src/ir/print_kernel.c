@@ -1,4 +1,5 @@
 /* A kernel as a listing, with its statements in the blocks of the kernel language. */
+#include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "ir/print.h"
@@ -36,7 +37,8 @@ static void print_layout(Text *text, const Variable *variable) {
 
 static void print_variable(Text *text, const Variable *variable) {
     static const char *const spaces[] = {"", ", private", ", local", ", global"};
-    text_printf(text, "    %s: %s", variable->symbol->name, dtypes[variable->dtype].name);
+    text_printf(text, "    %s: %s", variable->symbol->name,
+                variable->c_type ? variable->c_type : dtypes[variable->dtype].name);
     if (variable->rank > 0 || variable->role == PLM_ARRAY)
         print_exprs(text, "[", variable->rank, variable->shape, "]");
     print_layout(text, variable);
@@ -102,9 +104,42 @@ static void print_rules(Text *text, SymbolList rules) {
     }
 }
 
+static void print_extern(Text *text, const Symbol *symbol) {
+    static const char *const accesses[] = {"", "in ", "out ", "inout "};
+    const Callee *callee = symbol->callee;
+    const bool is_function = callee->kind == CALLEE_FUNCTION;
+    text_printf(text, "    extern %s%s %s%s", is_function && !callee->has_effects ? "pure " : "",
+                callee->result ? dtypes[callee->result].name : "void", symbol->name,
+                is_function ? "(" : "");
+    FOR_EACH (formal, callee->formals)
+        text_printf(text, "%s%s%s%s", formal_index ? ", " : "", accesses[formal.access],
+                    formal.dtype ? dtypes[formal.dtype].name : "pointer", formal.access ? "*" : "");
+    text_add(text, is_function ? ")\n" : "\n");
+}
+
+static void print_words(Text *text, const char *heading, StringList words, const char *between) {
+    if (words.count)
+        text_printf(text, "%s\n    %s\n", heading, join_list(words, between));
+}
+
+static void print_linkage(Text *text, const Kernel *kernel) {
+    const char *heading = "functions\n";
+    FOR_EACH (symbol, kernel->callees)
+        if (symbol->callee->kind == CALLEE_FUNCTION || symbol->callee->kind == CALLEE_CONSTANT) {
+            text_add(text, heading);
+            print_extern(text, symbol);
+            heading = "";
+        }
+    print_words(text, "preambles", kernel->preambles, "\n    ");
+    print_words(text, "compile flags", kernel->compile_flags, " ");
+    print_words(text, "link flags", kernel->link_flags, " ");
+}
+
 static void print_assignment(Text *text, const Statement *statement) {
-    expr_print(text, statement->target, NULL);
-    text_add(text, " = ");
+    if (!statement_is_call(statement)) {
+        expr_print(text, statement->target, NULL);
+        text_add(text, " = ");
+    }
     expr_print(text, statement->value, NULL);
     text_add(text, "  {id=");
     text_add(text, statement->id ? statement->id : "");
@@ -160,6 +195,7 @@ void kernel_print(Text *text, const Kernel *kernel) {
     print_domains(text, kernel);
     print_directives(text, kernel);
     print_variables(text, "temporaries\n", kernel->temporaries);
+    print_linkage(text, kernel);
     print_rules(text, kernel->rules);
     print_statements(text, "fills\n", fills);
     print_statements(text, "statements\n", ordered);

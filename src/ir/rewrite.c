@@ -131,7 +131,7 @@ static void collect(Collector *collector, Symbol *symbol) {
 static void collect_free(Collector *collector, const Expr *expr, const Binder *binder) {
     if (!(expr->holds & (HAS_NAME | HAS_INDEX)) || expr_is_identity(expr))
         return;
-    if (expr->kind == EXPR_REDUCE) {
+    if (expr_binds_inames(expr)) {
         collect_free(collector, expr->args[0], &(Binder){binder, expr});
         return;
     }
@@ -166,6 +166,14 @@ SymbolList expr_inames(const Expr *expr) {
         if (symbol->kind == SYMBOL_INAME)
             PUSH(scratch(), &inames, symbol);
     return inames;
+}
+
+bool expr_is_of_arguments(const Expr *expr) {
+    SymbolList symbols = expr_symbols(expr);
+    FOR_EACH (symbol, symbols)
+        if (symbol->kind != SYMBOL_VARIABLE || symbol->variable->role != PLM_VALUE)
+            return false;
+    return true;
 }
 
 ExprList symbols_exprs(SymbolList symbols) {

@@ -39,6 +39,8 @@ bool expr_mentions_any(const Expr *expr, SymbolList symbols);
 void expr_add_symbols(SymbolList *symbols, const Expr *expr);
 SymbolList expr_symbols(const Expr *expr);
 SymbolList expr_inames(const Expr *expr);
+/* Whether its only names, if any, are scalar arguments. */
+bool expr_is_of_arguments(const Expr *expr);
 /* Each symbol's EXPR_NAME, in scratch memory. */
 ExprList symbols_exprs(SymbolList symbols);
 

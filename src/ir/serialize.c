@@ -52,6 +52,7 @@ static void put_payload(Writer *writer, const Expr *expr) {
     case EXPR_PARAMETER:
     case EXPR_CAST:
     case EXPR_REDUCE:
+    case EXPR_REGION:
         put_number(writer->text, (uint64_t)expr->integer);
         break;
     case EXPR_CALL:
@@ -61,6 +62,7 @@ static void put_payload(Writer *writer, const Expr *expr) {
     case EXPR_INDEX:
     case EXPR_INVOKE:
     case EXPR_STAGED:
+    case EXPR_EXTERNAL:
         put_symbol(writer, expr->symbol);
         break;
     default:
@@ -97,6 +99,19 @@ static void put_expr_list(Writer *writer, ExprList list) {
     put_exprs(writer, list.count, list.items);
 }
 
+static void put_callee(Writer *writer, const Callee *callee) {
+    put_code(writer, stored_callee_kinds, sizeof stored_callee_kinds, callee->kind);
+    put_number(writer->text, callee->result);
+    put_number(writer->text, callee->has_effects);
+    put_string(writer->text, callee->code);
+    put_count(writer, callee->formals.count);
+    FOR_EACH (formal, callee->formals) {
+        put_string(writer->text, formal.name);
+        put_number(writer->text, formal.dtype);
+        put_count(writer, formal.access);
+    }
+}
+
 static void put_declaration(Writer *writer, const Symbol *symbol) {
     writer->symbol_numbers[symbol->id] = ++writer->symbol_count;
     put_block(writer->text, (Bytes){symbol->name, symbol->length});
@@ -105,6 +120,8 @@ static void put_declaration(Writer *writer, const Symbol *symbol) {
         put_count(writer, symbol->variable->rank);
     } else if (symbol->kind == SYMBOL_RULE) {
         put_strings(writer, symbol->rule->parameters);
+    } else if (symbol->kind == SYMBOL_CALLEE) {
+        put_callee(writer, symbol->callee);
     } else if (symbol->kind == SYMBOL_INAME) {
         put_code(writer, stored_tags, sizeof stored_tags, symbol->iname->tag);
         put_count(writer, symbol->iname->axis);
@@ -130,7 +147,8 @@ static void put_variable(Writer *writer, const Variable *variable) {
                           (variable->base ? STORED_BASE : 0) |
                           (variable->strides ? STORED_STRIDES : 0) |
                           (variable->nesting ? STORED_NESTING : 0) |
-                          (variable->initializer ? STORED_INITIALIZER : 0));
+                          (variable->initializer ? STORED_INITIALIZER : 0) |
+                          (variable->c_type ? STORED_C_TYPE : 0));
     put_exprs(writer, variable->rank, variable->shape);
     put_expr(writer, variable->offset);
     if (variable->base)
@@ -141,6 +159,8 @@ static void put_variable(Writer *writer, const Variable *variable) {
         put_count(writer, variable->nesting[position]);
     if (variable->initializer)
         put_block(writer->text, (Bytes){variable->initializer, variable->initializer_bytes});
+    if (variable->c_type)
+        put_string(writer->text, variable->c_type);
 }
 
 static void put_symbols(Writer *writer, const Kernel *kernel) {
@@ -149,6 +169,10 @@ static void put_symbols(Writer *writer, const Kernel *kernel) {
         put_declarations(writer, variables[list], SYMBOL_VARIABLE);
     put_declarations(writer, kernel->rules, SYMBOL_RULE);
     put_declarations(writer, kernel->retired, SYMBOL_RETIRED);
+    put_declarations(writer, kernel->callees, SYMBOL_CALLEE);
+    put_number(writer->text, kernel->effects != NULL);
+    if (kernel->effects)
+        writer->symbol_numbers[kernel->effects->id] = ++writer->symbol_count;
     put_count(writer, kernel->domains.count);
     FOR_EACH (domain, kernel->domains)
         put_declarations(writer, domain->inames, SYMBOL_INAME);
@@ -195,6 +219,9 @@ static void put_directives(Writer *writer, const Kernel *kernel) {
     }
     FOR_EACH (symbol, kernel->retired)
         put_expr(writer, symbol->replacement);
+    put_strings(writer, kernel->preambles);
+    put_strings(writer, kernel->compile_flags);
+    put_strings(writer, kernel->link_flags);
 }
 
 /* Everything but the places. */

@@ -9,7 +9,7 @@
 #define PLM_IR_SERIALIZE_FORMAT_H
 
 #include "base/bytes.h"
-#include "ir/kernel.h"
+#include "ir/callee.h"
 
 static const Format kernel_format = {"PLMKERNL", "kernel", 1};
 
@@ -22,12 +22,16 @@ static const uint8_t stored_kinds[] = {
     EXPR_BIT_NOT,       EXPR_DIVIDE,    EXPR_FLOOR_DIVIDE, EXPR_MODULO,     EXPR_POWER,
     EXPR_EQUAL,         EXPR_NOT_EQUAL, EXPR_LESS,         EXPR_LESS_EQUAL, EXPR_GREATER,
     EXPR_GREATER_EQUAL, EXPR_BIT_AND,   EXPR_BIT_OR,       EXPR_BIT_XOR,    EXPR_SHIFT_LEFT,
-    EXPR_SHIFT_RIGHT};
+    EXPR_SHIFT_RIGHT,   EXPR_EXTERNAL,  EXPR_REGION,       EXPR_WHOLE_AXIS};
 static const uint8_t stored_tags[] = {TAG_NONE,  TAG_UNROLL, TAG_ILP,
                                       TAG_GROUP, TAG_LOCAL,  TAG_LOCAL_AUTO};
+static const uint8_t stored_callee_kinds[] = {CALLEE_KERNEL,  CALLEE_INLINED,  CALLEE_INVERSE,
+                                              CALLEE_SOLVE,   CALLEE_FUNCTION, CALLEE_CONSTANT,
+                                              CALLEE_VERBATIM};
 static const uint8_t stored_loop_roles[] = {LOOP_OWN, LOOP_CONTEXT, LOOP_ADVANCING};
 
 _Static_assert(COUNT_OF(stored_kinds) == EXPR_KIND_COUNT, "append the new kind");
+_Static_assert(COUNT_OF(stored_callee_kinds) == CALLEE_KIND_COUNT, "append the new kind");
 _Static_assert(COUNT_OF(stored_tags) == TAG_COUNT, "append the new tag");
 
 /* The properties of a variable, and which of its optional parts follow. */
@@ -38,7 +42,8 @@ enum {
     STORED_STRIDES = 8,
     STORED_NESTING = 16,
     STORED_INITIALIZER = 32,
-    STORED_PARTS_END = 64
+    STORED_C_TYPE = 64,
+    STORED_PARTS_END = 128
 };
 
 #endif

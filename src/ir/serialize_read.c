@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-enum { VARIABLE_FLAGS_END = 2 * PLM_OUTPUT };
+enum { VARIABLE_FLAGS_END = 2 * PLM_ANY_EXTENT };
 
 typedef struct Entry {
     const Expr *expr;
@@ -89,6 +89,10 @@ static Payload take_payload(Reader *reader, ExprKind kind) {
         return (Payload){.integer = take_below(cursor, DTYPE_COUNT)};
     case EXPR_REDUCE:
         return (Payload){.integer = take_below(cursor, COUNT_OF(reduction_names))};
+    case EXPR_REGION:
+        return (Payload){.integer = take_below(cursor, REGION_OR_VALUE)};
+    case EXPR_EXTERNAL:
+        return (Payload){.symbol = take_symbol_of_kind(reader, SYMBOL_CALLEE)};
     case EXPR_CALL:
         return (Payload){.integer = function_find(take_string(cursor, scratch()))};
     case EXPR_NAME:
@@ -135,7 +139,7 @@ static bool is_access(const Expr *expr) {
 }
 
 static bool operand_fits(ExprKind kind, int position, const Expr *operand) {
-    if (kind == EXPR_REDUCE && position > 0)
+    if ((kind == EXPR_REDUCE || kind == EXPR_REGION) && position > 0)
         return operand->kind == EXPR_NAME && operand->symbol->kind == SYMBOL_INAME;
     if (kind == EXPR_STAGED && position == 0)
         return is_access(operand);
@@ -229,6 +233,30 @@ static Symbol *take_rule_declaration(Reader *reader) {
     return symbol;
 }
 
+static Formal take_formal(Reader *reader) {
+    Formal formal = {.name = take_text(reader)};
+    formal.dtype = (plm_dtype)take_below(reader->cursor, DTYPE_COUNT);
+    formal.access = take_below(reader->cursor, REGION_ASSIGNEE);
+    return formal;
+}
+
+static Symbol *take_callee_declaration(Reader *reader) {
+    Symbol *symbol = take_declaration(reader, SYMBOL_CALLEE);
+    Callee *callee = symbol->callee = NEW(&reader->kernel->arena, Callee);
+    callee->kind = stored_callee_kinds[take_below(reader->cursor, COUNT_OF(stored_callee_kinds))];
+    callee->result = (plm_dtype)take_below(reader->cursor, DTYPE_COUNT);
+    callee->has_effects = take_below(reader->cursor, 2);
+    callee->code = take_text(reader);
+    TAKE_LIST(reader, &callee->formals, take_formal(reader));
+    const bool is_function = callee->kind == CALLEE_FUNCTION;
+    expect(
+        reader,
+        (is_function || (callee->kind == CALLEE_CONSTANT) == (callee->result != PLM_DTYPE_AUTO)) &&
+            (is_function || callee->kind == CALLEE_VERBATIM || !callee->formals.count),
+        "a function's signature does not match its kind");
+    return symbol;
+}
+
 static Symbol *take_iname_declaration(Reader *reader, Domain *domain) {
     Symbol *symbol = take_declaration(reader, SYMBOL_INAME);
     Iname *iname = symbol->iname = NEW(&reader->kernel->arena, Iname);
@@ -288,6 +316,11 @@ static void take_variable(Reader *reader, Variable *variable) {
         variable->nesting = take_nesting(reader, variable->rank);
     if (parts & STORED_INITIALIZER)
         take_initializer(reader, variable);
+    if (parts & STORED_C_TYPE)
+        variable->c_type = take_text(reader);
+    expect(reader,
+           !variable->c_type || (variable->role == PLM_VALUE && variable->dtype == PLM_UINT64),
+           "an opaque pointer is not a scalar argument");
 }
 
 static void take_rule(Reader *reader, Rule *rule) {
@@ -335,10 +368,13 @@ static void take_symbols(Reader *reader) {
               take_variable_declaration(reader, PLM_TEMPORARY, PLM_TEMPORARY));
     TAKE_LIST(reader, &kernel->rules, take_rule_declaration(reader));
     TAKE_LIST(reader, &kernel->retired, take_declaration(reader, SYMBOL_RETIRED));
+    TAKE_LIST(reader, &kernel->callees, take_callee_declaration(reader));
+    if (take_below(reader->cursor, 2))
+        PUSH(scratch(), &reader->symbols, kernel_effects(kernel));
     TAKE_LIST(reader, &kernel->domains, take_domain_declaration(reader));
 
     FOR_EACH (symbol, reader->symbols)
-        if (symbol->kind == SYMBOL_VARIABLE)
+        if (symbol->kind == SYMBOL_VARIABLE && symbol != kernel->effects)
             take_variable(reader, symbol->variable);
     FOR_EACH (symbol, kernel->rules)
         take_rule(reader, symbol->rule);
@@ -395,6 +431,9 @@ static void take_directives(Reader *reader) {
     reader->allows_dead_names = true;
     FOR_EACH (symbol, kernel->retired)
         symbol->replacement = take_optional_expr(reader);
+    TAKE_LIST(reader, &kernel->preambles, take_text(reader));
+    TAKE_LIST(reader, &kernel->compile_flags, take_text(reader));
+    TAKE_LIST(reader, &kernel->link_flags, take_text(reader));
 }
 
 Kernel *kernel_deserialize(Bytes bytes) {
@@ -404,6 +443,7 @@ Kernel *kernel_deserialize(Bytes bytes) {
     take_symbols(&reader);
     TAKE_LIST(&reader, &kernel->statements, take_statement(&reader));
     take_directives(&reader);
+    expect(&reader, !kernel_call_problem(kernel), "a call is malformed");
     FOR_EACH (statement, kernel->statements) {
         statement->place.line = take_below(&cursor, INT_MAX);
         statement->place.column = take_below(&cursor, INT_MAX);

@@ -5,11 +5,9 @@
 enum { MOST_NAMES_LISTED = 12 };
 
 static const char *const kind_names[] = {
-    [SYMBOL_UNDECLARED] = "a name",
-    [SYMBOL_INAME] = "an iname",
-    [SYMBOL_VARIABLE] = "a variable",
-    [SYMBOL_RULE] = "a substitution rule",
-    [SYMBOL_RETIRED] = "an iname that a transformation replaced",
+    [SYMBOL_UNDECLARED] = "a name",   [SYMBOL_INAME] = "an iname",
+    [SYMBOL_VARIABLE] = "a variable", [SYMBOL_RULE] = "a substitution rule",
+    [SYMBOL_CALLEE] = "a function",   [SYMBOL_RETIRED] = "an iname that a transformation replaced",
     [SYMBOL_UNKNOWN] = "a name",
 };
 
@@ -99,6 +97,8 @@ static const char *alternatives(const Kernel *kernel, SymbolKind kind) {
             add_some(&names, domain->inames);
     } else if (kind == SYMBOL_RULE) {
         add_some(&names, kernel->rules);
+    } else if (kind == SYMBOL_CALLEE) {
+        add_some(&names, kernel->callees);
     } else {
         add_some(&names, kernel->arguments);
         add_some(&names, kernel->temporaries);

@@ -10,9 +10,11 @@
 Lowered lower_kernel(const Kernel *kernel) {
     Kernel *copy = kernel_clone(kernel);
     job_phase("checking types");
+    require_merged(copy);
     kernel_expand_rules(copy);
     infer_types(copy, true);
     check_initialized(copy);
+    prepare_dense_calls(copy);
 
     job_phase("ordering statements");
     schedule_kernel(copy, true);
@@ -23,6 +25,7 @@ Lowered lower_kernel(const Kernel *kernel) {
     check_bounds(copy);
 
     job_phase("building loops");
+    lower_regions(copy);
     separate_fills(copy);
     return (Lowered){copy, build_tree(copy)};
 }

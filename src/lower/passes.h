@@ -36,4 +36,11 @@ void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, 
 void add_guarded(NodeList *out, Kernel *kernel, const Expr *condition, NodeList body,
                  NodeList otherwise);
 
+/* Fails if a call still waits for a kernel. */
+void require_merged(const Kernel *kernel);
+/* Gives inverse and solve the operands of HELPER_SOLVE, with a temporary to work in. */
+void prepare_dense_calls(Kernel *kernel);
+/* Leaves only the first element of each region. */
+void lower_regions(Kernel *kernel);
+
 #endif

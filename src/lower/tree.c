@@ -1,6 +1,7 @@
 /* Neighbouring statements that share a loop or a condition become the body of one node. */
 #include "base/limits.h"
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/nest.h"
 #include "ir/rewrite.h"
 #include "lower/passes.h"
@@ -40,9 +41,12 @@ static Span unit_at(Span span, int first) {
 }
 
 static bool changes(Span span, const Expr *condition) {
-    for (int index = span.first; index < span.end; index++)
-        if (expr_mentions(condition, span.builder->items[index].statement->target->symbol))
-            return true;
+    for (int index = span.first; index < span.end; index++) {
+        ExprList writes = statement_writes(span.builder->items[index].statement);
+        FOR_EACH (write, writes)
+            if (expr_mentions(condition, write->symbol))
+                return true;
+    }
     return false;
 }
 
@@ -55,7 +59,7 @@ static const Expr *condition_before(Span unit) {
     const Expr *condition = items[unit.first].conditions.items[unit.tested];
     if (items[unit.first].statement->loops.count == unit.depth)
         return condition;
-    if (condition->holds & HAS_INDEX)
+    if (condition->holds & (HAS_INDEX | HAS_EXTERNAL))
         return NULL;
     for (int index = unit.first; index < unit.end; index++) {
         ExprList own = items[index].conditions;

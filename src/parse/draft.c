@@ -60,7 +60,7 @@ static const Expr *bind_parameters(Rewriter *rewriter, const Expr *expr) {
     if (expr->kind == EXPR_INDEX && table_get(&binder->parameters, expr->symbol))
         fail(PLM_ERROR_NAME, "'%s' is a parameter of rule '%s', so it cannot be subscripted",
              expr->symbol->name, binder->rule);
-    for (int index = 1; expr->kind == EXPR_REDUCE && index < expr->count; index++)
+    for (int index = 1; expr_binds_inames(expr) && index < expr->count; index++)
         if (table_get(&binder->parameters, expr->args[index]->symbol))
             fail(PLM_ERROR_NAME, "'%s' is a parameter of rule '%s', so it cannot be reduced over",
                  expr->args[index]->symbol->name, binder->rule);

@@ -1,6 +1,7 @@
 /* Expressions, by precedence climbing over the table of kinds. */
 #include "base/limits.h"
 #include "base/text.h"
+#include "parse/calls.h"
 #include "parse/parse.h"
 #include "parse/parser.h"
 
@@ -54,13 +55,14 @@ static bool at_closer(const Parser *parser) {
     return token_is_mark(token, ')') || token_is_mark(token, ']') || token->kind == TOKEN_END;
 }
 
-/* The expressions in the brackets that open at the current token. Valid until the next push. */
-static ExprList read_bracketed(Parser *parser) {
+ExprList parser_read_bracketed(Parser *parser) {
     Token opener = parser->lexer.token;
     int base = parser->operands.count;
     lexer_advance(&parser->lexer);
     while (!at_closer(parser)) {
-        push(parser, parser_read_expression(parser));
+        push(parser, token_is_mark(&opener, '(') && token_is_mark(&parser->lexer.token, '[')
+                         ? parser_read_subarray(parser)
+                         : parser_read_expression(parser));
         if (!lexer_accept(&parser->lexer, ','))
             break;
     }
@@ -72,7 +74,7 @@ const Expr *parser_read_access(Parser *parser, Symbol *symbol) {
     if (!token_is_mark(&parser->lexer.token, '['))
         return symbol->expr;
     const char *start = parser->lexer.token.start;
-    ExprList indices = read_bracketed(parser);
+    ExprList indices = parser_read_bracketed(parser);
     if (indices.count > PLM_MAX_RANK)
         lexer_fail(&parser->lexer, start, PLM_ERROR_LIMIT,
                    format_string("the subscript passes the limit of rank %d", PLM_MAX_RANK));
@@ -143,7 +145,7 @@ static const Expr *read_named(Parser *parser) {
     const Expr *reduction = try_reduction(parser, &name);
     if (reduction)
         return reduction;
-    ExprList args = read_bracketed(parser);
+    ExprList args = parser_read_bracketed(parser);
     return expr_named(parser->kernel, EXPR_INVOKE, symbol, args.count, args.items);
 }
 
@@ -152,7 +154,7 @@ static const Expr *read_if_call(Parser *parser) {
     lexer_advance(&parser->lexer);
     if (!token_is_mark(&parser->lexer.token, '('))
         lexer_fail_expected(&parser->lexer, "'('");
-    ExprList args = read_bracketed(parser);
+    ExprList args = parser_read_bracketed(parser);
     if (args.count != 3)
         lexer_fail(&parser->lexer, start, PLM_ERROR_SYNTAX, "if(c, x, y) takes 3 arguments");
     return expr_select(parser->kernel, args.items[0], args.items[1], args.items[2]);
@@ -301,7 +303,7 @@ ExprList parse_expression_list(Kernel *kernel, const char *text) {
     Parser parser = parser_new(kernel, text, DIALECT_EXPRESSION);
     ExprList list = {0};
     if (is_parenthesised(parser.lexer))
-        return read_bracketed(&parser);
+        return parser_read_bracketed(&parser);
     while (parser.lexer.token.kind != TOKEN_END) {
         PUSH(scratch(), &list, parser_read_expression(&parser));
         if (!lexer_accept(&parser.lexer, ','))

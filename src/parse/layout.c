@@ -5,7 +5,8 @@
 
 void layout_declare(Kernel *kernel, const char *name, plm_role role, plm_dtype dtype,
                     unsigned flags) {
-    if (role != PLM_ARRAY && (flags & (PLM_ANY_STRIDES | PLM_ANY_OFFSET | PLM_OUTPUT)))
+    if (role != PLM_ARRAY &&
+        (flags & (PLM_ANY_STRIDES | PLM_ANY_OFFSET | PLM_ANY_EXTENT | PLM_OUTPUT)))
         fail(PLM_ERROR_USAGE,
              "'%s' is not an array argument, so it cannot be an output or take any layout", name);
     variable_declare(kernel, symbol_claim(kernel, name), role, dtype)->flags = flags;
@@ -91,4 +92,19 @@ void layout_set_initializer(Kernel *kernel, Variable *variable, plm_dtype dtype,
     variable->dtype = dtype;
     variable->initializer = arena_copy(&kernel->arena, values, bytes, 1);
     variable->initializer_bytes = bytes;
+}
+
+void layout_set_c_type(Kernel *kernel, Variable *variable, const char *c_type) {
+    const char *name = variable->symbol->name;
+    if (variable->role != PLM_VALUE || (variable->dtype && variable->dtype != PLM_UINT64))
+        fail(PLM_ERROR_USAGE,
+             "'%s' must be a scalar argument without a type to be an opaque pointer", name);
+    const char *end = c_type;
+    while (is_name_character(*end) || *end == ' ' || *end == '*')
+        end++;
+    if (*end || *c_type <= '9')
+        fail(PLM_ERROR_TYPE, "the C type of '%s' must be a name such as Mat or void *, not '%s'",
+             name, c_type);
+    variable->dtype = PLM_UINT64;
+    variable->c_type = kernel_string(kernel, c_type);
 }

@@ -16,5 +16,7 @@ void layout_set_base(Kernel *kernel, Variable *variable, ExprList base);
 /* Copies the values, which are in C order. */
 void layout_set_initializer(Kernel *kernel, Variable *variable, plm_dtype dtype, int rank,
                             const int64_t *shape, const void *values);
+/* Makes a scalar argument an opaque pointer. */
+void layout_set_c_type(Kernel *kernel, Variable *variable, const char *c_type);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "ir/callee.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 #include "parse/lexer.h"
@@ -93,6 +94,14 @@ static bool fits(const Match *match, const char *name) {
     return fnmatch(match->pattern, name, 0) == 0;
 }
 
+static bool writes_match(const Match *match, const Statement *statement) {
+    ExprList writes = statement_writes(statement);
+    FOR_EACH (write, writes)
+        if (!symbol_is_effects(write->symbol) && fits(match, write->symbol->name))
+            return true;
+    return false;
+}
+
 static bool reads_match(const Match *match, Kernel *kernel, Statement *statement) {
     const Statement *expanded = statement_expanded(kernel, statement);
     SymbolList symbols = {0};
@@ -120,7 +129,7 @@ static bool statement_field_matches(const Match *match, const Subject *subject) 
     case MATCH_ID:
         return fits(match, statement->id);
     case MATCH_WRITES:
-        return fits(match, statement->target->symbol->name);
+        return writes_match(match, statement);
     case MATCH_READS:
         return reads_match(match, subject->kernel, statement);
     case MATCH_TAG:

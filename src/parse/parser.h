@@ -18,6 +18,10 @@ const Expr *parser_combine(Parser *parser, ExprKind kind, int base);
 /* `what` says in a failure what the name is for. */
 Symbol *parser_read_name(Parser *parser, const char *what);
 const Expr *parser_read_expression(Parser *parser);
+/* The expressions in the brackets that open at the current token. Valid until the next push. */
+ExprList parser_read_bracketed(Parser *parser);
+/* As in loopy, the name is one that numpy.dtype takes. */
+plm_dtype lexer_read_dtype(Lexer *lexer);
 /* A name and its subscripts, if any. */
 const Expr *parser_read_access(Parser *parser, Symbol *symbol);
 /* The value of a TOKEN_NUMBER. */

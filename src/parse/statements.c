@@ -1,5 +1,7 @@
 /* Statements, blocks, rules and their options. */
 #include "base/text.h"
+#include "ir/callee.h"
+#include "parse/calls.h"
 #include "parse/draft.h"
 #include "parse/parser.h"
 
@@ -123,9 +125,28 @@ static void finish_statement(Draft *draft, Parser *parser, const Expr *target, c
     draft_add_statement(draft, target, value, &options, place);
 }
 
+static void finish_call(Draft *draft, Parser *parser, const Expr *call, Place place) {
+    finish_statement(draft, parser, kernel_effects(draft->kernel)->expr, call, place);
+}
+
+static bool at_call_assignment(const Lexer *lexer) {
+    if (!token_is_mark(&lexer->token, '='))
+        return token_is_mark(&lexer->token, ',');
+    const char *next = lexer->next + strspn(lexer->next, " \t");
+    if (*next != '`' && *next != 'p')
+        return false;
+    Lexer ahead = *lexer;
+    lexer_advance(&ahead);
+    return lexer_at_verbatim(&ahead);
+}
+
 static void read_assignment(Draft *draft, Parser *parser, Symbol *symbol, Place place) {
     Lexer *lexer = &parser->lexer;
     const Expr *target = parser_read_access(parser, symbol);
+    if (at_call_assignment(lexer)) {
+        finish_call(draft, parser, parser_read_assigning_call(parser, target), place);
+        return;
+    }
     ExprKind update = lexer->token.operation;
     bool is_update = lexer->token.kind == TOKEN_UPDATE;
     if (is_update)
@@ -139,8 +160,7 @@ static void read_assignment(Draft *draft, Parser *parser, Symbol *symbol, Place 
     finish_statement(draft, parser, target, value, place);
 }
 
-/* As in loopy, the name is one that numpy.dtype takes. */
-static plm_dtype read_dtype(Lexer *lexer) {
+plm_dtype lexer_read_dtype(Lexer *lexer) {
     static const char *const aliases[][2] = {{"double", "float64"},
                                              {"float", "float64"},
                                              {"single", "float32"},
@@ -161,7 +181,7 @@ static plm_dtype read_dtype(Lexer *lexer) {
 
 static void read_declaration(Draft *draft, Parser *parser, Place place) {
     Lexer *lexer = &parser->lexer;
-    plm_dtype dtype = lexer->token.kind == TOKEN_NAME ? read_dtype(lexer) : PLM_DTYPE_AUTO;
+    plm_dtype dtype = lexer->token.kind == TOKEN_NAME ? lexer_read_dtype(lexer) : PLM_DTYPE_AUTO;
     if (!lexer_accept_operator(lexer, EXPR_GREATER))
         lexer_fail_expected(lexer, "'>'");
     Symbol *symbol = parser_read_name(parser, "the name of a temporary");
@@ -238,18 +258,43 @@ static bool try_block_line(Draft *draft, Parser *parser, Place place) {
     return true;
 }
 
+/* Whether the brackets at the current token end the statement, as those of a rule do not. */
+static bool at_bare_call(Lexer lexer) {
+    do
+        lexer_advance(&lexer);
+    while (lexer.open_brackets > 0 && lexer.token.kind != TOKEN_END);
+    return lexer.open_brackets == 0 &&
+           (token_ends_line(&lexer.token) || token_is_mark(&lexer.token, '{'));
+}
+
+static void read_named_line(Draft *draft, Parser *parser, Place place) {
+    Lexer *lexer = &parser->lexer;
+    Symbol *symbol = parser_read_name(parser, "a statement");
+    const bool has_brackets = token_is_mark(&lexer->token, '(');
+    if (has_brackets && at_bare_call(*lexer))
+        finish_call(draft, parser,
+                    draft_call(draft->kernel, symbol, (ExprList){0}, parser_read_bracketed(parser)),
+                    place);
+    else if (has_brackets || lexer->token.kind == TOKEN_DEFINE)
+        read_rule(draft, parser, symbol);
+    else
+        read_assignment(draft, parser, symbol, place);
+}
+
 static void read_line(Draft *draft, Parser *parser, Place place) {
     Lexer *lexer = &parser->lexer;
     if (lexer->token.kind == TOKEN_ELLIPSIS) {
         read_nop(draft, parser, place);
     } else if (lexer_accept_operator(lexer, EXPR_LESS)) {
         read_declaration(draft, parser, place);
+    } else if (token_is_mark(&lexer->token, '[')) {
+        finish_call(draft, parser, parser_read_assigning_call(parser, NULL), place);
+    } else if (lexer_at_verbatim(lexer)) {
+        finish_call(draft, parser, parser_read_call(parser, (ExprList){0}), place);
+    } else if (accept_keyword(lexer, "extern")) {
+        parser_read_extern(parser);
     } else if (!try_block_line(draft, parser, place)) {
-        Symbol *symbol = parser_read_name(parser, "a statement");
-        if (lexer->token.kind == TOKEN_DEFINE || token_is_mark(&lexer->token, '('))
-            read_rule(draft, parser, symbol);
-        else
-            read_assignment(draft, parser, symbol, place);
+        read_named_line(draft, parser, place);
     }
 }
 

@@ -129,6 +129,7 @@ typedef struct Workshop {
     const char *folder;
     BuildKind kind;
     unsigned flags;
+    StringList kernel_flags;
 } Workshop;
 
 static const char *write_unit(const Workshop *shop, Unit unit, int index) {
@@ -148,6 +149,7 @@ static Command command_for(const Workshop *shop, const Unit *unit, const char *p
         add_words(words, split_list(shop->flags & PLM_FAST_MATH ? fast_options : exact_options));
         add_words(words, unit->options);
     }
+    add_words(words, shop->kernel_flags);
     add_words(words, shop->compiler->user_flags);
     if (shop->kind == BUILD_QUICK)
         PUSH(scratch(), words, "-O0");
@@ -178,7 +180,8 @@ static StringList compile_objects(const Workshop *shop, Build build) {
 
 Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, BuildKind kind,
                      unsigned flags) {
-    const Workshop shop = {compiler, settings, workspace_new(settings), kind, flags};
+    const Workshop shop = {compiler, settings, workspace_new(settings),
+                           kind,     flags,    build.compile_flags};
     if (kind == BUILD_OPTIMISED)
         workspaces_sweep(settings);
     const char *library = format_string("%s/kernel.so", shop.folder);
@@ -187,6 +190,7 @@ Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, B
     add_words(&link.words,
               only ? one_word(write_unit(&shop, *only, 0)) : compile_objects(&shop, build));
     add_words(&link.words, split_list(compiler->family == FAMILY_TCC ? "-shared" : link_options));
+    add_words(&link.words, build.link_flags);
     PUSH(scratch(), &link.words, "-lm");
     commands_run(&link, 1, 1, settings, shop.folder);
     Bytes image;

@@ -54,7 +54,9 @@ static void compile_and_load(void *data) {
 /* NULL if tcc is of no use here. */
 static Module *build_with_tcc(Order order) {
     Settings settings = order.recipe->settings;
-    if (order.build.needs_complex)
+    const Kernel *kernel = order.recipe->kernel;
+    if (order.build.needs_complex || kernel->preambles.count || kernel->compile_flags.count ||
+        kernel->link_flags.count)
         return NULL;
     if (!compiler_find_tcc(&order.compiler, settings))
         allow_fallback(settings, PLM_ERROR_COMPILER, "tcc, for the quick build, is not installed");

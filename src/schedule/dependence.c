@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/nest.h"
 #include "poly/formula.h"
 
@@ -18,10 +19,12 @@ Timeline timeline_of(Kernel *kernel, StatementList statements, View view, bool f
     Timeline timeline = {kernel, NEW_ARRAY(scratch(), EventList, symbol_count), {0}, symbol_count};
     bool *is_written = NEW_ARRAY(scratch(), bool, symbol_count);
     FOR_EACH (statement, statements) {
-        Symbol *symbol = statement->target->symbol;
-        if (!is_written[symbol->id])
-            PUSH(scratch(), &timeline.variables, symbol);
-        is_written[symbol->id] = true;
+        ExprList writes = statement_writes(statement);
+        FOR_EACH (write, writes) {
+            if (!is_written[write->symbol->id])
+                PUSH(scratch(), &timeline.variables, write->symbol);
+            is_written[write->symbol->id] = true;
+        }
     }
     const ExprList *orders = statements_order(kernel, statements);
     AccessList accesses = {0};

@@ -69,7 +69,8 @@ static Violation check_pair(Kernel *kernel, Event one, Event other, int private_
     Side *second = side_of(kernel, other, 1);
     Violation violation = find_reversal(kernel, first, second, depth);
     bool is_symmetric = one.access.is_write && other.access.is_write &&
-                        one.access.statement == other.access.statement;
+                        one.access.statement == other.access.statement &&
+                        one.access.expr == other.access.expr;
     return violation.formula || is_symmetric ? violation
                                              : find_reversal(kernel, second, first, depth);
 }

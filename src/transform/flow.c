@@ -1,6 +1,7 @@
 #include "transform/flow.h"
 
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/rules.h"
 #include "poly/formula.h"
 #include "transform/scope.h"
@@ -22,7 +23,7 @@ AccessList accesses_in(Kernel *kernel, StatementList statements, const Symbol *v
 AccessList writes_of(Kernel *kernel, const Symbol *variable) {
     StatementList writers = {0};
     FOR_EACH (statement, kernel->statements)
-        if (statement->target->symbol == variable)
+        if (statement_writes_to(statement, variable))
             PUSH(scratch(), &writers, statement);
     AccessList accesses = accesses_in(kernel, writers, variable), writes = {0};
     FOR_EACH (access, accesses)
@@ -32,6 +33,10 @@ AccessList writes_of(Kernel *kernel, const Symbol *variable) {
 }
 
 void require_unstaged(const Kernel *kernel, const Symbol *variable) {
+    FOR_EACH (statement, kernel->statements)
+        if (statement_is_call(statement) && statement_writes_to(statement, variable))
+            fail(PLM_ERROR_TRANSFORM, "'%s' is written by the call in statement '%s'",
+                 variable->name, statement->id);
     FOR_EACH (statement, kernel->statements)
         if (statement->rule && statement_mentions(statement, variable))
             fail(PLM_ERROR_TRANSFORM,

@@ -7,7 +7,8 @@
 /* In scratch memory. Each Access.statement has its rules expanded. */
 AccessList accesses_in(Kernel *kernel, StatementList statements, const Symbol *variable);
 AccessList writes_of(Kernel *kernel, const Symbol *variable);
-/* Fails if a fill reads or writes the variable, since fills have no place in the order yet. */
+/* Fails if a fill reads or writes the variable, since fills have no place in the order yet,
+ * or if a call writes it. */
 void require_unstaged(const Kernel *kernel, const Symbol *variable);
 
 /* Affine, and free of values that the kernel computes. */

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "parse/parse.h"
@@ -32,8 +33,9 @@ static const Expr *read_count(Kernel *kernel, const char *text) {
 
 static void add_batch_axis(Kernel *kernel, Variable *argument, const Expr *count) {
     const char *name = argument->symbol->name;
-    if (argument->is_size)
-        fail(PLM_ERROR_TRANSFORM, "'%s' is a size, so it cannot vary between batches", name);
+    if (argument->is_size || argument->c_type)
+        fail(PLM_ERROR_TRANSFORM, "'%s' is %s, so it cannot vary between batches", name,
+             argument->c_type ? "an opaque pointer" : "a size");
     Axis axis = {.extent = count};
     if (argument->strides) {
         Symbol *stride = symbol_fresh(kernel, format_string("%s_batch_stride", name));
@@ -90,12 +92,14 @@ static Statement *restart_statement(Kernel *kernel, Variable *temporary) {
 }
 
 /* Each batch starts from the temporaries' first values, as each call did. */
-static void restart_temporaries(Kernel *kernel) {
+void restart_temporaries(Kernel *kernel) {
     StatementList ordered = kernel_ordered_statements(kernel), restarts = {0};
-    FOR_EACH (statement, ordered)
-        if (statement->target->symbol->variable->initializer)
-            PUSH(scratch(), &restarts,
-                 restart_statement(kernel, statement->target->symbol->variable));
+    FOR_EACH (statement, ordered) {
+        ExprList writes = statement_writes(statement);
+        FOR_EACH (write, writes)
+            if (write->symbol->variable->initializer)
+                PUSH(scratch(), &restarts, restart_statement(kernel, write->symbol->variable));
+    }
     if (!restarts.count)
         return;
     if (ordered.items[0]->origin.count) {

@@ -106,5 +106,11 @@ void assume_collision_free(Kernel *kernel, const char *names);
 void to_batched(Kernel *kernel, const char *count_text, const char *varying, const char *stem);
 /* A new kernel, which the current job releases. `suffixes` may be NULL. */
 Kernel *fuse_kernels(int count, const Kernel *const *kernels, const char *const *suffixes);
+/* Likewise: the one kernel that the others do not call, with their statements for its calls. */
+Kernel *merge_kernels(int count, const Kernel *const *kernels);
+/* Only checks the name, since merge_kernels has done the work. */
+void inline_callable_kernel(Kernel *kernel, const char *name);
+/* Follows every transformation. Fails if that has changed what a call takes by its address. */
+void require_well_formed_calls(Kernel *kernel);
 
 #endif

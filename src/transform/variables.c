@@ -2,6 +2,7 @@
 
 #include "check/types.h"
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/rewrite.h"
 #include "transform/names.h"
 
@@ -14,8 +15,9 @@ Variable *require_argument(const Kernel *kernel, const char *name) {
 
 Variable *require_scalar_argument(const Kernel *kernel, const char *name) {
     Variable *variable = require_argument(kernel, name);
-    if (variable->role != PLM_VALUE)
-        fail(PLM_ERROR_NAME, "'%s' is an array, not a scalar argument", name);
+    if (variable->role != PLM_VALUE || variable->c_type)
+        fail(PLM_ERROR_NAME, "'%s' is %s, not a scalar argument", name,
+             variable->c_type ? "an opaque pointer" : "an array");
     return variable;
 }
 
@@ -54,10 +56,6 @@ plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable) {
     return dtype;
 }
 
-const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis) {
-    return variable->base && variable->base[axis] ? variable->base[axis] : expr_int(kernel, 0);
-}
-
 const Expr *variable_element(Kernel *kernel, Symbol *variable, ExprList indices) {
     return indices.count ? expr_named(kernel, EXPR_INDEX, variable, indices.count, indices.items)
                          : variable->expr;
@@ -74,7 +72,7 @@ ExprList expr_arg_list(const Expr *expr) {
 
 bool kernel_writes(const Kernel *kernel, const Symbol *symbol) {
     FOR_EACH (statement, kernel->statements)
-        if (statement->target->symbol == symbol)
+        if (statement_writes_to(statement, symbol))
             return true;
     return false;
 }
@@ -98,14 +96,14 @@ bool kernel_mentions(Kernel *kernel, const Symbol *symbol) {
     return finder.is_found;
 }
 
-static bool indices_equal(const Expr *left, const Expr *right) {
+bool indices_equal(const Expr *left, const Expr *right) {
     int64_t difference;
     return left == right ||
            (left && right && index_difference(&difference, left, right) && difference == 0);
 }
 
 const char *variables_difference(Kernel *kernel, const Variable *left, const Variable *right) {
-    if (left->role != right->role)
+    if (left->role != right->role || !left->c_type != !right->c_type)
         return "kinds";
     if (left->dtype && right->dtype && left->dtype != right->dtype)
         return "types";

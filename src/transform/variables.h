@@ -15,8 +15,6 @@ Variable *declare_size(Kernel *kernel, const char *name);
 /* The variable's type, given or inferred. Fails if it cannot be known yet. */
 plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable);
 
-/* The lowest index on an axis whose extent is known. */
-const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis);
 /* variable[indices], or its bare name if there are none. */
 const Expr *variable_element(Kernel *kernel, Symbol *variable, ExprList indices);
 /* Whether the expression is the variable, or an element of it. */
@@ -35,5 +33,10 @@ void variable_absorb(Variable *variable, const Variable *other);
 void expose_size(Kernel *kernel, Symbol *size);
 /* Takes a variable that nothing mentions any more out of the kernel. */
 void variable_remove(Kernel *kernel, Variable *variable);
+
+/* Whether they are the same once like terms are gathered. Either may be NULL. */
+bool indices_equal(const Expr *left, const Expr *right);
+/* Adds statements that give the written temporaries their first values again. */
+void restart_temporaries(Kernel *kernel);
 
 #endif

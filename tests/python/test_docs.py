@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[2]
         "README.md",
         "docs/python.md",
         "docs/maps.md",
+        "docs/calls.md",
         "docs/compiling.md",
         "docs/transform-loops.md",
         "docs/transform-data.md",

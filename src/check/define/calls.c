@@ -103,9 +103,10 @@ static void resolve_statement(Calls *calls, const Item *item) {
     const Kernel *kernel = calls->definition->kernel;
     Statement *statement = item->statement;
     statement_focus(statement);
-    if (statement->target && statement->target->symbol->kind == SYMBOL_RULE)
-        fail(PLM_ERROR_NAME, "'%s' is a substitution rule, so it cannot be written",
-             statement->target->symbol->name);
+    const Symbol *target = item_target(item);
+    if (target && (target->kind == SYMBOL_RULE || target->kind == SYMBOL_CALLEE))
+        fail(PLM_ERROR_NAME, "'%s' is a %s, so it cannot be written", target->name,
+             target->kind == SYMBOL_RULE ? "substitution rule" : "function");
     Scope scope = {0};
     if (calls->rule_scopes &&
         (may_call(kernel, statement->target) || may_call(kernel, statement->value) ||

@@ -2,6 +2,8 @@
  * condition that its own branches change is first stored in a temporary. */
 #include "check/define/definition.h"
 
+#include "ir/callee.h"
+
 typedef struct Guarder {
     Definition *definition;
     const Expr **guards; /* by block id; NULL until it is known */
@@ -75,9 +77,10 @@ static bool must_store(Guarder *guarder, const Choice *choice, int number) {
     FOR_EACH (symbol, usage.symbols)
         guarder->read_by[symbol->id] = number;
     for (int index = choice->first; index < choice->end; index++) {
-        const Symbol *target = item_target(definition->items.items[index]);
-        if (target && guarder->read_by[target->id] == number)
-            return !is_tested_once(definition, choice, usage.symbols);
+        ExprList writes = statement_writes(definition->items.items[index]->statement);
+        FOR_EACH (write, writes)
+            if (guarder->read_by[write->symbol->id] == number)
+                return !is_tested_once(definition, choice, usage.symbols);
     }
     return false;
 }

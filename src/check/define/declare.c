@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "check/define/definition.h"
 #include "check/resolve.h"
+#include "ir/callee.h"
 #include "ir/rewrite.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef struct Declarer {
     Table guesses;
     Table listed; /* the names that have a vacancy of their own */
     SymbolList undeclared;
+    ExprList whole; /* regions that are a bare name, and so say nothing of its rank */
 } Declarer;
 
 static Guess *new_guess(Declarer *declarer, Symbol *symbol, Guess guess) {
@@ -118,23 +120,33 @@ static void check_access(Declarer *declarer, const Expr *access, bool is_write) 
     }
 }
 
+static void check_region(Declarer *declarer, const Expr *region);
+
 static void check_reads(Declarer *declarer, const Expr *expr) {
     if (!expr || !expr->holds || declarer->is_checked[expr->id])
         return;
     declarer->is_checked[expr->id] = true;
+    if (expr->kind == EXPR_REGION) {
+        check_region(declarer, expr);
+        return;
+    }
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX)
         check_access(declarer, expr, false);
     for (int arg = 0; arg < expr->count; arg++)
         check_reads(declarer, expr->args[arg]);
 }
 
-static void check_write(Declarer *declarer, const Expr *target) {
+static void require_writable(const Expr *target) {
     const Variable *variable = symbol_variable(target->symbol);
     if (variable && variable->role == PLM_VALUE)
         fail(PLM_ERROR_NAME, "'%s' is a scalar argument, so it cannot be written",
              target->symbol->name);
     if (variable && (variable->flags & PLM_READ_ONLY))
         fail(PLM_ERROR_NAME, "'%s' is read-only, so it cannot be written", target->symbol->name);
+}
+
+static void check_write(Declarer *declarer, const Expr *target) {
+    require_writable(target);
     check_access(declarer, target, true);
     for (int axis = 0; axis < target->count; axis++)
         check_reads(declarer, target->args[axis]);
@@ -143,6 +155,28 @@ static void check_write(Declarer *declarer, const Expr *target) {
 static void require_iname(const Symbol *symbol, const char *use) {
     if (symbol->kind != SYMBOL_INAME)
         fail(PLM_ERROR_NAME, "'%s' is %s, but it is in no domain", symbol->name, use);
+}
+
+static void check_region(Declarer *declarer, const Expr *region) {
+    const Expr *access = region->args[0];
+    for (int arg = 1; arg < region->count; arg++)
+        require_iname(region->args[arg]->symbol, "swept by a sub-array");
+    if (region->integer & REGION_WRITE)
+        require_writable(access);
+    if (access->kind == EXPR_NAME && access->symbol->kind != SYMBOL_INAME)
+        PUSH(scratch(), &declarer->whole, region);
+    else
+        (region->integer & REGION_WRITE ? check_write : check_reads)(declarer, access);
+}
+
+/* A name that nothing else gives a rank has none. */
+static void check_whole_uses(Declarer *declarer) {
+    FOR_EACH (region, declarer->whole) {
+        const Expr *name = region->args[0];
+        const Guess *guess = table_get(&declarer->guesses, name->symbol);
+        if (name->symbol->kind == SYMBOL_UNDECLARED && !(guess && guess->is_array))
+            check_undeclared(declarer, name, !(region->integer & REGION_OR_VALUE));
+    }
 }
 
 static void check_uses(Declarer *declarer) {
@@ -254,6 +288,7 @@ void declare_names(Definition *definition) {
             table_set(&declarer.listed, vacancy.symbol, vacancy.symbol);
     find_parameters(&declarer);
     check_uses(&declarer);
+    check_whole_uses(&declarer);
     draft_infer_arguments(draft, NULL); /* for the parameters, if nothing else has placed them */
     FOR_EACH (symbol, kernel->temporaries)
         complete_layout(&declarer, symbol->variable);
@@ -261,8 +296,9 @@ void declare_names(Definition *definition) {
         complete_layout(&declarer, symbol->variable);
     infer_arguments(&declarer);
     FOR_EACH (item, definition->items) {
-        const Symbol *target = item_target(item);
-        if (target && target->variable->role == PLM_ARRAY)
-            target->variable->flags |= PLM_OUTPUT;
+        ExprList writes = statement_writes(item->statement);
+        FOR_EACH (write, writes)
+            if (write->symbol->variable->role == PLM_ARRAY)
+                write->symbol->variable->flags |= PLM_OUTPUT;
     }
 }

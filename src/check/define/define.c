@@ -2,6 +2,7 @@
 
 #include "check/define/definition.h"
 #include "check/shapes.h"
+#include "ir/callee.h"
 #include "ir/rewrite.h"
 
 static void *facts_of(Definition *definition, const Symbol *symbol, size_t size) {
@@ -40,6 +41,19 @@ SymbolList iname_bounds(Definition *definition, const Symbol *iname) {
 
 Symbol *item_target(const Item *item) {
     return item->statement->target ? item->statement->target->symbol : NULL;
+}
+
+bool item_indexes(Definition *definition, const Item *item, const Symbol *variable,
+                  const Symbol *iname) {
+    if (!statement_is_call(item->statement))
+        return symbols_find(item->indexing, iname) >= 0;
+    ExprList writes = statement_writes(item->statement);
+    FOR_EACH (write, writes)
+        if (write->symbol == variable &&
+            symbols_find(usage_of(&definition->finder, write->count, write->args).symbols, iname) <
+                0)
+            return false;
+    return true;
 }
 
 void definition_set_items(Definition *definition, ItemList items) {
@@ -84,11 +98,13 @@ static void (*const passes[])(Definition *) = {
     list_items,
     name_statements,            /* ids.c */
     resolve_dependencies,       /* ids.c */
+    find_call_statements,       /* regions.c */
     resolve_expressions,        /* calls.c */
     declare_names,              /* declare.c */
     mark_sizes,                 /* sizes.c */
     add_domains,                /* domains.c */
     guard_branches,             /* conditions.c */
+    complete_regions,           /* regions.c */
     chain_statements,           /* order.c */
     infer_loops,                /* loops.c */
     separate_reduction_domains, /* domains.c */
@@ -107,5 +123,8 @@ void kernel_define(Draft *draft) {
         passes[pass](&definition);
         statement_focus(NULL);
     }
+    const char *problem = kernel_call_problem(draft->kernel);
+    if (problem)
+        fail(PLM_ERROR_TYPE, "%s", problem);
     infer_argument_shapes(draft->kernel);
 }

@@ -63,8 +63,11 @@ typedef struct Definition {
 VariableFacts *variable_facts(Definition *definition, const Symbol *variable);
 InameFacts *iname_facts(Definition *definition, const Symbol *iname);
 SymbolList iname_bounds(Definition *definition, const Symbol *iname);
-/* The variable that the item writes, or NULL for a nop. */
+/* The variable that an assignment writes, or NULL for a nop. For calls, see statement_writes. */
 Symbol *item_target(const Item *item);
+/* Whether the iname is in the subscripts of everything that the item writes to the variable. */
+bool item_indexes(Definition *definition, const Item *item, const Symbol *variable,
+                  const Symbol *iname);
 /* Makes these the definition's items, and numbers them. */
 void definition_set_items(Definition *definition, ItemList items);
 /* Adds the inames of this block and of those around it. */
@@ -75,11 +78,13 @@ const Block *block_over(const Block *block, const Symbol *iname);
 /* The passes, in the order in which define.c runs them. */
 void name_statements(Definition *definition);
 void resolve_dependencies(Definition *definition);
+void find_call_statements(Definition *definition);
 void resolve_expressions(Definition *definition);
 void declare_names(Definition *definition);
 void mark_sizes(Definition *definition);
 void add_domains(Definition *definition);
 void guard_branches(Definition *definition);
+void complete_regions(Definition *definition);
 void chain_statements(Definition *definition);
 void infer_loops(Definition *definition);
 void separate_reduction_domains(Definition *definition);

@@ -2,6 +2,8 @@
  * it inherits. Each new one can lead to more, so they go through a queue. */
 #include "base/limits.h"
 #include "check/define/definition.h"
+#include "ir/callee.h"
+#include "ir/rewrite.h"
 #include "ir/rules.h"
 
 typedef struct Gain {
@@ -38,7 +40,7 @@ static bool reads_outside(const Expr *expr, const Symbol *variable, const Symbol
         return false;
     if (expr_has_symbol(expr) && expr->symbol == variable)
         return true;
-    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++)
+    for (int arg = 1; expr_binds_inames(expr) && arg < expr->count; arg++)
         if (expr->args[arg]->symbol == iname)
             return false;
     for (int arg = 0; arg < expr->count; arg++)
@@ -95,11 +97,14 @@ static ItemList deciding_writers(const VariableFacts *facts) {
 }
 
 /* The search starts where the last one failed, which keeps it linear for many writers. */
-static bool all_writers_offer(VariableFacts *facts, const Symbol *iname) {
+static bool all_writers_offer(Definition *definition, const Symbol *temporary,
+                              const Symbol *iname) {
+    VariableFacts *facts = variable_facts(definition, temporary);
     ItemList writers = deciding_writers(facts);
     for (int step = 0; step < writers.count; step++) {
         const Item *writer = writers.items[facts->last_objector];
-        if (symbols_find(writer->inames, iname) < 0 || symbols_find(writer->indexing, iname) >= 0)
+        if (symbols_find(writer->inames, iname) < 0 ||
+            item_indexes(definition, writer, temporary, iname))
             return false;
         facts->last_objector = (facts->last_objector + 1) % writers.count;
     }
@@ -108,7 +113,8 @@ static bool all_writers_offer(VariableFacts *facts, const Symbol *iname) {
 
 static void pass_to_readers(Inference *inference, const Symbol *temporary, Symbol *iname) {
     VariableFacts *facts = variable_facts(inference->definition, temporary);
-    if (find_bequest(inference->definition, temporary, iname) || !all_writers_offer(facts, iname))
+    if (find_bequest(inference->definition, temporary, iname) ||
+        !all_writers_offer(inference->definition, temporary, iname))
         return;
     Bequest bequest = {iname, false};
     ItemList writers = deciding_writers(facts);
@@ -125,6 +131,19 @@ static void add_written_loops(Inference *inference, Item *item, const Block *blo
     add_written_loops(inference, item, block->outer);
     if (block->iname)
         add_loop(inference, item, block->iname);
+}
+
+static bool item_reads(const Item *item, const Symbol *variable) {
+    if (!statement_is_call(item->statement))
+        return symbols_find(item->usage.symbols, variable) >= 0;
+    const Expr *call = item->statement->value;
+    for (int arg = call_assignee_count(call); arg < call->count; arg++) {
+        const Expr *operand = call->args[arg];
+        if ((operand->kind != EXPR_REGION || (operand->integer & REGION_READ)) &&
+            expr_mentions(operand, variable))
+            return true;
+    }
+    return false;
 }
 
 static void add_writer(Definition *definition, Item *item, const Symbol *temporary) {
@@ -154,8 +173,10 @@ static void start_item(Inference *inference, Item *item) {
     }
     FOR_EACH (iname, item->usage.reduced)
         add_bounds(inference, item, iname, true);
-    if (target && symbol_is_temporary(target->symbol))
-        add_writer(definition, item, target->symbol);
+    ExprList writes = statement_writes(item->statement);
+    FOR_EACH (write, writes)
+        if (symbol_is_temporary(write->symbol))
+            add_writer(definition, item, write->symbol);
     if (target && target->count)
         item->indexing = usage_of(&definition->finder, target->count, target->args).symbols;
 }
@@ -165,9 +186,10 @@ void infer_loops(Definition *definition) {
     FOR_EACH (item, definition->items)
         start_item(&inference, item);
     FOR_EACH (gain, inference.queue) {
-        const Symbol *target = item_target(gain.item);
+        ExprList writes = statement_writes(gain.item->statement);
         add_bounds(&inference, gain.item, gain.iname, false);
-        if (target && symbol_is_temporary(target))
-            pass_to_readers(&inference, target, gain.iname);
+        FOR_EACH (write, writes)
+            if (symbol_is_temporary(write->symbol))
+                pass_to_readers(&inference, write->symbol, gain.iname);
     }
 }

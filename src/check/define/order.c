@@ -1,6 +1,7 @@
 /* The dependencies between statements, and the order that they give. */
 #include "check/define/definition.h"
 #include "check/define/waiting.h"
+#include "ir/callee.h"
 
 void chain_statements(Definition *definition) {
     const ItemList items = definition->items;
@@ -27,9 +28,8 @@ void item_find_reads(Definition *definition, Item *item) {
     add_data_bounds(&item->reads, definition, item->usage.reduced);
 }
 
-static void check_bound_write(Definition *definition, const Item *item) {
-    const Symbol *target = item_target(item);
-    if (!target || !target->variable->is_size)
+static void check_bound_write(Definition *definition, const Item *item, const Symbol *target) {
+    if (!target->variable->is_size)
         return;
     statement_focus(item->statement);
     FOR_EACH (iname, item->inames)
@@ -41,7 +41,9 @@ static void check_bound_write(Definition *definition, const Item *item) {
 void find_reads(Definition *definition) {
     FOR_EACH (item, definition->items) {
         item_find_reads(definition, item);
-        check_bound_write(definition, item);
+        ExprList writes = statement_writes(item->statement);
+        FOR_EACH (write, writes)
+            check_bound_write(definition, item, write->symbol);
     }
 }
 
@@ -50,9 +52,11 @@ void find_reads(Definition *definition) {
 static const int *only_writers(const Definition *definition) {
     int *writers = NEW_ARRAY(scratch(), int, definition->kernel->symbols.count);
     FOR_EACH (item, definition->items) {
-        const Symbol *target = item_target(item);
-        if (target)
-            writers[target->id] = writers[target->id] ? -1 : item_index + 1;
+        ExprList writes = statement_writes(item->statement);
+        FOR_EACH (write, writes) {
+            int *writer = &writers[write->symbol->id];
+            *writer = *writer && *writer != item_index + 1 ? -1 : item_index + 1;
+        }
     }
     return writers;
 }

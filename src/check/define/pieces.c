@@ -2,6 +2,7 @@
  * of its own, so that pieces stay apart when the nops between them are dropped. */
 #include "base/limits.h"
 #include "check/define/definition.h"
+#include "ir/callee.h"
 
 /* A run of statements in the kernel's list. */
 typedef struct Piece {
@@ -34,7 +35,7 @@ static void note_use(Checker *checker, const Cut *cut, int piece, const Item *it
         *sharing = (Sharing){.cut = cut, .piece = piece, .first_user = item};
     if (sharing->piece != piece)
         sharing->other_user = item;
-    if (is_write && symbols_find(item->indexing, cut->iname) < 0)
+    if (is_write && !item_indexes(checker->definition, item, variable, cut->iname))
         sharing->careless_writer = item;
     if (!sharing->other_user || !sharing->careless_writer)
         return;
@@ -58,8 +59,9 @@ static void check_cut(Checker *checker, const Cut *cut) {
             const Item *item = table_get(&checker->items, kernel->statements.items[index]);
             FOR_EACH (variable, item->reads)
                 note_use(checker, cut, piece_index, item, variable, false);
-            if (item_target(item))
-                note_use(checker, cut, piece_index, item, item_target(item), true);
+            ExprList writes = statement_writes(item->statement);
+            FOR_EACH (write, writes)
+                note_use(checker, cut, piece_index, item, write->symbol, true);
         }
     }
 }

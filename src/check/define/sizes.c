@@ -11,6 +11,9 @@ typedef uint64_t ParameterSet;
 enum { TRACKED_PARAMETERS = 64 };
 
 static void mark_size(Variable *variable, const char *use) {
+    if (variable->c_type)
+        fail(PLM_ERROR_TYPE, "'%s' is an opaque pointer, so it cannot be in %s",
+             variable->symbol->name, use);
     if (variable->dtype != PLM_DTYPE_AUTO && !dtype_is_integer(variable->dtype))
         fail(PLM_ERROR_TYPE, "'%s' is in %s, so it must be an integer, but its type is %s",
              variable->symbol->name, use, dtypes[variable->dtype].name);
