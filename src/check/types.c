@@ -143,7 +143,11 @@ static Type compute_type(Kernel *kernel, const Expr *expr, const Type *guesses) 
         return reduction_type(expr, expr_guess_type(kernel, expr->args[0], guesses));
     case EXPR_STAGED: {
         Type buffer = expr_guess_type(kernel, expr->args[0], guesses);
-        return buffer.dtype ? buffer : expr_guess_type(kernel, expr->args[1], guesses);
+        Type value = expr_guess_type(kernel, expr->args[1], guesses);
+        /* No variable is weak, so such a use is lowered to the value itself. */
+        bool stays_weak =
+            value.is_weak && value.dtype == buffer.dtype && !(expr->args[1]->holds & HAS_REDUCE);
+        return !buffer.dtype || stays_weak ? value : strong(buffer.dtype);
     }
     case EXPR_SELECT:
         return join_args(kernel, expr, 1, 3, guesses);

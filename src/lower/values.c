@@ -31,8 +31,9 @@ static void start_accumulator(Kernel *kernel, Statement *start) {
 }
 
 static const Expr *read_buffer(Rewriter *rewriter, const Expr *expr) {
-    return expr->kind == EXPR_STAGED ? rewrite(rewriter, expr->args[0])
-                                     : rewrite_args(rewriter, expr);
+    if (expr->kind != EXPR_STAGED)
+        return rewrite_args(rewriter, expr);
+    return rewrite(rewriter, expr->args[expr_type(rewriter->kernel, expr).is_weak ? 1 : 0]);
 }
 
 void lower_values(Kernel *kernel) {

@@ -91,7 +91,9 @@ static ExprList invert(Kernel *kernel, Replacement map, const char *names) {
             formula_extreme(&is_empty, kernel, graph, map.old_inames, iname->expr, EXTREME_MIN);
         if (is_empty || !value)
             fail(PLM_ERROR_TRANSFORM, "the map holds no iteration of '%s'", names);
-        PUSH(scratch(), &values, value);
+        /* A weak literal would change the type of what the iname meets. */
+        PUSH(scratch(), &values,
+             value->kind == EXPR_INT ? expr_cast(kernel, PLM_INT64, value) : value);
     }
     return values;
 }

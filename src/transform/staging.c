@@ -56,17 +56,55 @@ static bool has_indirect_subscript(Kernel *kernel, Symbol *rule) {
     return is_found;
 }
 
+static bool is_known_index(const Expr *index) {
+    SymbolList names = expr_symbols(index);
+    FOR_EACH (name, names)
+        if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
+            return false;
+    return expr_is_affine(index);
+}
+
+typedef struct Confinement {
+    Kernel *kernel;
+    const Expr *condition;
+} Confinement;
+
+static bool confine_access(void *data, const Expr *expr, const Context *context) {
+    Confinement *confinement = data;
+    Kernel *kernel = confinement->kernel;
+    if (expr->kind != EXPR_INDEX || context || expr->symbol->variable->role != PLM_ARRAY)
+        return !context && (expr->holds & HAS_INDEX);
+    for (int axis = 0; axis < expr->count; axis++) {
+        const Expr *index = expr->args[axis], *extent = expr->symbol->variable->shape[axis];
+        if (!extent || !is_known_index(index) || !is_known_index(extent))
+            continue;
+        confinement->condition = expr_and(
+            kernel, confinement->condition,
+            expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, expr_int(kernel, 0), index),
+                     expr_binary(kernel, EXPR_LESS, index, extent)));
+    }
+    return true;
+}
+
+/* Where data decide whether a use happens, it is still known to stay within the rule's arrays. */
+static const Expr *confined(const Staging *staging, const Demand *demand) {
+    Kernel *kernel = staging->kernel;
+    ExprList arguments = demand->use->arguments;
+    Confinement confinement = {kernel, demand->instances.condition};
+    const Expr *value =
+        expr_named(kernel, EXPR_INVOKE, staging->rule, arguments.count, arguments.items);
+    expr_walk(expr_expand(kernel, value), NULL, VIEW_MEANING, confine_access, &confinement);
+    return confinement.condition;
+}
+
 static bool is_covered(const Staging *staging, const Demand *demand) {
     Kernel *kernel = staging->kernel;
     if (!symbols_include(demand->instances.inames, staging->context) ||
         (!demand->instances.is_exact && has_indirect_subscript(kernel, staging->rule)))
         return false;
-    FOR_EACH (input, demand->inputs) {
-        SymbolList names = expr_symbols(input);
-        FOR_EACH (name, names)
-            if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
-                return false;
-    }
+    FOR_EACH (input, demand->inputs)
+        if (!is_known_index(input))
+            return false;
     const Expr *mapped = index_substitute(kernel, staging->map, staging->storage, staging->slots);
     return formula_implies(kernel, demand->instances.condition,
                            index_substitute(kernel, mapped, staging->inputs, demand->inputs));
@@ -82,6 +120,8 @@ static DemandList find_demands(const Staging *staging) {
             use, instances_of(kernel, use->statement, use->context), use_inputs(staging, use), {0}};
         demand.instances.condition =
             expr_and(kernel, demand.instances.condition, kernel->assumptions);
+        if (!demand.instances.is_exact)
+            demand.instances.condition = confined(staging, &demand);
         demand.slots = substitute_each(kernel, staging->slots, staging->inputs, demand.inputs);
         use->is_chosen = is_covered(staging, &demand);
         if (use->is_chosen)

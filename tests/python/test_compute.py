@@ -167,6 +167,26 @@ def test_ring_of_a_cross_advances_along_a_loop_that_is_split_later():
     assert np.array_equal(plm.compile(kernel)(a=a)["out"], expected)
 
 
+@pytest.mark.parametrize("compute_map", [TILE, "{ [x] -> [s] : s = x }"])
+def test_fill_for_a_use_that_data_guard_stays_within_the_array(compute_map):
+    kernel = make(
+        "f(x) := cbrt(a[x])\nout[i] = f(i + 1) if keep[i] > 0 else 0",
+        kernel_data=[plm.GlobalArg("a", shape="n"), ...],
+    )
+    kernel = plm.compute(tiled(kernel), "f", compute_map, "s")
+    a, keep, out = data(6), np.array([1.0, 0, 1, 1, 1, 0]), np.zeros(6)
+    assert evaluations(kernel, a=a, keep=keep, out=out, n=6) == 5
+    assert np.array_equal(out, np.roll(a, -1) * keep)
+
+
+@pytest.mark.parametrize(("literal", "dtype"), [(0.1, np.float32), (200, np.uint8)])
+def test_stored_literal_stays_weak(literal, dtype):
+    kernel = plm.make_kernel(LINE, f"c := {literal}\nout[i] = a[i] + c")
+    kernel = plm.add_and_infer_dtypes(plm.compute(kernel, "c", "{ [] -> [] }", []), {"a": dtype})
+    a = np.arange(98, 103, dtype=dtype)
+    np.testing.assert_array_equal(plm.compile(kernel)(a=a)["out"], a + literal, strict=True)
+
+
 def test_cross_is_filled_without_its_corners():
     kernel = make(
         "f(x, y) := cbrt(a[x, y])\n"

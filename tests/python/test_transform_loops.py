@@ -343,3 +343,9 @@ def test_reductions_are_nested(domains, split, order):
 def test_splitting_a_reduction_that_is_not_there_is_refused():
     with refused(plm.TransformError, "i"):
         plm.split_reduction_inward(kernel(GRID, "out[i] = sum(j, a[i, j])"), "i")
+
+
+def test_an_iname_that_a_map_makes_constant_stays_int64():
+    knl = kernel("{ [i, j] : 0 <= i < 4 and j = 3 }", "out[i] = a[i] * j")
+    knl = plm.map_domain(plm.add_dtypes(knl, {"a": np.int8}), "{ [i, j] -> [p] : p = i and j = 3 }")
+    check([knl], {"out": np.full(4, 300)}, a=np.full(4, 100, np.int8))
