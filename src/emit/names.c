@@ -153,7 +153,9 @@ static bool is_math_function(const char *name) {
 /* A compiler may replace one math function by another, so a kernel that calls any avoids all. */
 const char *names_function(Names *names) {
     const char *name = names->kernel->name;
-    bool is_taken = has_reserved_prefix(name) || is_from_stdint(name) || list_has(keywords, name) ||
+    const Symbol *namesake = symbol_find(names->kernel, name);
+    bool is_taken = (namesake && namesake->kind == SYMBOL_CALLEE) || has_reserved_prefix(name) ||
+                    is_from_stdint(name) || list_has(keywords, name) ||
                     list_has(implicit_symbols, name) || list_has(" _init _fini ", name) ||
                     name_is_cxx_keyword(name) || (names->calls_math && is_math_function(name));
     return is_taken ? renamed(names, name) : name;

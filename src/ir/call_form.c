@@ -48,8 +48,9 @@ static const char *signature_problem(const Expr *call) {
     if (results && region_rank(call->args[0]))
         return format_string("the result of '%s' is one value, so it cannot fill an array", name);
     if (callee->kind == CALLEE_INLINED || call->count - results != callee->formals.count)
-        return format_string("the function '%s' takes %d arguments, but is given %d", name,
-                             callee->formals.count, call->count - results);
+        return format_string("the function '%s' takes %d argument%s, but is given %d", name,
+                             callee->formals.count, callee->formals.count == 1 ? "" : "s",
+                             call->count - results);
     FOR_EACH (formal, callee->formals)
         if (callee->kind != CALLEE_VERBATIM &&
             (call->args[results + formal_index]->kind == EXPR_REGION) != (formal.access != 0))
@@ -84,7 +85,21 @@ static const char *expr_problem(Kernel *kernel, const Expr *expr) {
     return problem;
 }
 
+static bool sweeps_own_loop(const Statement *statement, const Expr *expr) {
+    for (int arg = 0; expr && (expr->holds & HAS_EXTERNAL) && arg < expr->count; arg++) {
+        const Expr *operand = expr->args[arg];
+        if (expr->kind == EXPR_REGION && arg && operand->kind == EXPR_NAME
+                ? statement_loop_depth(statement, operand->symbol) >= 0
+                : sweeps_own_loop(statement, operand))
+            return true;
+    }
+    return false;
+}
+
 static const char *statement_problem(Kernel *kernel, const Statement *statement) {
+    if (sweeps_own_loop(statement, statement->value) ||
+        sweeps_own_loop(statement, statement->guard))
+        return "a sub-array needs a range of its own, but sweeps a loop of the statement";
     const char *problem = expr_problem(kernel, statement->guard);
     if (!problem)
         problem = expr_problem(kernel, statement->target);

@@ -145,11 +145,8 @@ static const Expr *step_along(Kernel *kernel, const Expr *access, const Expr *in
 
 static void require_contiguous(Kernel *kernel, const Expr *region) {
     const Variable *array = region->args[0]->symbol->variable;
-    const bool is_as_declared = array->role != PLM_TEMPORARY || !array->nesting;
-    if (region->count == 1 && region_rank(region) == array->rank && is_as_declared)
-        return;
     const char *message =
-        format_string("'%s' is passed to C, but is not contiguous", expr_string(region));
+        format_string("'%s' is passed to C, but is not contiguous in C order", expr_string(region));
     const Subarray subarray = subarray_of(kernel, region_swept(kernel, region, array->shape));
     const Expr *wanted = expr_int(kernel, 1);
     for (int axis = subarray.swept.count - 1; axis >= 0; axis--) {

@@ -49,6 +49,9 @@ Passing passing_new(Kernel *kernel, const char *name, Subarray subarray, ExprLis
             ? comparison(kernel, EXPR_LESS_EQUAL, shape.items[0], extents.items[0])
             : comparison(kernel, shape.count == 1 ? EXPR_LESS_EQUAL : EXPR_EQUAL,
                          product_from(kernel, shape, 0), product_from(kernel, extents, 0));
+    for (int axis = 1; !passing.is_direct && axis < extents.count; axis++)
+        if (extents.items[axis]->kind == EXPR_NAME)
+            expose_size(kernel, extents.items[axis]->symbol);
     if (!expr_is_bool(fits, true))
         require_of_sizes(kernel, fits,
                          format_string("%s has the shape %s, which does not fit the %s of '%s' "

@@ -133,10 +133,7 @@ static void add_written_loops(Inference *inference, Item *item, const Block *blo
         add_loop(inference, item, block->iname);
 }
 
-static bool item_reads(const Item *item, const Symbol *variable) {
-    if (!statement_is_call(item->statement))
-        return symbols_find(item->usage.symbols, variable) >= 0;
-    const Expr *call = item->statement->value;
+static bool call_reads(const Expr *call, const Symbol *variable) {
     for (int arg = call_assignee_count(call); arg < call->count; arg++) {
         const Expr *operand = call->args[arg];
         if ((operand->kind != EXPR_REGION || (operand->integer & REGION_READ)) &&
@@ -149,7 +146,10 @@ static bool item_reads(const Item *item, const Symbol *variable) {
 static void add_writer(Definition *definition, Item *item, const Symbol *temporary) {
     VariableFacts *facts = variable_facts(definition, temporary);
     PUSH(scratch(), &facts->writers, item);
-    if (!facts->readers.count || facts->readers.items[facts->readers.count - 1] != item)
+    const bool is_reader =
+        facts->readers.count && facts->readers.items[facts->readers.count - 1] == item;
+    if (statement_is_call(item->statement) ? !call_reads(item->statement->value, temporary)
+                                           : !is_reader)
         PUSH(scratch(), &facts->starters, item);
 }
 
