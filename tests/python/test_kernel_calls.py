@@ -4,8 +4,9 @@ import itertools
 import pickle
 
 import numpy as np
-import polyloom as plm
 import pytest
+
+import polyloom as plm
 
 RANDOM = np.random.default_rng(5)
 ROWS = "{ [e, i] : 0 <= e < n and 0 <= i < 4 }"
