@@ -84,13 +84,19 @@ static void set_strides(Kernel *kernel, Variable *array, StringList tags) {
     array->strides = strides;
 }
 
-static void remove_unused_strides(Kernel *kernel, const Variable *array) {
-    for (int axis = 0; axis < array->rank; axis++) {
-        const Symbol *stride = symbol_find(kernel, stride_name(array, axis));
-        if (stride && stride->kind == SYMBOL_VARIABLE && stride->variable->is_size &&
-            !kernel_mentions(kernel, stride))
-            variable_remove(kernel, stride->variable);
+/* The arguments that were added to pass the array's strides, whichever axes those have now. */
+static SymbolList added_strides(const Variable *array) {
+    const char *stems[] = {format_string("%s_stride", array->symbol->name),
+                           format_string("%s_batch_stride", array->symbol->name)};
+    SymbolList added = {0};
+    for (int axis = 0; array->strides && axis < array->rank; axis++) {
+        SymbolList sizes = expr_symbols(array->strides[axis]);
+        FOR_EACH (size, sizes)
+            for (int stem = 0; stem < COUNT_OF(stems); stem++)
+                if (strncmp(size->name, stems[stem], strlen(stems[stem])) == 0)
+                    symbols_add(&added, size);
     }
+    return added;
 }
 
 void tag_array_axes(Kernel *kernel, const char *names, const char *text) {
@@ -104,8 +110,11 @@ void tag_array_axes(Kernel *kernel, const char *names, const char *text) {
         if (!array->rank || (tags.count != array->rank && (tags.count != 1 || strides)))
             fail(PLM_ERROR_SHAPE, "'%s' has %d axes, but there are %d tags", symbol->name,
                  array->rank, tags.count);
+        SymbolList added = added_strides(array);
         (strides == tags.count ? set_strides : set_order)(kernel, array, tags);
-        remove_unused_strides(kernel, array);
+        FOR_EACH (stride, added)
+            if (!kernel_mentions(kernel, stride))
+                variable_remove(kernel, stride->variable);
     }
     expose_needed_sizes(kernel);
 }

@@ -44,6 +44,8 @@ class Tally:
         except FAULTS:
             raise
         except plm.Error as error:
+            if isinstance(error, plm.BoundsError) and name != "fix_parameters":
+                raise
             self.refused[name] += 1
             self.messages.append((name, str(error)))
             return None
@@ -54,7 +56,11 @@ class Tally:
 def untransformed_case(seed):
     random = random_for("transformed", seed)
     generator = Generator(random, REAL_DTYPES if seed % 10 == 0 else random.choice(PLAIN_DTYPES))
-    return Case(seed, [generator.kernel(most_inames=5) for _ in range(1 + (seed % 7 == 0))])
+    if seed % 7:
+        return Case(seed, [generator.kernel(most_inames=5)])
+    for variable in generator.model.variables.values():
+        variable.is_inferred = False  # fused kernels must agree in their shapes
+    return Case(seed, [generator.kernel(most_inames=3) for _ in range(2)])
 
 
 def transform(case, tally, on_step=lambda case: None):
