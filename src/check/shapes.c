@@ -224,7 +224,8 @@ static void infer_temporary_axis(Inference *inference, Variable *temporary, int 
     bool is_unknown = false;
     const Expr *first = edge_of(&is_unknown, inference, temporary, axis, EXTREME_MIN);
     const Expr *last = edge_of(&is_unknown, inference, temporary, axis, EXTREME_MAX);
-    if (is_unknown && (!first || !last))
+    /* Writing one element, as the start of a running sum does, says nothing about the others. */
+    if (is_unknown && (!first || !last || first == last))
         fail(PLM_ERROR_SHAPE,
              "the extent of the temporary '%s' on axis %d depends on data; declare its shape",
              temporary->symbol->name, axis);

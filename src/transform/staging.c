@@ -42,26 +42,49 @@ static const Expr *all_equal(Kernel *kernel, ExprList left, ExprList right) {
     return equal;
 }
 
-static bool find_indirect(void *data, const Expr *expr, const Context *context) {
-    (void)context;
-    for (int axis = 0; expr->kind == EXPR_INDEX && axis < expr->count; axis++)
-        *(bool *)data |= (expr->args[axis]->holds & HAS_INDEX) != 0;
-    return expr->holds & HAS_INDEX;
-}
-
-/* No check of bounds would notice if such a rule were evaluated where a guard excludes it. */
-static bool has_indirect_subscript(Kernel *kernel, Symbol *rule) {
-    bool is_found = false;
-    expr_walk(rule_sample(kernel, rule), NULL, VIEW_MEANING, find_indirect, &is_found);
-    return is_found;
-}
-
 static bool is_known_index(const Expr *index) {
     SymbolList names = expr_symbols(index);
     FOR_EACH (name, names)
         if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
             return false;
     return expr_is_affine(index);
+}
+
+/* Whether data, or arithmetic that is not affine, decide what `expr` reads. No check of bounds
+ * would notice if it were evaluated where a guard excludes it. */
+static bool has_unchecked_reads(Kernel *kernel, const Expr *expr) {
+    SymbolList bounds = {0};
+    for (int arg = 0; arg < expr->count; arg++) {
+        const Expr *part = expr->args[arg];
+        if (expr->kind == EXPR_REDUCE && arg)
+            inames_add_data_bounds(&bounds, kernel, symbols_of(part->symbol));
+        else if (expr->kind == EXPR_INDEX ? !is_known_index(part)
+                                          : has_unchecked_reads(kernel, part))
+            return true;
+    }
+    return bounds.count > 0;
+}
+
+static bool computes_with(const Expr *expr, const Symbol *input) {
+    if (expr->kind == EXPR_INDEX || expr_is_comparison(expr) ||
+        (expr->kind == EXPR_CAST && expr->args[0] == input->expr))
+        return false;
+    for (int arg = 0; arg < expr->count; arg++)
+        if (computes_with(expr->args[arg], input))
+            return true;
+    return expr == input->expr;
+}
+
+static const Expr *value_at_inputs(const Staging *staging) {
+    return expr_expand(staging->kernel, expr_named(staging->kernel, EXPR_INVOKE, staging->rule,
+                                                   staging->rule->rule->parameters.count,
+                                                   symbols_exprs(staging->inputs).items));
+}
+
+/* A fill passes int64 arguments. A literal or a narrower size may give the value another type. */
+static bool may_change_type(const Staging *staging, int position, const Expr *argument) {
+    return !expr_has_iname(argument) &&
+           computes_with(value_at_inputs(staging), staging->inputs.items[position]);
 }
 
 typedef struct Confinement {
@@ -100,10 +123,10 @@ static const Expr *confined(const Staging *staging, const Demand *demand) {
 static bool is_covered(const Staging *staging, const Demand *demand) {
     Kernel *kernel = staging->kernel;
     if (!symbols_include(demand->instances.inames, staging->context) ||
-        (!demand->instances.is_exact && has_indirect_subscript(kernel, staging->rule)))
+        (!demand->instances.is_exact && has_unchecked_reads(kernel, value_at_inputs(staging))))
         return false;
     FOR_EACH (input, demand->inputs)
-        if (!is_known_index(input))
+        if (!is_known_index(input) || may_change_type(staging, input_index, input))
             return false;
     const Expr *mapped = index_substitute(kernel, staging->map, staging->storage, staging->slots);
     return formula_implies(kernel, demand->instances.condition,
@@ -233,7 +256,11 @@ static const Expr *staged_use(void *data, const Expr *invocation) {
 static const Expr *fill_value(const Staging *staging, Symbol *rule) {
     Kernel *kernel = staging->kernel;
     int count = rule->rule->parameters.count;
-    const Expr *value = expr_named(kernel, EXPR_INVOKE, rule, count, staging->values.items);
+    ExprList arguments = LIST_COPY(scratch(), staging->values);
+    for (int position = 0; position < count; position++)
+        if (may_change_type(staging, position, arguments.items[position]))
+            arguments.items[position] = expr_cast(kernel, PLM_INT64, arguments.items[position]);
+    const Expr *value = expr_named(kernel, EXPR_INVOKE, rule, count, arguments.items);
     if (!staging->captured.count)
         return value;
     Rewriter substitution = substitution_new(kernel);

@@ -7,9 +7,15 @@ import pytest
 from reference import render
 from reference.harness import RUNS, SCALE, compare, extents, reporting, seeds
 from reference.model import SIZES
-from reference.properties import Tally, box_case, plain_case, transform, typed_case
-from reference.properties import untransformed_case
-from reference.steps import Stepper
+from reference.properties import (
+    Tally,
+    box_case,
+    plain_case,
+    transform,
+    typed_case,
+    untransformed_case,
+)
+from reference.steps import WEIGHTS
 
 import polyloom as plm
 
@@ -72,5 +78,5 @@ def test_transformed_kernels_are_refused_or_match_the_interpreter():
             compared += compare(case, transform(case, tally), optimize=seed % 20 == 0)
     assert compared > 0.7 * RUNS * len(seeds(count))
     assert tally.accepted.total() > tally.refused.total() > 0
-    for name in [*Stepper.NAMES, "fuse_kernels"] if SCALE >= 1 else ():
+    for name in [*WEIGHTS, "fuse_kernels"] if SCALE >= 1 else ():
         assert tally.accepted[name] > tally.refused[name] / 10, f"{name} is nearly always refused"

@@ -61,7 +61,12 @@ class Worker:
 def kind_of(message):
     """The message without its names and numbers."""
     message = re.sub(r"kernel '\w+'(, statement '\w+')?( \(line.*?\))?|'.*?'|\S*\d\S*", "", message)
-    return re.sub(r"(wrong answer|, but|an element|it runs from|cannot buffer).*", r"\1", message, flags=re.DOTALL)[:100]
+    return re.sub(
+        r"(wrong answer|, but|an element|it runs from|cannot buffer).*",
+        r"\1",
+        message,
+        flags=re.DOTALL,
+    )[:100]
 
 
 def replay(send, case, options):

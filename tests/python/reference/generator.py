@@ -159,6 +159,12 @@ class Generator:
         inputs = names_in(self.model.inames[iname].condition) - {iname, *SIZES, "and", "or"}
         return any(name not in self.model.inames or self.depends_on_data(name) for name in inputs)
 
+    def may_grow(self, name):
+        """Whether larger sizes take it further, and so would take a reversed subscript below 0."""
+        iname = self.model.inames.get(name)
+        inputs = names_in(iname.condition) - {name} if iname else ()
+        return name in SIZES or any(map(self.may_grow, inputs))
+
     def iname(self, scope, stem):
         """An iname for a loop or a reduction, and the scope inside that."""
         known = {*scope.names(), *SIZES, "and", "or"}
@@ -188,6 +194,7 @@ class Generator:
         extra = self.random.choices([0, 1, 2], [9, 1, 0] if leading else [1, 8, 1])[0]
         names = [leading] * bool(leading) + self.random.sample(others, min(extra, len(others)))
         terms = [(name, self.random.choices([1, -1, 2], [12, 1, 1])[0]) for name in names]
+        terms = [(name, abs(scale) if self.may_grow(name) else scale) for name, scale in terms]
         held = sorted(scope.bounds | scope.cursors)
         if held and self.chance(0.3):
             terms = [*terms[: self.chance(0.5)], (self.random.choice(held), 1)]

@@ -7,6 +7,32 @@ from dataclasses import dataclass
 from .harness import BATCHES
 from .model import LARGEST_SIZE, SIZES, names_in, parse, reduced_inames, texts_of, walk
 
+WEIGHTS = {
+    "split_iname": 5,
+    "chunk_iname": 1,
+    "tag_inames": 4,
+    "prioritize_loops": 5,
+    "join_inames": 1,
+    "rename_iname": 2,
+    "duplicate_inames": 2,
+    "map_domain": 2,
+    "split_reduction_inward": 1,
+    "split_reduction_outward": 1,
+    "extract_subst": 1,
+    "assignment_to_subst": 1,
+    "expand_subst": 1,
+    "privatize_temporaries_with_inames": 1,
+    "buffer_array": 2,
+    "set_temporary_address_space": 1,
+    "tag_array_axes": 1,
+    "split_array_axis": 1,
+    "fix_parameters": 1,
+    "to_batched": 1,
+    "compute": 7,
+    "precompute": 3,
+    "add_prefetch": 3,
+}
+
 
 class NothingToTransform(Exception):
     pass
@@ -44,27 +70,7 @@ def uses_in(model, node, inames, bindings):
 
 
 class Stepper:
-    """Each method in NAMES gives the arguments and keywords of the function of that name."""
-
-    NAMES = (
-        "split_iname chunk_iname tag_inames prioritize_loops join_inames rename_iname "
-        "duplicate_inames map_domain split_reduction_inward split_reduction_outward extract_subst "
-        "assignment_to_subst expand_subst privatize_temporaries_with_inames buffer_array "
-        "set_temporary_address_space tag_array_axes split_array_axis fix_parameters to_batched "
-        "compute precompute add_prefetch"
-    ).split()
-    WEIGHTS = {
-        "split_iname": 5,
-        "tag_inames": 4,
-        "prioritize_loops": 5,
-        "rename_iname": 2,
-        "duplicate_inames": 2,
-        "map_domain": 2,
-        "compute": 7,
-        "precompute": 3,
-        "add_prefetch": 3,
-        "buffer_array": 2,
-    }
+    """Each method in WEIGHTS gives the arguments and keywords of the function of that name."""
 
     def __init__(self, random, case):
         self.random = random
@@ -86,8 +92,7 @@ class Stepper:
     def draw(self, kernel):
         self.kernel = kernel
         while True:
-            weights = [self.WEIGHTS.get(name, 1) for name in self.NAMES]
-            name = self.random.choices(self.NAMES, weights)[0]
+            name = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))[0]
             try:
                 arguments, keywords = getattr(self, name)()
             except NothingToTransform:

@@ -1,0 +1,70 @@
+"""Small kernels that once gave a wrong answer or crashed, each with its right value."""
+
+import numpy as np
+import pytest
+from reference.harness import compile_quickly, fenced
+
+import polyloom as plm
+
+LINE = "{ [i] : 0 <= i < 4 }"
+
+
+def make(domains, instructions, *data, **arrays):
+    declared = [plm.GlobalArg(name, array.dtype, array.shape) for name, array in arrays.items()]
+    return plm.make_kernel(domains, instructions, [*data, *declared, ...], seq_dependencies=True)
+
+
+def test_a_negative_int8_converts_to_uint16():
+    a = np.array([-1, -3, 0, 5], np.int8)
+    out = compile_quickly(make(LINE, "out[i] = uint16(a[i]) + i", a=a))(a=a)["out"]
+    assert out.tolist() == [65535, 65534, 2, 8]
+
+
+def test_joining_keeps_a_third_iname_of_the_inner_domain():
+    domains = [LINE, "{ [j, k] : i <= j < 2 and j <= k < 3 }"]
+    kernel = plm.join_inames(make(domains, "out[i, j, k] = 1"), "i,j", "both")
+    out = compile_quickly(kernel)()["out"]
+    assert out.tolist() == [[[1, 1, 1], [0, 1, 1]], [[0, 0, 0], [0, 1, 1]]]
+
+
+def test_a_buffer_may_need_an_extent_that_only_the_call_knows():
+    count = np.array([2])
+    kernel = make("{ [i] : 0 <= i < stop }", "<> stop = count[0]\nout[i] = i + 5", count=count)
+    program = compile_quickly(plm.buffer_array(kernel, "out", "i"))
+    assert program(count=count, out=np.arange(3))["out"].tolist() == [5, 6, 2]
+
+
+def test_a_new_layout_drops_the_stride_between_batches():
+    kernel = make(LINE, "out[i] = i", plm.GlobalArg("out", np.int64, 4, strides="auto"))
+    kernel = plm.tag_array_axes(plm.to_batched(kernel, 2, "out"), "out", "c,c")
+    assert compile_quickly(kernel)()["out"].tolist() == [[0, 1, 2, 3]] * 2
+
+
+def test_one_known_write_does_not_size_a_temporary_that_data_extend():
+    text = "<> stop = count[0]\n<> t[0] = 0\nt[i + 1] = t[i] + i\nout[0] = t[stop]"
+    with pytest.raises(plm.ShapeError, match="'t'.*declare its shape"):
+        plm.generate_code(make("{ [i] : 0 <= i < stop }", text, count=np.array([9])))
+
+
+def test_a_buffer_keeps_the_type_that_a_literal_argument_gives():
+    a = np.array([90, 91, 92, 93], np.int8)
+    kernel = make(LINE, "f(x) := a[x]*x\nout[i] = f(3) + f(i)", a=a)
+    out = compile_quickly(plm.precompute(kernel, "f", "i"))(a=a)["out"]
+    assert np.array_equal(out, (a * 3)[3] + a * np.arange(4))
+
+
+def test_a_fill_computes_in_int64_where_the_map_fixes_an_argument():
+    a = np.array([90, 91, 92, 93], np.int8)
+    kernel = make([LINE, "{ [j] : j = 3 }"], "f(x, y) := a[x]*y\nout[i] = f(i, j)", a=a)
+    kernel = plm.compute(kernel, "f", "{ [x, y] -> [s] : s = x and y = 3 }", "s")
+    assert compile_quickly(kernel)(a=a)["out"].tolist() == [270, 273, 276, 279]
+
+
+@pytest.mark.parametrize("body", ["a[p + x]", "a[x*x*x]", "sum(j, a[j])"])
+def test_a_fill_does_not_escape_the_guard_that_keeps_its_reads_in_bounds(body):
+    a, b = fenced(np.arange(2) + 5, "C", at_end=True), np.array([0, 0, 9, 9])
+    text = f"f(x) := {body}\nfor i\n<> p = b[i]\nout[i] = f(i) if b[i] < 2 else -1\nend"
+    kernel = make([LINE, "{ [j] : 0 <= j < p }"], text, a=a, b=b)
+    assert compile_quickly(kernel)(a=a, b=b)["out"][2:].tolist() == [-1, -1]
+    with pytest.raises(plm.TransformError, match="'f'"):
+        plm.precompute(kernel, "f", "", precompute_outer_inames="i")
