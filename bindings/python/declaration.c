@@ -9,7 +9,8 @@
     { #field, T_OBJECT, offsetof(Declaration, fields[FIELD_##field]), READONLY, NULL }
 
 static PyMemberDef value_members[] = {
-    MEMBER(name), MEMBER(dtype), MEMBER(approximately), MEMBER(c_type), {0},
+    MEMBER(name),   MEMBER(dtype), MEMBER(approximately), MEMBER(is_output), MEMBER(is_input),
+    MEMBER(c_type), {0},
 };
 
 static PyMemberDef array_members[] = {
@@ -118,7 +119,8 @@ static PyMethodDef methods[] = {{"__reduce__", declaration_reduce, METH_NOARGS, 
 
 PyTypeObject declaration_types[ROLE_COUNT] = {
     [PLM_VALUE] = DECLARATION_TYPE(
-        "ValueArg", value_members, ", approximately=None, c_type=None",
+        "ValueArg", value_members,
+        ", approximately=None, is_output=False, is_input=True, c_type=None",
         "A scalar argument. `name` may list several, as in \"m,n\".\n\n"
         "With a `c_type` it is an opaque pointer, which a call takes as an address."),
     [PLM_ARRAY] = DECLARATION_TYPE(

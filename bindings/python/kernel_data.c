@@ -66,7 +66,7 @@ static bool declare(const Item *item) {
     return (is_open(type) || take_dtype(item->inputs, type, &dtype)) &&
            add_layout_flags(item, &flags) &&
            add_flag(item, &flags, PLM_READ_ONLY, GIVEN(item, read_only)) &&
-           add_flag(item, &flags, PLM_INPUT, GIVEN(item, is_input)) &&
+           add_flag(item, &flags, item->role == PLM_ARRAY ? PLM_INPUT : 0, GIVEN(item, is_input)) &&
            add_flag(item, &flags, PLM_OUTPUT, GIVEN(item, is_output)) &&
            add_flag(item, &flags, PLM_ANY_EXTENT, GIVEN(item, any_extent)) &&
            succeeded(plm_builder_declare(item->builder, item->name, item->role, dtype, flags));

@@ -21,6 +21,8 @@ class ValueArg:
     name: str
     dtype: DTypeLike | None = None
     approximately: int | None = None
+    is_output: bool = False
+    is_input: bool = True
     c_type: str | None = None
 
 @dataclass(frozen=True, eq=False)

@@ -120,15 +120,31 @@ static IntList stored_axes(const Planner *planner) {
     return axes;
 }
 
+static bool is_storage_index(const Kernel *kernel, const Symbol *symbol) {
+    FOR_EACH (statement, kernel->statements)
+        FOR_EACH (loop, statement->loops)
+            if (statement->rule && loop.iname == symbol && loop.role == LOOP_OWN)
+                return true;
+    return false;
+}
+
+/* Scripts give several buffers the same loop names. Each fill still gets loops of its own. */
 static Symbol *storage_iname(const Planner *planner, int axis, int position) {
     Kernel *kernel = planner->staging.kernel;
     StringList given = split_list(planner->request.inames);
     int index = planner->request.has_iname_per_input ? axis : position;
-    const char *name = index < given.count
-                           ? claim_for_rule(kernel, given.items[index], planner->staging.rule)->name
-                           : NULL;
-    Symbol *iname = iname_new(kernel, name, planner->axis_names.items[axis]);
-    iname_set_tag(iname, planner->request.default_tag);
+    const char *name = index < given.count ? given.items[index] : NULL;
+    const Symbol *namesake = name ? symbol_find(kernel, name) : NULL;
+    const char *tag = planner->request.default_tag;
+    Symbol *iname;
+    if (is_storage_index(kernel, namesake)) {
+        iname = iname_new(kernel, NULL, name);
+        tag = tag ? tag : iname_tag_string(namesake);
+    } else {
+        name = name ? claim_for_rule(kernel, name, planner->staging.rule)->name : NULL;
+        iname = iname_new(kernel, name, planner->axis_names.items[axis]);
+    }
+    iname_set_tag(iname, tag);
     return iname;
 }
 

@@ -156,7 +156,7 @@ def test_equal_kernels_are_one_key():
         (lambda: plm.GlobalArg(None), "name"),
         (lambda: plm.GlobalArg("a", for_atomic="c"), "for_atomic"),
         (lambda: plm.GlobalArg("a", float, dtype=float), "twice"),
-        (lambda: plm.ValueArg("n", int, 1, None, 1000), "at most 4"),
+        (lambda: plm.ValueArg("n", int, 1, False, True, None, 0), "at most 6"),
         (lambda: doubling(plm.GlobalArg("a", is_input="yes")), "is_input"),
         (lambda: doubling("a", "a"), "'a'"),
         (lambda: doubling("i"), "'i'"),

@@ -15,7 +15,7 @@ def test_hints_change_nothing():
         LINE,
         "out[i] = a[i]",
         plm.GlobalArg("a", float, dim_names="x", alignment=64),
-        plm.ValueArg("n", np.int32, approximately=1000),
+        plm.ValueArg("n", np.int32, approximately=1000, is_output=False, is_input=True),
         lang_version=(2018, 2),
         silenced_warnings=["unused_inames"],
     )
@@ -42,6 +42,15 @@ def test_lists_stand_for_text():
         plm.precompute(knl, ["f(i)", "g(i)"], "i")
     chains = frozenset({("j", "i")})
     assert kernel(PLANE, text, loop_priority=chains) == kernel(PLANE, text, loop_priority="j,i")
+
+
+def test_two_buffers_may_ask_for_the_same_loop_name():
+    a = values(6)
+    knl = kernel(LINE, "f(x) := a[x]\ng(x) := x\nout[i] = f(i) * g(i)", floats="a")
+    for rule in "fg":
+        knl = plm.precompute(knl, rule, "i", precompute_inames="p")
+    assert knl.inames == ("i", "p", "p_0")
+    check([knl], {"out": a * np.arange(6)}, a=a)
 
 
 def test_data_flow_orders_the_kernels():
