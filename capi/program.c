@@ -1,11 +1,20 @@
 #include "boundary.h"
 
 #include "runtime/program.h"
+#include "runtime/settings.h"
 
 plm_status plm_set_setting(const char *name, const char *value) {
     JOB_BEGIN();
     REQUIRE(name);
     settings_override(name, value);
+    JOB_END();
+}
+
+plm_status plm_setting_is_on(int *out, const char *name) {
+    JOB_BEGIN();
+    REQUIRE(out);
+    REQUIRE(name);
+    *out = setting_is_on(settings_now(), name);
     JOB_END();
 }
 

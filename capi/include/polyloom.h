@@ -564,6 +564,8 @@ typedef void (*plm_function)(void);
 /* Overrides an environment variable such as "POLYLOOM_CC" for this process.
  * A NULL value goes back to the environment. */
 PLM_API plm_status plm_set_setting(const char *name, const char *value);
+/* Whether a switch such as "POLYLOOM_STRICT" is on, by an override or in the environment. */
+PLM_API plm_status plm_setting_is_on(int *out, const char *name);
 
 PLM_API plm_status plm_compile(plm_program **out, const plm_kernel *kernel, const char *target,
                                unsigned flags);

@@ -1,6 +1,7 @@
 """Polyloom: describe a loop kernel, transform it, and get checked, compiled code."""
 
-from . import _core
+from . import _core, firedrake, tsfc
+from ._loopy import from_loopy
 from .buffers import add_prefetch, compute, precompute
 from .builder import Builder
 from .cache import CacheStats, cache_folder, cache_stats, clear_cache
@@ -25,6 +26,7 @@ from .errors import (
     ParseError,
     ShapeError,
     TransformError,
+    UnsupportedError,
     UsageError,
 )
 from .expr import Array, Expr
@@ -91,6 +93,7 @@ __all__ = [
     "ShapeError",
     "TemporaryVariable",
     "TransformError",
+    "UnsupportedError",
     "UsageError",
     "ValueArg",
     "Variable",
@@ -113,7 +116,9 @@ __all__ = [
     "duplicate_inames",
     "expand_subst",
     "extract_subst",
+    "firedrake",
     "fix_parameters",
+    "from_loopy",
     "fuse_kernels",
     "generate_code",
     "inline_callable_kernel",
@@ -136,4 +141,5 @@ __all__ = [
     "tag_array_axes",
     "tag_inames",
     "to_batched",
+    "tsfc",
 ]

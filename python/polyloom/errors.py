@@ -69,6 +69,10 @@ class CacheError(Error):
     """The cache's folder cannot be used."""
 
 
+class UnsupportedError(Error):
+    """Another package's kernel or release has something that Polyloom does not take."""
+
+
 _BY_STATUS = {
     1: OutOfMemoryError,
     2: UsageError,

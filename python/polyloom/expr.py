@@ -12,6 +12,15 @@ from .errors import UsageError
 if TYPE_CHECKING:
     from .builder import Builder
 
+COMPARISONS = {
+    "<": _abi.OP_LESS,
+    "<=": _abi.OP_LESS_EQUAL,
+    ">": _abi.OP_GREATER,
+    ">=": _abi.OP_GREATER_EQUAL,
+    "==": _abi.OP_EQUAL,
+    "!=": _abi.OP_NOT_EQUAL,
+}
+
 
 def as_operand(builder: Builder, value: Operand) -> Operand:
     """A NumPy scalar keeps its type, where a Python number is weak."""

@@ -46,7 +46,8 @@ Effort effort_for_part(NodeList nodes, Effort for_loops) {
 }
 
 /* Before version 12, gcc lets the attribute drop options of the command line, such as -fwrapv.
- * clang has no such attribute. */
+ * clang has no such attribute. A host that stays below -O3 may be avoiding a compiler's fault, as
+ * Firedrake does with gcc 15, so the attribute never asks for that level. */
 void effort_print_macro(Text *text, Effort effort) {
     const char *macro = efforts[effort].macro;
     StringList options = split_list(efforts[effort].gcc_options);
@@ -54,8 +55,12 @@ void effort_print_macro(Text *text, Effort effort) {
                 "#if __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__clang__)\n"
                 "#define %s __attribute__((optimize(",
                 macro);
-    FOR_EACH (option, options)
-        if (strncmp(option, "--param", strlen("--param")) != 0)
-            text_printf(text, "%s\"%s\"", option_index ? ", " : "", option);
+    const char *separator = "";
+    FOR_EACH (option, options) {
+        if (strncmp(option, "--param", strlen("--param")) == 0 || strcmp(option, "-O3") == 0)
+            continue;
+        text_printf(text, "%s\"%s\"", separator, option);
+        separator = ", ";
+    }
     text_printf(text, ")))\n#else\n#define %s\n#endif\n", macro);
 }

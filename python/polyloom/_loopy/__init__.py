@@ -1,0 +1,16 @@
+"""Kernels from loopy's. loopy is imported on first use."""
+
+from typing import Any
+
+from ..kernel import Kernel
+
+
+def from_loopy(translation_unit: Any, entrypoint: str | None = None) -> Kernel:
+    """One kernel from a loopy kernel and those that it calls.
+
+    `entrypoint` names the kernel if the unit has several. What Polyloom does not take is refused
+    with an UnsupportedError that names it.
+    """
+    from .unit import convert_unit
+
+    return convert_unit(translation_unit, entrypoint)

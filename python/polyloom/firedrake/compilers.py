@@ -1,0 +1,111 @@
+"""Firedrake's cached compilers, each with a twin that has Polyloom as its last stage.
+
+Firedrake's own stay as they are, with their caches. Code that reads loopy's object, such as patch
+and multigrid, calls those, so that object is built only for code that reads it.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import tsfc
+from firedrake import interpolation, tsfc_interface
+from firedrake.slate.slac import compiler as slate_compiler
+from pyop2.caching import default_get_comm, memory_and_disk_cache
+
+from .. import _core
+from .._loopy import from_loopy
+from .._reroute import Route
+from ..errors import CancelledError, Error
+from ..tsfc.backend import GENERATOR, generate
+from .fallback import report_fallback
+from .source import Source, SourceKernel, generate_source
+
+_Function = Callable[..., Any]
+
+_CACHED_TSFC = Route(tsfc_interface, "tsfc_compile_form")
+
+
+class Refusal(NamedTuple):
+    """Cached in place of a kernel, so that a hit warns or raises just as a miss does."""
+
+    reason: str
+
+
+def _twin(stock: _Function, compiler: _Function, key: _Function, get_comm: _Function) -> _Function:
+    """`compiler` behind caches of its own. What it refuses goes to `stock`."""
+
+    def own_key(*args: Any, **kwargs: Any) -> tuple[object, ...]:
+        return "polyloom", _core.version(), compiler.__name__, key(*args, **kwargs)
+
+    def attempt(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return compiler(*args, **kwargs)
+        except (CancelledError, MemoryError):
+            raise
+        except Error as error:
+            return Refusal(str(error))
+
+    cache = memory_and_disk_cache(own_key, get_comm, cachedir=tsfc_interface._cachedir)
+    cached_attempt = cache(attempt)
+
+    def compile_or_fall_back(*args: Any, **kwargs: Any) -> Any:
+        result = cached_attempt(*args, **kwargs)
+        if not isinstance(result, Refusal):
+            return result
+        report_fallback(result.reason)
+        return stock(*args, **kwargs)
+
+    return compile_or_fall_back
+
+
+def _generate_source(
+    impero: Any, arguments: Sequence[Any], scalar_type: Any, name: str, index_names: Any, log: bool
+) -> tuple[Source, str | None]:
+    kernel, _ = generate(impero, arguments, scalar_type, name, index_names)
+    event = f"Log_Event_{name}" if log else None
+    return generate_source(kernel, arguments, event), event
+
+
+def _form_kernels(*args: Any, **kwargs: Any) -> Any:
+    with GENERATOR.to(_generate_source), _CACHED_TSFC.to(tsfc.compile_form):
+        return inspect.unwrap(tsfc_interface.compile_form)(*args, **kwargs)
+
+
+def _interpolation_kernel(comm: Any, *args: Any, **kwargs: Any) -> Any:
+    with GENERATOR.to(_generate_source):
+        return tsfc.compile_expression_dual_evaluation(*args, **kwargs)
+
+
+def _slate_kernels(*args: Any, **kwargs: Any) -> Any:
+    """Slate joins its parts as loopy kernels, and Polyloom takes over from there."""
+    (split_kernel,) = inspect.unwrap(slate_compiler.compile_expression)(*args, **kwargs)
+    stock = split_kernel.kinfo.kernel
+    kernel = SourceKernel(
+        generate_source(from_loopy(stock.code, stock.name), stock._loopy_arguments),
+        stock.name,
+        accesses=stock.accesses,
+        requires_zeroed_output_arguments=stock.requires_zeroed_output_arguments,
+        events=stock.events,
+    )
+    return (split_kernel._replace(kinfo=split_kernel.kinfo._replace(kernel=kernel)),)
+
+
+compile_form = _twin(
+    tsfc_interface.compile_form,
+    _form_kernels,
+    tsfc_interface._compile_form_hashkey,
+    tsfc_interface._compile_form_comm,
+)
+compile_interpolation = _twin(
+    interpolation.compile_expression,
+    _interpolation_kernel,
+    interpolation._compile_expression_key,
+    default_get_comm,
+)
+compile_slate = _twin(
+    slate_compiler.compile_expression,
+    _slate_kernels,
+    slate_compiler._compile_expression_hashkey,
+    slate_compiler._compile_expression_comm,
+)
