@@ -218,19 +218,25 @@ def test_refusals_name_their_cause(text, data, name):
         plm.from_loopy(make(LINE, text, data))
 
 
-def test_kernels_of_pytato():
-    pt = pytest.importorskip("pytato")
-    m, a = pt.make_placeholder("m", M.shape, np.float64), pt.make_placeholder("a", (8,), np.float64)
-    product = (m @ a).tagged(pt.tags.ImplStored())
+def test_a_kernel_built_from_objects_as_array_packages_do():
+    from pymbolic import primitives, var
 
-    def outputs(array, m, a, product):
-        return {
-            "mixed": array.where(array.greater(a, 0), array.sin(product), array.roll(a, 3)) ** 2,
-            "joined": array.concatenate([a[1:6:2], array.amax(m.T, axis=0)]) / array.sum(product),
-            "reshaped": array.stack([m, 2 * m]).reshape((4, 32)) - np.float32(1),
-        }
-
-    unit = pt.generate_loopy(pt.make_dict_of_named_arrays(outputs(pt, m, a, product))).program
-    actual = plm.compile(plm.from_loopy(unit))(m=M, a=A)
-    for name, expected in outputs(np, M, A, M @ A).items():
-        np.testing.assert_allclose(actual[name], expected, rtol=1e-13)
+    i, r, end, a, stored = map(var, ["_out_dim0", "_r0", "_r0_ubound", "a", "_temp"])
+    total = lp.Reduction("sum", ("_r0",), lp.TypeCast(np.float32, a[r]) * np.float32(2))
+    entry = primitives.If(i.eq(np.int64(2)), primitives.NaN(np.float64), stored[(i + 3) % 8])
+    loop = frozenset([i.name])
+    instructions = [
+        lp.Assignment(end, i + 1, id="bound", within_inames=loop),
+        lp.Assignment(stored[i], total, id="_temp.store", within_inames=loop),
+        lp.Assignment("out[k]", lp.symbolic.SubstitutionMapper({i: var("k")}.get)(entry)),
+    ]
+    data = [
+        lp.GlobalArg("a", np.float64, (8,), offset=lp.auto),
+        lp.TemporaryVariable("_temp", np.float32, (8,), address_space=lp.AddressSpace.GLOBAL),
+        lp.TemporaryVariable("_r0_ubound", np.int64, ()),
+    ]
+    domains = ["{ : }", "{ [_out_dim0] : 0 <= _out_dim0 < 8 }", "{ [_r0] : 0 <= _r0 < _r0_ubound }"]
+    unit = make([*domains, "{ [k] : 0 <= k < 8 }"], instructions, data)
+    expected = np.roll(np.cumsum(2 * A.astype(np.float32)), -3)
+    expected[2] = np.nan
+    np.testing.assert_array_equal(run(unit, a=A)["out"], expected)
