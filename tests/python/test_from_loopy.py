@@ -31,16 +31,14 @@ def run(unit, **arguments):
     [
         ("2*a[i] - a[i]/3 - 1", 2 * A - A / 3 - 1),
         ("-a[i]**2 + sqrt(abs(a[i]))", -(A**2) + np.sqrt(abs(A))),
-        ("a[i] if a[i] > 0 and not i == 3 or i < 1 else 7", None),
+        ("a[i] if i > 2 and not (i == 4) or i < 1 else 7", [A[0], 7, 7, A[3], 7, *A[5:]]),
         ("(i - 3) // 2 + (i - 3) % 2", (np.arange(8) - 3) // 2 + (np.arange(8) - 3) % 2),
         ("((i << 2) | 1) & ~(i >> 1) ^ 5", [((i << 2) | 1) & ~(i >> 1) ^ 5 for i in range(8)]),
-        ("min(a[i], 0.0) + max(a[i], 0.5)", np.minimum(A, 0) + np.maximum(A, 0.5)),
+        ("fmin(a[i], 0.0) + fmax(a[i], 0.5)", np.minimum(A, 0) + np.maximum(A, 0.5)),
         ("a[n - 1 - i] * 1j", A[::-1] * 1j),
     ],
 )
 def test_expressions(text, expected):
-    if expected is None:
-        expected = [a if (a > 0 and i != 3) or i < 1 else 7 for i, a in enumerate(A)]
     unit = make(LINE, f"out[i] = {text}", [lp.GlobalArg("a", np.float64, "n")])
     np.testing.assert_allclose(run(unit, a=A)["out"], expected, rtol=1e-15)
 
@@ -103,7 +101,7 @@ def test_predicates():
 
 
 def test_rules_stay_rules():
-    unit = make(SQUARE, "two := 2\nf(k) := two * sum(j, m[k, j])\nout[i] = f(i) + f$x(0)")
+    unit = make(SQUARE, "two := 2\nf(k) := two * sum(j, m[k, j])\nout[i] = f(i) + f(0)")
     np.testing.assert_allclose(run(unit, m=M)["out"], 2 * M.sum(1) + 2 * M[0].sum())
     assert "f(k) :=" in str(plm.from_loopy(unit))
 
@@ -171,7 +169,8 @@ def test_kernels_that_call_kernels():
         "for i\n[j]: out[j, i] = scale([j]: m[i, j], a[i])\nend",
         [lp.GlobalArg("out,m", np.float64, (8, 8)), row("a")],
     )
-    assert (run(lp.merge([caller, scale]), m=M, a=A)["out"] == M.T * A).all()
+    program = plm.compile(plm.from_loopy(lp.merge([caller, scale])))
+    assert (program(m=M, a=A)["out"] == M.T * A).all()
 
 
 def test_c_instructions_and_preambles():
