@@ -78,8 +78,14 @@ bool subarrays_equal(Kernel *kernel, Subarray left, Subarray right) {
             return false;
         PUSH(scratch(), &indices, symbol_unknown(kernel)->expr);
     }
-    return subarray_element(kernel, left, indices.items) ==
-           subarray_element(kernel, right, indices.items);
+    const Expr *first = subarray_element(kernel, left, indices.items);
+    const Expr *second = subarray_element(kernel, right, indices.items);
+    if (first->symbol != second->symbol || first->count != second->count)
+        return false;
+    for (int axis = 0; axis < first->count; axis++)
+        if (!indices_equal(first->args[axis], second->args[axis]))
+            return false;
+    return true;
 }
 
 static bool stays_below(Boxes *boxes, const Expr *index, int64_t end) {

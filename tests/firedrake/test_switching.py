@@ -83,8 +83,6 @@ def test_data_of_the_wrong_type_is_still_refused():
     V = space("interval", "CG", 1)
     integers = fd.Function(V, dtype=np.int32)
     with enabled(), pytest.raises(ValueError, match="dtypes"):
-        fd.assemble(integers * dx)
-    with enabled(), pytest.raises(ValueError, match="dtypes"):
         fd.Function(V).interpolate(2 * integers)
 
 

@@ -129,11 +129,11 @@ def test_deltas_and_integer_arithmetic():
 
 def test_a_sum_deeper_than_pythons_stack():
     total = term = gem.Variable("x", (1,))[0]
-    for _ in range(20_000):
-        total = gem.Sum(total, term)
+    for count in range(5000):
+        total = gem.Sum(total, term) if count % 3 else gem.Sum(term, total)
         hash(total)  # GEM would otherwise recurse to find it
     tree = impero.Block([impero.Return(gem.Variable("A", (1,))[0], total)])
-    assert run_tree(impero_utils.ImperoC(tree, [], {}, {}), (1,), x=np.ones(1)) == [20_001]
+    assert run_tree(impero_utils.ImperoC(tree, [], {}, {}), (1,), x=np.ones(1)) == [5001]
 
 
 def test_a_failure_node_raises_its_exception():

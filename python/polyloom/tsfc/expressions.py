@@ -1,6 +1,6 @@
 """GEM's scalar expressions."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -62,21 +62,22 @@ class Expressions:
         self._inames, self._known = outer
 
     def value(self, root: Any) -> Operand:
-        """Walks with a stack of its own, since a sum of n terms can be n levels deep."""
+        """Walks with a stack of its own, since a tree can be deeper than Python's."""
         known, temporaries = self._known, self._temporaries
-        stack = [(root, False)]
+        stack: list[tuple[Any, Sequence[Any]]] = [(root, ())]
         while stack:
-            node, has_operands = stack.pop()
+            node, operands = stack.pop()
             key = id(node)
-            if has_operands:
-                known[key] = self._compound(node, [known[id(child)] for child in node.children])
+            if operands:
+                known[key] = self._compound(node, [known[id(operand)] for operand in operands])
             elif key in known:
                 continue
             elif node in temporaries:
                 known[key] = self.entry(node, ())
             elif type(node) in _COMPOUNDS:
-                stack.append((node, True))
-                stack += [(child, False) for child in node.children]
+                operands = self._operands(node)
+                stack.append((node, operands))
+                stack += [(operand, ()) for operand in operands]
             else:
                 known[key] = self._leaf(node)
         return known[id(root)]
@@ -84,8 +85,25 @@ class Expressions:
     def definition(self, node: Any) -> Operand:
         """What a node's temporary is to hold."""
         if type(node) in _COMPOUNDS:
-            return self._compound(node, [self.value(child) for child in node.children])
+            return self._compound(node, [*map(self.value, self._operands(node))])
         return self._leaf(node)
+
+    def _operands(self, node: Any) -> Sequence[Any]:
+        """Nested sums or products as one chain from the left, which is built in linear time.
+
+        Swapping two operands changes no value, so the chain may lead through either.
+        """
+        kind, chain = type(node), []
+        first, *others = node.children
+        while kind is gem.Sum or kind is gem.Product:
+            (second,) = others
+            if type(first) is not kind or first in self._temporaries:
+                if type(second) is not kind or second in self._temporaries:
+                    break
+                first, second = second, first
+            chain.append(second)
+            first, *others = first.children
+        return [first, *others, *reversed(chain)]
 
     def entry(self, tensor: Any, position: Iterable[Any]) -> Expr:
         return self._subscript(tensor, [self._index(index) for index in position])
