@@ -402,6 +402,9 @@ void stage(Staging *staging) {
         make_ring(staging, demands.items[0].instances.inames, key_of(&stager, staging->values));
 
     stager.buffer = new_buffer(staging);
+    SymbolList sizes = expr_symbols(staging->footprint);
+    FOR_EACH (size, sizes)
+        expose_size(kernel, size);
     Statement *fill = new_fill(&stager, demands);
     replace_uses(kernel, staging->rule, staging->uses, staged_use, &stager);
     statements_insert(kernel, 0, (StatementList){&fill, 1, 0});

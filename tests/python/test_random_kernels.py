@@ -30,10 +30,8 @@ def test_kernels_match_the_interpreter(draw, count):
 
 
 def through_isl(name, condition):
-    """The same range, as a union that is not a box to look at."""
-    return (
-        f"{condition} and ({name} < 2 or {name} mod 2 = 0 or {name} mod 4 = 1 or {name} mod 4 = 3)"
-    )
+    """The same range, with a constraint that always holds and that no box has."""
+    return f"{condition} and {name} mod 2 <= 1"
 
 
 def as_box(name, condition):

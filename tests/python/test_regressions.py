@@ -68,3 +68,16 @@ def test_a_fill_does_not_escape_the_guard_that_keeps_its_reads_in_bounds(body):
     assert compile_quickly(kernel)(a=a, b=b)["out"][2:].tolist() == [-1, -1]
     with pytest.raises(plm.TransformError, match="'f'"):
         plm.precompute(kernel, "f", "", precompute_outer_inames="i")
+
+
+def test_an_iname_that_is_summed_alone_is_not_emptied_by_one_it_is_also_summed_with():
+    text = "out[0] = sum(i, i + 1)\nout[1] = sum([i, j], i + 1)"
+    kernel = make("{ [i, j] : 0 <= i < 3 and 0 <= j < i }", text)
+    assert compile_quickly(kernel)()["out"].tolist() == [6, 8]
+
+
+def test_a_fill_may_need_an_extent_that_only_the_call_knows():
+    count, text = np.array([2]), "<> stop = count[0]\nout[i] = 2*a[i]"
+    kernel = make("{ [i] : 0 <= i < stop }", text, plm.GlobalArg("a", np.int64), count=count)
+    program = compile_quickly(plm.add_prefetch(kernel, "a", "i"))
+    assert program(count=count, a=np.arange(3) + 4, out=np.arange(3))["out"].tolist() == [8, 10, 2]

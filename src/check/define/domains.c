@@ -49,8 +49,10 @@ static void try_separating(Kernel *kernel, Domain *domain, SymbolList inner) {
         *domain = whole;
 }
 
+enum { RANKS_IN_HEIGHT = 8 };
+
 typedef struct Heights {
-    int *of_iname; /* by symbol id: 1 for an innermost reduction, and 0 for a statement's loop */
+    int *of_iname; /* by symbol id: least for an innermost reduction, 0 for a statement's loop */
     Table of_expr;
 } Heights;
 
@@ -71,7 +73,10 @@ static int measure(Heights *heights, const Expr *expr) {
     *height += expr->kind == EXPR_REDUCE;
     for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++) {
         int *known = &heights->of_iname[expr->args[arg]->symbol->id];
-        *known = *height > *known ? *height : *known;
+        /* Of inames that are summed together, one that is also summed with fewer goes outside. */
+        int others = expr->count - 2;
+        int rank = RANKS_IN_HEIGHT * *height - (others < RANKS_IN_HEIGHT ? others : 0);
+        *known = rank > *known ? rank : *known;
     }
     return *height;
 }
