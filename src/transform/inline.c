@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "check/types.h"
 #include "ir/callee.h"
 #include "ir/nest.h"
 #include "ir/print.h"
@@ -121,19 +122,29 @@ static Variable *store_value(Site *site, const char *name, plm_dtype dtype, cons
     return copy;
 }
 
-static bool is_size_argument(const Symbol *symbol) {
+/* A narrow argument stays as it is, since being a size would change how the caller reads it. */
+static bool may_become_size(const Symbol *symbol) {
     const Variable *variable = symbol_variable(symbol);
-    return variable && variable->role == PLM_VALUE && !variable->c_type &&
-           (variable->dtype == PLM_DTYPE_AUTO || dtype_is_integer(variable->dtype));
+    return variable && variable->role == PLM_VALUE && !variable->is_size &&
+           (variable->dtype == PLM_DTYPE_AUTO || dtype_widens(variable->dtype));
+}
+
+/* Whether the value is static once its arguments count as sizes. If so, they become sizes. */
+static bool make_static(const Expr *value) {
+    SymbolList symbols = expr_symbols(value), marked = {0};
+    FOR_EACH (symbol, symbols)
+        if (may_become_size(symbol)) {
+            symbol->variable->is_size = true;
+            PUSH(scratch(), &marked, symbol);
+        }
+    const bool is_static = expr_is_static(value);
+    FOR_EACH (symbol, marked)
+        symbol->variable->is_size = is_static;
+    return is_static;
 }
 
 static const Expr *bind_size(Site *site, const Symbol *own, const Expr *value) {
-    Kernel *kernel = site->rewriter.kernel;
-    SymbolList symbols = expr_symbols(value);
-    FOR_EACH (symbol, symbols)
-        if (is_size_argument(symbol) && !(value->holds & (HAS_INDEX | HAS_EXTERNAL)))
-            require_size(kernel, symbol->name);
-    if (expr_is_static(value))
+    if (make_static(value))
         return value;
     plm_dtype dtype = own->variable->dtype ? own->variable->dtype : PLM_INT64;
     Variable *copy = store_value(site, own->name, dtype, value);

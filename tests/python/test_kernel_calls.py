@@ -97,6 +97,17 @@ def test_sizes_are_numbers_arguments_loops_or_data(size, lengths):
     )
 
 
+def test_passing_a_size_leaves_the_callers_types_alone():
+    callee = plm.make_function(box("k", ["count"]), "s = sum(k, 1)", "s, count", name="f")
+    caller = plm.make_kernel([], "y, = f(small)\nz = small + small\nw, = f(int32(2 * real))")
+    out = run(
+        plm.merge([plm.add_dtypes(caller, {"small": np.int8}), callee]),
+        small=100,
+        real=np.float64(1.5),
+    )
+    assert (out["y"], out["z"], out["w"]) == (100, -56, 3)
+
+
 def test_sizes_that_depend_on_arguments_are_checked_at_each_call():
     caller = plm.make_kernel(box("i", ["n"]), "[i]: y[i] = double([i]: x[i])")
     kernel = plm.merge([caller, doubling()])
