@@ -3,6 +3,7 @@
 #include "ir/access.h"
 #include "ir/callee.h"
 #include "ir/nest.h"
+#include "ir/rewrite.h"
 
 /* Whether the read happens in the very first iteration of its loops, if in any. */
 static bool happens_first(Boxes *boxes, Access read) {
@@ -12,7 +13,27 @@ static bool happens_first(Boxes *boxes, Access read) {
     return !read.context;
 }
 
-void check_initialized(Kernel *kernel) {
+static bool reads_other_iteration(Access read, const Statement *writer) {
+    if (!writer || writer->target == read.expr)
+        return false;
+    FOR_EACH (loop, writer->loops) {
+        int depth = statement_loop_depth(read.statement, loop.iname);
+        if (depth >= 0 && read.statement->loops.items[depth].block == loop.block &&
+            expr_mentions(writer->target, loop.iname))
+            return true;
+    }
+    return false;
+}
+
+static void refuse_if_unwritten(Boxes *boxes, Access read, bool is_ever_written) {
+    if (is_ever_written && !happens_first(boxes, read))
+        return;
+    statement_focus(read.statement);
+    fail(PLM_ERROR_DEPENDENCE, "the temporary '%s' is read %s", read.expr->symbol->name,
+         is_ever_written ? "before it is written" : "but never written");
+}
+
+SymbolList check_initialized(Kernel *kernel) {
     enum { NEVER, LATER, ALREADY };
     char *written = NEW_ARRAY(scratch(), char, kernel->symbols.count);
     /* After a change of order the list no longer says what comes first. */
@@ -21,6 +42,9 @@ void check_initialized(Kernel *kernel) {
         FOR_EACH (write, writes)
             written[write->symbol->id] = statement->origin.count ? ALREADY : LATER;
     }
+    const Statement **first_writers =
+        NEW_ARRAY(scratch(), const Statement *, kernel->symbols.count);
+    SymbolList doubtful = {0};
     Boxes boxes = {kernel, {0}};
     AccessList accesses = {0};
     StatementList statements = kernel_ordered_statements(kernel);
@@ -32,17 +56,16 @@ void check_initialized(Kernel *kernel) {
             if (access.is_write ||
                 (statement_is_call(statement) && statement_writes_to(statement, symbol)))
                 written[symbol->id] = ALREADY;
-            if (written[symbol->id] == ALREADY || !symbol_is_temporary(symbol) ||
-                symbol->variable->initializer)
+            if (!symbol_is_temporary(symbol) || symbol->variable->initializer)
                 continue;
-            statement_focus(statement);
-            if (written[symbol->id] == NEVER)
-                fail(PLM_ERROR_DEPENDENCE, "the temporary '%s' is read but never written",
-                     symbol->name);
-            if (happens_first(&boxes, access))
-                fail(PLM_ERROR_DEPENDENCE, "the temporary '%s' is read before it is written",
-                     symbol->name);
+            if (written[symbol->id] != ALREADY)
+                refuse_if_unwritten(&boxes, access, written[symbol->id] == LATER);
+            const Statement **writer = &first_writers[symbol->id];
+            if (access.expr == statement->target && access.is_write && !*writer)
+                *writer = statement;
+            else if (!access.is_write && reads_other_iteration(access, *writer))
+                PUSH(scratch(), &doubtful, access.expr->symbol);
         }
     }
-    statement_focus(NULL);
+    return doubtful;
 }

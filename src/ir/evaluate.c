@@ -104,6 +104,7 @@ static bool evaluate_logic(int64_t *out, const Expr *expr, const int64_t *values
 }
 
 bool expr_evaluate(int64_t *out, const Expr *expr, const int64_t *values) {
+    *out = 0;
     switch (expr->kind) {
     case EXPR_INT:
     case EXPR_BOOL:

@@ -13,7 +13,7 @@ Lowered lower_kernel(const Kernel *kernel) {
     require_merged(copy);
     kernel_expand_rules(copy);
     infer_types(copy, true);
-    check_initialized(copy);
+    SymbolList doubtful = check_initialized(copy);
     prepare_dense_calls(copy);
 
     job_phase("ordering statements");
@@ -23,6 +23,7 @@ Lowered lower_kernel(const Kernel *kernel) {
     job_phase("checking bounds");
     infer_temporary_shapes(copy);
     check_bounds(copy);
+    check_elements_written(copy, doubtful);
 
     job_phase("building loops");
     lower_regions(copy);

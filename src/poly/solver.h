@@ -35,11 +35,11 @@ int solver_size(isl_size size);
 /* Takes an object and lends it back until the next question, so that fail() cannot leak it.
  * Fails on NULL, which isl passes along a chain of calls. */
 void *solver_hold(void *object, void (*release)(void *));
-isl_set *hold_set(isl_set *set);
-isl_map *hold_map(isl_map *map);
-isl_aff *hold_aff(isl_aff *aff);
-isl_val *hold_val(isl_val *value);
-isl_basic_set_list *hold_basic_set_list(isl_basic_set_list *list);
+isl_set *hold_set(isl_set *object);
+isl_map *hold_map(isl_map *object);
+isl_aff *hold_aff(isl_aff *object);
+isl_val *hold_val(isl_val *object);
+isl_basic_set_list *hold_basic_set_list(isl_basic_set_list *object);
 /* Takes an integer value. */
 int64_t solver_integer(isl_val *value);
 

@@ -168,8 +168,11 @@ static isl_set *comparison_set(Target target, Comparison comparison) {
     node = node ? node : find_unchosen(target, comparison.right);
     if (node)
         return set_by_sides(target, comparison, node);
-    return sets[comparison.kind - EXPR_EQUAL][comparison.is_negated](
-        function_of(target, comparison.left), function_of(target, comparison.right));
+    unsigned row = (unsigned)(comparison.kind - EXPR_EQUAL);
+    if (row >= COUNT_OF(sets))
+        return NULL;
+    return sets[row][comparison.is_negated ? 1 : 0](function_of(target, comparison.left),
+                                                    function_of(target, comparison.right));
 }
 
 static Comparison comparison_of(const Expr *expr, bool is_negated) {

@@ -8,7 +8,7 @@
 
 static void add_event(EventList *events, Event event) {
     /* A statement's repeated reads of one element count once. */
-    const Access *last = events->count ? &events->items[events->count - 1].access : NULL;
+    const Access *last = events->items ? &events->items[events->count - 1].access : NULL;
     if (!last || last->statement != event.access.statement || last->expr != event.access.expr ||
         last->context != event.access.context || last->is_write != event.access.is_write)
         PUSH(scratch(), events, event);

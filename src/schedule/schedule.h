@@ -15,4 +15,8 @@ void schedule_kernel(Kernel *kernel, bool is_typed);
  * needs a temporary widened. */
 void schedule_commit(Kernel *kernel);
 
+/* Refuses a read of an element of these temporaries that nothing has written by then.
+ * The kernel must be scheduled. */
+void check_elements_written(Kernel *kernel, SymbolList temporaries);
+
 #endif

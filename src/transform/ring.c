@@ -36,6 +36,7 @@ static SymbolList steady_loops(const Staging *staging, SymbolList nest) {
     FOR_EACH (iname, nest)
         if (symbols_find(staging->advancing, iname) >= 0)
             PUSH(scratch(), &ordered, iname);
+    ENSURE(ordered.count > 0);
     int first = ordered.count - 1;
     while (first && moves_same_axes(staging, ordered.items[first - 1], ordered.items[first]))
         first--;
@@ -74,6 +75,7 @@ static const Expr *computed_before(const Staging *staging, ExprList key) {
         PUSH(scratch(), &earlier, symbol_unknown(kernel));
         substitution_add(&then, name, earlier.items[name_index]->expr);
     }
+    ENSURE(earlier.count > 0);
     const Expr *is_earlier = expr_bool(kernel, false);
     for (int level = staging->advancing.count - 1; level >= 0; level--) {
         const Expr *pair[] = {earlier.items[level]->expr, moving.items[level]->expr};

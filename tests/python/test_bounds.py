@@ -134,3 +134,15 @@ def test_stride_does_not_shorten_an_extent_of_run_time_size(n):
 def test_divisibility_does_not_enter_an_extent():
     kernel = typed("{ [i] : 0 <= i < n }", "out[i] = a[i] {if=i > 0}", assumptions="n mod 4 = 0")
     assert {argument.shape for argument in kernel.args if argument.shape} == {("n",)}
+
+
+def test_element_that_a_later_iteration_writes_is_refused():
+    kernel = typed(UP_TO_N, "<> t[i] = a[i]\nout[i] = t[n - 1 - i]")
+    with pytest.raises(plm.DependenceError, match=r"'t' is read before it is written.*i = 0"):
+        plm.generate_code(kernel)
+
+
+def test_element_that_an_earlier_iteration_wrote_is_read():
+    a = np.arange(5.0)
+    run = plm.compile(typed(UP_TO_N, "<> t[i] = a[i]\nout[i] = t[i // 2]"))
+    assert np.array_equal(run(a=a)["out"], a[np.arange(5) // 2])
