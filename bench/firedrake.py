@@ -6,6 +6,7 @@
 import os
 import sys
 import tempfile
+import time
 
 import numpy as np
 
@@ -15,13 +16,15 @@ from ._measure import conclude, in_new_process, seconds
 
 COLD_TARGETS = {"ncf3_div": 5, "ncf3_divT": 10}
 WARM_FORMS = {  # cell, degree, cells along an edge
-    "mass_p1_tri": ("triangle", 1, 400),
-    "helmholtz_p2_tri": ("triangle", 2, 200),
-    "helmholtz_p1_tet": ("tetrahedron", 1, 30),
+    "mass_p1_tri": ("triangle", 1, 256),
+    "helmholtz_p2_tri": ("triangle", 2, 128),
+    "helmholtz_p1_tet": ("tetrahedron", 1, 24),
     "helmholtz_action_p3_tet": ("tetrahedron", 3, 16),
     "helmholtz_action_q4_hex": ("hexahedron", 4, 16),
     "hyperelastic_p2_tet": ("tetrahedron", 2, 8),
     "hyperelastic_action_p2_tet": ("tetrahedron", 2, 16),
+    "slate_solve_p2_tet": ("tetrahedron", 2, 12),
+    "slate_solve_p5_tet": ("tetrahedron", 5, 5),
 }
 TIMING_NOISE = 1.05
 
@@ -71,11 +74,13 @@ def large_form(name):
     form = fd.inner(u, v) * fd.dx
     if name.startswith("helmholtz"):
         form += fd.inner(fd.grad(u), fd.grad(v)) * fd.dx
+    if name.startswith("slate"):
+        return fd.Tensor(form).solve(fd.AssembledVector(w))
     return fd.action(form, w) if "action" in name else form
 
 
 def later_assemblies(name):
-    """The best seconds of stock Firedrake and of Polyloom, which take turns on the same data."""
+    """The best CPU seconds of stock Firedrake and of Polyloom, in turns on the same data."""
     import firedrake as fd
 
     form = large_form(name)
@@ -84,7 +89,9 @@ def later_assemblies(name):
     for _ in range(15):
         for switch, taken in times.items():
             switch()
-            taken.append(seconds(lambda: fd.assemble(form, tensor=tensor)))
+            start = time.process_time()
+            fd.assemble(form, tensor=tensor)
+            taken.append(time.process_time() - start)
     return [min(taken) for taken in times.values()]
 
 
@@ -100,7 +107,7 @@ def cold():
 
 def warm():
     for name in WARM_FORMS:
-        stock, ours = (1e3 * time for time in with_empty_caches(later_assemblies, name))
+        stock, ours = (1e3 * best for best in with_empty_caches(later_assemblies, name))
         print(f"warm {name:28} stock {stock:8.1f} ms  polyloom {ours:8.1f} ms  {stock / ours:.2f}x")
         yield ours <= TIMING_NOISE * stock
 

@@ -19,9 +19,12 @@ ROOT = Path(__file__).parents[2]
         "docs/transform-loops.md",
         "docs/transform-data.md",
         "docs/compute.md",
+        "docs/loopy.md",
     ],
 )
 def test_examples_run(page):
+    if page == "docs/loopy.md":
+        pytest.importorskip("loopy")
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert examples
     exec(compile("\n".join(examples), page, "exec"), {})

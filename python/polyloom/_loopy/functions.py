@@ -25,6 +25,7 @@ class Needs(NamedTuple):
 
     kernels: list[str]
     preambles: dict[str, str]  # by the key that loopy sorts them by
+    keeps_lapack: bool  # for PyOP2's inverse and solve, in place of Polyloom's
 
 
 class Call(NamedTuple):
@@ -90,13 +91,22 @@ class Functions:
         if function is None or type(function).__module__.startswith("loopy."):
             return None
         if _DENSE.get(function.name) == type(function).__name__:
-            return Call(function.name, assignees, arguments)
+            return self._dense(function, assignees, arguments)
         if type(function).__name__ == "PyOP2KernelCallable":
             return self._procedure(function, function.parameters, assignees)
         if assignees:
             return None
         _require_plain(function)
         return self._procedure(function, arguments, ())
+
+    def _dense(self, function: Any, assignees: Sequence[Any], operands: Sequence[Any]) -> Call:
+        if not self._needs.keeps_lapack:
+            return Call(function.name, assignees, operands)
+        alias = f"lapack_{function.name}"  # since the language has functions of PyOP2's names
+        self._add_preambles([(alias, f"#define {alias} {function.name}")])
+        size = self._kernel.get_constant_iname_length(operands[0].swept_inames[0].name)
+        arguments = (*assignees, *operands, size)
+        return self._procedure(function.copy(name_in_target=alias), arguments, assignees)
 
     def _procedure(self, function: Any, arguments: Sequence[Any], written: Sequence[Any]) -> Call:
         types = (self._parameter_type(argument, argument in written) for argument in arguments)

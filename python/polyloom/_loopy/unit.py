@@ -24,14 +24,14 @@ _LOCKSTEP_TAGS = (data.IlpBaseTag, data.VectorizeTag)
 _SAME_TAGS = (data.UnrollTag, data.GroupInameTag, data.LocalInameTagBase)
 
 
-def convert_unit(unit: Any, entrypoint: str | None) -> Kernel:
+def convert_unit(unit: Any, entrypoint: str | None, *, keep_lapack: bool = False) -> Kernel:
     if isinstance(unit, loopy.LoopKernel):
         unit = loopy.make_program(unit)
     if not isinstance(unit, loopy.TranslationUnit):
         raise wrong_value("translation_unit", "a TranslationUnit or LoopKernel of loopy", unit)
     name = _choose_entrypoint(unit, entrypoint)
     unit = _with_inferred_types(unit.with_entrypoints(name))
-    needs = Needs(kernels=[name], preambles={})
+    needs = Needs(kernels=[name], preambles={}, keeps_lapack=keep_lapack)
     # Converting a kernel appends those that it calls.
     kernels = [_convert_kernel(unit, name, needs) for name in needs.kernels]
     kernel = merge(kernels) if len(kernels) > 1 else kernels[0]

@@ -14,7 +14,7 @@ from firedrake.slate.slac import compiler as slate_compiler
 from pyop2.caching import default_get_comm, memory_and_disk_cache
 
 from .. import _core
-from .._loopy import from_loopy
+from .._loopy.unit import convert_unit
 from .._reroute import Route
 from ..errors import CancelledError, Error
 from ..tsfc.backend import GENERATOR, generate
@@ -81,12 +81,16 @@ def _slate_kernels(*args: Any, **kwargs: Any) -> Any:
     """Slate joins its parts as loopy kernels, and Polyloom takes over from there."""
     (split_kernel,) = inspect.unwrap(slate_compiler.compile_expression)(*args, **kwargs)
     stock = split_kernel.kinfo.kernel
+    # LAPACK is faster on large matrices, and PyOP2 stops at a singular one.
+    merged = convert_unit(stock.code, stock.name, keep_lapack=True)
     kernel = SourceKernel(
-        generate_source(from_loopy(stock.code, stock.name), stock._loopy_arguments),
+        generate_source(merged, stock._loopy_arguments),
         stock.name,
         accesses=stock.accesses,
         requires_zeroed_output_arguments=stock.requires_zeroed_output_arguments,
         events=stock.events,
+        include_dirs=stock.include_dirs,
+        ldargs=stock.ldargs,
     )
     return (split_kernel._replace(kinfo=split_kernel.kinfo._replace(kernel=kernel)),)
 
