@@ -23,7 +23,9 @@ static void plan_functions(Printer *printer, Outline *outline, NodeList nodes) {
     Function *own = outline->current;
     own->weight = nodes_weight(&outline->shaper, nodes);
     if (!has_parts(nodes)) {
-        own->effort = effort_for_whole(own->weight);
+        /* An attribute would keep a host from inlining the function, and saves little here. */
+        const bool is_for_host = outline->linkage == LINKAGE_SHAPED;
+        own->effort = is_for_host ? EFFORT_FULL : effort_for_whole(own->weight);
         return;
     }
     outline->listed_for = NEW_ARRAY(scratch(), int, printer->kernel->symbols.count);
