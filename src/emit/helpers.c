@@ -121,7 +121,8 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                       "        x[i * m + j] -= lu[i * n + k] * x[k * m + j];\n"
                       "    for (int64_t j = 0; j < m; ++j)\n"
                       "      x[i * m + j] /= lu[i * n + i];\n"
-                      "  }\n"},
+                      "  }\n",
+                      NULL, NULL},
     [HELPER_TIMES] = {"times", "int64_t", "int64_t bytes, int64_t extent",
                       "  if (extent <= 0)\n"
                       "    return 0;\n"

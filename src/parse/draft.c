@@ -129,6 +129,7 @@ void draft_add_statement(Draft *draft, const Expr *target, const Expr *value,
 
 static Block *open_block(Draft *draft, Place place, bool ends_with_outer) {
     Block *outer = draft->open;
+    ENSURE(outer);
     Block *block = NEW(&draft->arena, Block);
     *block = (Block){.outer = outer,
                      .id = draft->blocks.count,

@@ -6,11 +6,14 @@
 #include "ir/nest.h"
 #include "poly/formula.h"
 
+static bool is_same_access(Access one, Access other) {
+    return one.statement == other.statement && one.expr == other.expr &&
+           one.context == other.context && one.is_write == other.is_write;
+}
+
+/* A statement's repeated reads of one element count once. */
 static void add_event(EventList *events, Event event) {
-    /* A statement's repeated reads of one element count once. */
-    const Access *last = events->items ? &events->items[events->count - 1].access : NULL;
-    if (!last || last->statement != event.access.statement || last->expr != event.access.expr ||
-        last->context != event.access.context || last->is_write != event.access.is_write)
+    if (!events->count || !is_same_access(events->items[events->count - 1].access, event.access))
         PUSH(scratch(), events, event);
 }
 

@@ -95,7 +95,7 @@ static void number_pieces(Cutter *cutter, StatementList statements) {
                                    ? statements_shared_depth(statement, statements.items[next])
                                    : 0;
         FOR_EACH (loop, statement->loops) {
-            if (loop_index >= shared)
+            if (loop_index >= shared || !open[loop_index])
                 open[loop_index] = start_piece(cutter, loop, statement_index);
             Cut *cut = open[loop_index];
             cut->pieces.items[cut->pieces.count - 1].end = next;
