@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import firedrake as fd
 import pytest
@@ -16,6 +17,12 @@ from forms import FORMS, arguments, helmholtz, space
 def test_form(name):
     form = FORMS[name]()
     assert_matches_stock(lambda: fd.assemble(form))
+
+
+def test_a_form_whose_source_is_shaped():
+    form = 2 * FORMS["hdiv-extruded-NCF1"]()
+    with mock.patch("polyloom.firedrake.source._LONGEST_PLAIN_SOURCE", 0):
+        assert_matches_stock(lambda: fd.assemble(form))
 
 
 def test_diagonal():

@@ -15,6 +15,7 @@ from comparison import assert_close, enabled, random_function, values, who_assem
 from conftest import ENVIRONMENT
 from firedrake import dx, inner
 from forms import mass, space
+from pyop2 import global_kernel
 
 import polyloom as plm
 
@@ -60,6 +61,22 @@ def test_assembly_builds_no_loopy_kernel(monkeypatch):
     monkeypatch.setattr(tsfc.loopy, "LoopyContext", None)
     with enabled():
         assert who_assembles(mass(space("interval", "CG", 4))) == "polyloom"
+
+
+def test_a_small_kernel_is_inlined_into_the_wrapper(monkeypatch):
+    libraries, load = [], global_kernel.load
+
+    def record(*args, **kwargs):
+        libraries.append(load(*args, **kwargs))
+        return libraries[-1]
+
+    form = 3 * mass(space("triangle", "CG", 1))
+    monkeypatch.setattr(global_kernel, "load", record)
+    with enabled():
+        fd.assemble(form)
+    (library,) = libraries
+    symbols = subprocess.check_output(["nm", library._name], text=True).split()
+    assert [name for name in symbols if "cell_integral" in name] == ["wrap_form00_cell_integral"]
 
 
 def test_a_refusal_warns_once_or_is_an_error(monkeypatch):

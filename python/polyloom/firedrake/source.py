@@ -11,6 +11,9 @@ from ..codegen import Code, generate_code
 from ..errors import UnsupportedError
 from ..kernel import Kernel
 
+# Up to this many characters, shaping saves the C compiler too little to pay for slower code.
+_LONGEST_PLAIN_SOURCE = 64 * 1024
+
 
 class Signature(NamedTuple):
     args: tuple[Any, ...]  # the array arguments, as loopy describes them
@@ -38,7 +41,9 @@ class SourceKernel(LoopyLocalKernel):  # type: ignore[misc]
 
 def generate_source(kernel: Kernel, arrays: Sequence[Any], event: str | None = None) -> Source:
     """`event` names a PETSc event that is to time each call."""
-    code = generate_code(kernel, fast_math=True, shaped=True)
+    code = generate_code(kernel, fast_math=True)
+    if len(code.source) > _LONGEST_PLAIN_SOURCE:
+        code = generate_code(kernel, fast_math=True, shaped=True)
     if code.function != kernel.name:
         raise UnsupportedError(f"C reserves the kernel's name '{kernel.name}'")
     declaration = _declaration(code)
