@@ -76,6 +76,14 @@ def test_slate_schur_complement():
     assert_matches_stock(lambda: fd.assemble(blocks[1, 0] * blocks[0, 0].inv * blocks[0, 1]))
 
 
+def test_slate_on_layers():
+    V = fd.FunctionSpace(fd.ExtrudedMesh(fd.UnitIntervalMesh(2), 3), "DG", 1)
+    u, v = arguments(V)
+    matrix = fd.Tensor(inner(u, v) * (dx + fd.ds_t + fd.ds_v) + inner(u("+"), v("+")) * fd.dS_h)
+    vector = fd.AssembledVector(random_function(V))
+    assert_matches_stock(lambda: fd.assemble(matrix.inv * vector))
+
+
 PATCHES = {
     "pc_type": "python",
     "pc_python_type": "firedrake.PatchPC",

@@ -84,7 +84,11 @@ class Expressions:
     def _subscript(self, node: Any) -> Expr:
         if not isinstance(node.aggregate, primitives.Variable):
             raise UnsupportedError(f"the subscript of an expression in '{node}' is not supported")
-        return self._builder.array(node.aggregate.name)[tuple(map(self.index, node.index_tuple))]
+        name, indices = node.aggregate.name, node.index_tuple
+        # loopy lets a[0] stand for an array without axes, and Slate relies on that.
+        if indices == (0,) and getattr(self._kernel.arg_dict.get(name), "shape", None) == ():
+            indices = ()
+        return self._builder.array(name)[tuple(map(self.index, indices))]
 
     def _subarray(self, node: Any) -> Expr:
         inames = [iname.name for iname in node.swept_inames]
