@@ -86,7 +86,7 @@ def later_assemblies(name):
     form = large_form(name)
     tensor = fd.assemble(form)
     times = {plm.firedrake.disable: [], plm.firedrake.enable: []}
-    for _ in range(15):
+    for _ in range(50):
         for switch, taken in times.items():
             switch()
             start = time.process_time()
