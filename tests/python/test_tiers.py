@@ -2,7 +2,6 @@
 
 import ctypes
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,9 +39,12 @@ def test_cached_optimised_code_needs_no_tier(sandbox):
 
 
 def test_quick_code_leaves_the_stack_unexecutable(sandbox):
-    compile_and_check(2, tiered=True)
-    mappings = Path("/proc/self/maps").read_text().splitlines()
-    (stack,) = (line for line in mappings if line.endswith("[stack]"))
+    """In a process of its own, since other tests load what tcc builds by themselves."""
+    mappings = sandbox.run("""
+        compile_and_check(2, tiered=True)
+        print(open("/proc/self/maps").read())
+    """)
+    (stack,) = (line for line in mappings.splitlines() if line.endswith("[stack]"))
     assert stack.split()[1] == "rw-p"
 
 
