@@ -4,8 +4,10 @@ Firedrake's own stay as they are, with their caches. Code that reads loopy's obj
 and multigrid, calls those, so that object is built only for code that reads it.
 """
 
+import gc
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import tsfc
@@ -32,6 +34,18 @@ class Refusal(NamedTuple):
     reason: str
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching TSFC's growing trees for cycles takes a seventh of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _twin(stock: _Function, compiler: _Function, key: _Function, get_comm: _Function) -> _Function:
     """`compiler` behind caches of its own. What it refuses goes to `stock`."""
 
@@ -40,7 +54,8 @@ def _twin(stock: _Function, compiler: _Function, key: _Function, get_comm: _Func
 
     def attempt(*args: Any, **kwargs: Any) -> Any:
         try:
-            return compiler(*args, **kwargs)
+            with _collector_paused():
+                return compiler(*args, **kwargs)
         except (CancelledError, MemoryError):
             raise
         except Error as error:
