@@ -1,0 +1,21 @@
+/* From launches to OpenCL C 1.2, or to CUDA that needs no header. */
+#ifndef PLM_EMIT_DEVICE_H
+#define PLM_EMIT_DEVICE_H
+
+#include "base/text.h"
+#include "ir/plan.h"
+
+typedef struct DeviceSource {
+    Text *code;
+    StringList options; /* for clBuildProgram or NVRTC, which also needs the architecture */
+    bool needs_double, needs_long_atomics;
+} DeviceSource;
+
+/* One file with a function for each launch, whose names and parameters it enters in the plan. CUDA
+ * functions are extern "C". `flags` is a sum of plm_code_flag. In scratch memory. */
+DeviceSource emit_device(DevicePlan *plan, DeviceLanguage language, unsigned flags);
+
+/* False unless the name is "opencl" or "cuda". */
+bool device_language_find(DeviceLanguage *out, const char *target);
+
+#endif
