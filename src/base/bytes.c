@@ -66,7 +66,7 @@ Cursor format_open(const Format *format, Bytes bytes) {
         memcmp(bytes.start, format->magic, magic_length) != 0)
         fail(PLM_ERROR_FORMAT, "the bytes are not a serialised %s", format->noun);
     size_t length = bytes.length - sizeof checksum;
-    Cursor cursor = {bytes.start + magic_length, bytes.start + length, format};
+    Cursor cursor = {bytes.start + magic_length, bytes.start + length, format, 0};
     memcpy(&checksum, cursor.end, sizeof checksum);
     format_expect(&cursor, checksum == hash_bytes(bytes.start, length), "its checksum is wrong");
     uint64_t version = take_number(&cursor);
@@ -75,6 +75,7 @@ Cursor format_open(const Format *format, Bytes bytes) {
              "the serialised %s is from a newer release: its format is %llu, and Polyloom %s "
              "reads formats up to %u",
              format->noun, (unsigned long long)version, POLYLOOM_VERSION, format->version);
+    cursor.version = (unsigned)version;
     return cursor;
 }
 

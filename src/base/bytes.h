@@ -49,6 +49,7 @@ void put_string(Text *text, const char *string);
 typedef struct Cursor {
     const char *next, *end;
     const Format *format;
+    unsigned version; /* that the bytes were written in */
 } Cursor;
 
 /* Checks the magic word, the version and the checksum. */

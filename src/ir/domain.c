@@ -208,7 +208,7 @@ static const struct {
 } tag_spellings[] = {
     {"for", TAG_NONE},    {"unr", TAG_UNROLL},    {"ilp", TAG_ILP},     {"l.auto", TAG_LOCAL_AUTO},
     {"", TAG_NONE},       {"ord", TAG_NONE},      {"ilp.unr", TAG_ILP}, {"None", TAG_NONE},
-    {"ilp.seq", TAG_ILP}, {"unr_hint", TAG_NONE},
+    {"ilp.seq", TAG_ILP}, {"unr_hint", TAG_NONE}, {"vec", TAG_VECTOR},
 };
 
 void iname_set_tag(Symbol *iname, const char *tag) {
@@ -222,7 +222,7 @@ void iname_set_tag(Symbol *iname, const char *tag) {
     if (!tag || strlen(tag) != 3 || !strchr("gl", tag[0]) || tag[1] != '.' || tag[2] < '0' ||
         tag[2] > '9')
         fail(PLM_ERROR_TRANSFORM,
-             "'%s' is not a tag for '%s'; the tags are for, unr, ilp, g.N, l.N and l.auto",
+             "'%s' is not a tag for '%s'; the tags are for, unr, ilp, vec, g.N, l.N and l.auto",
              tag ? tag : "", iname->name);
     info->tag = tag[0] == 'g' ? TAG_GROUP : TAG_LOCAL;
     info->axis = tag[2] - '0';

@@ -27,6 +27,7 @@ typedef enum Tag {
     TAG_GROUP,
     TAG_LOCAL,
     TAG_LOCAL_AUTO,
+    TAG_VECTOR,
     TAG_COUNT
 } Tag;
 
@@ -110,8 +111,15 @@ typedef struct Loop {
 } Loop;
 typedef LIST(Loop) LoopList;
 
+enum {
+    STATEMENT_ATOMIC = 1,        /* an update of its target that parallel iterations may share */
+    STATEMENT_AFTER_BARRIER = 2, /* the user put a global barrier before it */
+    STATEMENT_FLAGS_END = 4
+};
+
 typedef struct Statement {
     const char *id;
+    unsigned flags; /* a sum of STATEMENT_ flags */
     StringList tags;
     Place place;
     const Expr *target; /* EXPR_NAME or EXPR_INDEX */

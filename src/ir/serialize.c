@@ -203,6 +203,7 @@ static void put_statement(Writer *writer, const Statement *statement) {
     put_expr_list(writer, statement->origin);
     put_optional_symbol(writer, statement->rule);
     put_expr_list(writer, statement->key);
+    put_number(writer->text, statement->flags);
 }
 
 static void put_directives(Writer *writer, const Kernel *kernel) {

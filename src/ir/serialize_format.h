@@ -4,14 +4,16 @@
  * A kernel is its name, the declarations of its symbols, their definitions, the statements, the
  * conditions and directives, and the statements' places. A symbol is its position among the
  * declarations, from 1, or else 0 and its name. An expression is 0 for none, 2n + 1 for the nth
- * that was completed, or 2(code + 1) followed by its payload and its operands. */
+ * that was completed, or 2(code + 1) followed by its payload and its operands.
+ *
+ * Version 1 has no flags in its statements. */
 #ifndef PLM_IR_SERIALIZE_FORMAT_H
 #define PLM_IR_SERIALIZE_FORMAT_H
 
 #include "base/bytes.h"
 #include "ir/callee.h"
 
-static const Format kernel_format = {"PLMKERNL", "kernel", 1};
+static const Format kernel_format = {"PLMKERNL", "kernel", 2};
 
 /* A value's code is its position here. The ABI's enumerators are their own codes. */
 static const uint8_t stored_kinds[] = {
@@ -23,8 +25,8 @@ static const uint8_t stored_kinds[] = {
     EXPR_EQUAL,         EXPR_NOT_EQUAL, EXPR_LESS,         EXPR_LESS_EQUAL, EXPR_GREATER,
     EXPR_GREATER_EQUAL, EXPR_BIT_AND,   EXPR_BIT_OR,       EXPR_BIT_XOR,    EXPR_SHIFT_LEFT,
     EXPR_SHIFT_RIGHT,   EXPR_EXTERNAL,  EXPR_REGION,       EXPR_WHOLE_AXIS};
-static const uint8_t stored_tags[] = {TAG_NONE,  TAG_UNROLL, TAG_ILP,
-                                      TAG_GROUP, TAG_LOCAL,  TAG_LOCAL_AUTO};
+static const uint8_t stored_tags[] = {TAG_NONE,  TAG_UNROLL,     TAG_ILP,   TAG_GROUP,
+                                      TAG_LOCAL, TAG_LOCAL_AUTO, TAG_VECTOR};
 static const uint8_t stored_callee_kinds[] = {CALLEE_KERNEL,  CALLEE_INLINED,  CALLEE_INVERSE,
                                               CALLEE_SOLVE,   CALLEE_FUNCTION, CALLEE_CONSTANT,
                                               CALLEE_VERBATIM};

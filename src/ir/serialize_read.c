@@ -410,6 +410,8 @@ static Statement *take_statement(Reader *reader) {
     if (take_below(reader->cursor, 2))
         statement->rule = take_symbol_of_kind(reader, SYMBOL_RULE);
     TAKE_LIST(reader, &statement->key, take_expr(reader));
+    if (reader->cursor->version >= 2)
+        statement->flags = (unsigned)take_below(reader->cursor, STATEMENT_FLAGS_END);
     return statement;
 }
 
