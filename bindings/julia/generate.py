@@ -1,0 +1,158 @@
+"""Writes Julia's ccall layer from polyloom.h. With --check, fails if the layer has drifted."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADER = ROOT / "capi/include/polyloom.h"
+LAYER = ROOT / "julia/src/LibPolyloom.jl"
+
+OPENING = """\
+# Generated from capi/include/polyloom.h by `./dev generate`. Do not edit.
+
+"The C ABI, name for name. polyloom.h gives the contracts."
+module LibPolyloom
+
+# Polyloom sets this to the library's path before the first call.
+library::String = ""
+"""
+
+CLOSING = """\
+for name in names(@__MODULE__; all=true)
+    startswith(String(name), r"plm_"i) && @eval export $name
+end
+
+end # module
+"""
+
+SCALARS = {
+    "void": "Cvoid",
+    "char": "Cchar",
+    "unsigned char": "Cuchar",
+    "_Bool": "Bool",
+    "bool": "Bool",
+    "int": "Cint",
+    "unsigned": "Cuint",
+    "unsigned int": "Cuint",
+    "long": "Clong",
+    "float": "Cfloat",
+    "double": "Cdouble",
+    "size_t": "Csize_t",
+    "ptrdiff_t": "Cptrdiff_t",
+    "intptr_t": "Int",
+    "uintptr_t": "UInt",
+    **{f"int{bits}_t": f"Int{bits}" for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}_t": f"UInt{bits}" for bits in (8, 16, 32, 64)},
+}
+
+# C allows these as the names of parameters and fields.
+RESERVED = re.compile(
+    "baremodule|begin|catch|elseif|end|export|false|finally|function|global|import|let|library"
+    "|local|macro|module|quote|true|try|using"
+)
+
+
+class UnreadableError(Exception):
+    """The header holds C that has no translation here."""
+
+
+def julia_type(c_type: str) -> str:
+    depth = c_type.count("*")
+    base = " ".join(word for word in re.findall(r"\w+", c_type) if word not in ("const", "struct"))
+    if base == "char" and depth:
+        name, depth = "Cstring", depth - 1
+    elif base.startswith("plm_"):
+        name = base
+    elif base in SCALARS:
+        name = SCALARS[base]
+    else:
+        raise UnreadableError(f"the type '{c_type.strip()}'")
+    return "Ptr{" * depth + name + "}" * depth
+
+
+def variable(declaration: str) -> tuple[str, str, str | None]:
+    """The name and type of a parameter or field, and its length if it is an array."""
+    found = re.fullmatch(r"(.*[\s*])(\w+) ?(?:\[(\w*)\])?", declaration.strip())
+    if not found:
+        raise UnreadableError(f"'{declaration.strip()}'")
+    c_type, name, length = found.groups()
+    return name + "_" * bool(RESERVED.fullmatch(name)), julia_type(c_type), length
+
+
+def function(result: str, name: str, parameters: str) -> str:
+    variables = [variable(each) for each in parameters.split(",") if each != "void"]
+    names = ", ".join(each[0] for each in variables)
+    typed = ", ".join(
+        f"{parameter}::{kind}" if length is None else f"{parameter}::Ptr{{{kind}}}"
+        for parameter, kind, length in variables
+    )
+    returned = julia_type(result)
+    # What can fail can also take long, and must not hold up the other threads' collections.
+    option = "gc_safe=true " if returned == "plm_status" else ""
+    return f"{name}({names}) =\n    @ccall {option}library.{name}({typed})::{returned}"
+
+
+def enumeration(name: str | None, body: str) -> str:
+    lines = [f"const {name} = Cuint"] if name else []
+    for member in filter(str.strip, body.split(",")):
+        label, _, value = (part.strip() for part in member.partition("="))
+        if not value:
+            raise UnreadableError(f"{label}, which needs an explicit value")
+        lines.append(f"const {label} = {name}({value})" if name else f"const {label} = {value}")
+    return "\n".join(lines)
+
+
+def structure(name: str, body: str) -> str:
+    fields = [
+        f"    {field}::{kind}" if length is None else f"    {field}::NTuple{{{length},{kind}}}"
+        for field, kind, length in map(variable, filter(str.strip, body.split(";")))
+    ]
+    return "\n".join([f"struct {name}", *fields, "end"])
+
+
+def translate(declaration: str) -> str:
+    if found := re.fullmatch(r"PLM_API (.*?)(plm_\w+) ?\( ?([^()]*)\)", declaration):
+        return function(*found.groups())
+    if found := re.fullmatch(r"(?:typedef )?enum(?: \w+)? \{(.*)\} ?(\w+)?", declaration):
+        return enumeration(found[2], found[1])
+    if found := re.fullmatch(r"typedef struct \w+ (\w+)", declaration):
+        return f"abstract type {found[1]} end"
+    if found := re.fullmatch(r"typedef struct(?: \w+)? \{(.*)\} (\w+)", declaration):
+        return structure(found[2], found[1])
+    if found := re.fullmatch(r"typedef [^(]*\(\*(\w+)\) ?\(.*\)", declaration):
+        return f"const {found[1]} = Ptr{{Cvoid}}"
+    if found := re.fullmatch(r"typedef ([\w *]*[ *])(\w+)", declaration):
+        return f"const {found[2]} = {julia_type(found[1])}"
+    raise UnreadableError(f"'{declaration}'")
+
+
+def translations(header: str) -> Iterator[str]:
+    code = re.sub(r"/\*.*?\*/|//[^\n]*|#ifdef __cplusplus.*?#endif", " ", header, flags=re.DOTALL)
+    for name, value in re.findall(r'^#define (PLM_\w+) +(\d+|"[^"$]*") *$', code, re.MULTILINE):
+        yield f"const {name} = {value}"
+    code = re.sub(r"^#(?:.*\\\n)*.*", "", code, flags=re.MULTILINE)
+    for declaration in re.findall(r"((?:[^;{]|\{[^}]*\})+);", code):
+        yield translate(" ".join(declaration.split()))
+
+
+def layer(header: str) -> str:
+    return "\n\n".join([OPENING.rstrip(), *translations(header), CLOSING])
+
+
+def main() -> str | None:
+    try:
+        text = layer(HEADER.read_text())
+    except UnreadableError as error:
+        return f"{HEADER.name}: bindings/julia/generate.py cannot translate {error}"
+    if LAYER.exists() and LAYER.read_text() == text:
+        return None
+    if sys.argv[1:] == ["--check"]:
+        return f"{LAYER.relative_to(ROOT)} does not match {HEADER.name}; run ./dev generate"
+    LAYER.write_text(text)
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,21 @@
+"""
+A polyhedral kernel compiler: describe a loop computation with [`make_kernel`](@ref) or a
+[`Builder`](@ref), transform it, and [`compile`](@ref) it to checked, cached machine code.
+"""
+module Polyloom
+
+include("LibPolyloom.jl")
+using .LibPolyloom
+
+include("library.jl")
+include("errors.jl")
+include("values.jl")
+include("handles.jl")
+include("settings.jl")
+
+__init__() = load_library()
+
+# Precompilation runs workloads, and `__init__` does not run before them.
+load_library()
+
+end # module
