@@ -37,14 +37,38 @@ static void read_features(uint64_t *features) {
         features[CPU_FEATURE_WORDS - 1] = saved;
     }
 }
+
+int cpu_vector_bytes(void) {
+    return __builtin_cpu_supports("avx512vl") ? 64 : __builtin_cpu_supports("avx") ? 32 : 16;
+}
+
+int cpu_vector_registers(void) {
+    return sizeof(void *) == 4 ? 8 : cpu_vector_bytes() == 64 ? 32 : 16;
+}
 #else
 #include <sys/auxv.h>
+
+int cpu_vector_bytes(void) {
+    return 16;
+}
+
+int cpu_vector_registers(void) {
+    return 32;
+}
 
 static void read_features(uint64_t *features) {
     features[0] = getauxval(AT_HWCAP);
     features[1] = getauxval(AT_HWCAP2);
 }
 #endif
+
+int vector_bytes_for(Settings settings) {
+    const int64_t bytes = setting_bytes(settings, "POLYLOOM_VECTOR_BYTES", cpu_vector_bytes());
+    if (bytes != 0 && bytes != 16 && bytes != 32 && bytes != 64)
+        fail(PLM_ERROR_USAGE, "POLYLOOM_VECTOR_BYTES must be 0, 16, 32 or 64, not '%s'",
+             setting_text(settings, "POLYLOOM_VECTOR_BYTES"));
+    return (int)bytes;
+}
 
 int cpu_count(void) {
     cpu_set_t allowed;

@@ -3,6 +3,7 @@
 #define PLM_RUNTIME_CPU_H
 
 #include "base/bytes.h"
+#include "runtime/settings.h"
 
 /* What tells gcc and clang to use every instruction that it has. */
 #if defined(__x86_64__) || defined(__i386__)
@@ -23,6 +24,12 @@ typedef struct Cpu {
 /* How many processors this thread may run on. */
 int cpu_count(void);
 const Cpu *cpu_here(void);
+/* The width and the number of its vector registers. */
+int cpu_vector_bytes(void);
+int cpu_vector_registers(void);
+/* The width of `vec` loops: the CPU's, unless POLYLOOM_VECTOR_BYTES gives another. With 0 they are
+ * plain loops. */
+int vector_bytes_for(Settings settings);
 /* Whether this machine runs every instruction that `other` does. */
 bool cpu_covers(const Cpu *other);
 
