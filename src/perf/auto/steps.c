@@ -1,0 +1,109 @@
+#include "perf/auto/steps.h"
+
+#include "base/text.h"
+
+typedef struct Trial {
+    Steps steps;
+    Change change;
+    const void *data;
+} Trial;
+
+static void run_trial(void *data) {
+    Trial *trial = data;
+    trial->steps.kernel = kernel_clone(trial->steps.kernel);
+    trial->change(&trial->steps, trial->data);
+    require_well_formed_calls(trial->steps.kernel);
+    trial->steps.check(trial->steps.kernel);
+}
+
+bool steps_try(Steps *steps, Change change, const void *data) {
+    Trial trial = {{steps->kernel, LIST_COPY(scratch(), steps->lines), steps->check}, change, data};
+    const plm_status status = job_attempt(run_trial, &trial);
+    if (status == PLM_ERROR_MEMORY || status == PLM_ERROR_CANCELLED || status == PLM_ERROR_INTERNAL)
+        fail_verbatim(status, format_string("%s", job_message()));
+    statement_focus(NULL);
+    if (status == PLM_OK)
+        *steps = trial.steps;
+    return status == PLM_OK;
+}
+
+void steps_decline(void) {
+    fail(PLM_ERROR_TRANSFORM, "the schedule does not apply");
+}
+
+void steps_record(Steps *steps, const char *function, const char *arguments) {
+    PUSH(scratch(), &steps->lines, format_string("%s(kernel, %s)", function, arguments));
+}
+
+const char *steps_string(const Steps *steps) {
+    return steps->lines.count ? format_string("%s\n", join_list(steps->lines, "\n")) : "";
+}
+
+const char *steps_fresh_name(const Steps *steps, const char *stem) {
+    const char *name = stem;
+    for (int number = 0; symbol_find(steps->kernel, name); number++)
+        name = format_string("%s_%d", stem, number);
+    return name;
+}
+
+static const char *keyword(const char *name, const char *value) {
+    return value && *value ? format_string(", %s=\"%s\"", name, value) : "";
+}
+
+Halves step_split(Steps *steps, const char *iname, int64_t length, Halves suffixes, Halves tags) {
+    const Halves names = {steps_fresh_name(steps, format_string("%s_%s", iname, suffixes.outer)),
+                          steps_fresh_name(steps, format_string("%s_%s", iname, suffixes.inner))};
+    split_iname(steps->kernel,
+                (Split){.iname = iname,
+                        .outer_iname = names.outer,
+                        .inner_iname = names.inner,
+                        .outer_tag = tags.outer,
+                        .inner_tag = tags.inner},
+                length);
+    steps_record(steps, "split_iname",
+                 format_string("\"%s\", %lld%s%s%s%s", iname, (long long)length,
+                               keyword("outer_iname", names.outer),
+                               keyword("inner_iname", names.inner),
+                               keyword("outer_tag", tags.outer), keyword("inner_tag", tags.inner)));
+    return names;
+}
+
+void step_tag(Steps *steps, const char *iname, const char *tag) {
+    tag_inames(steps->kernel, format_string("%s:%s", iname, tag));
+    steps_record(steps, "tag_inames", format_string("\"%s:%s\"", iname, tag));
+}
+
+void step_prioritize(Steps *steps, StringList inames) {
+    const char *list = join_list(inames, ", ");
+    prioritize_loops(steps->kernel, list);
+    steps_record(steps, "prioritize_loops", format_string("\"%s\"", list));
+}
+
+void step_split_reduction_outward(Steps *steps, StringList inames, const char *within) {
+    const char *list = join_list(inames, ", ");
+    split_reduction(steps->kernel, list, false, within);
+    steps_record(steps, "split_reduction_outward",
+                 format_string("\"%s\"%s", list, keyword("within", within)));
+}
+
+void step_extract_subst(Steps *steps, const char *rule, const char *template, StringList parameters,
+                        const char *within) {
+    const char *list = join_list(parameters, ", ");
+    extract_subst(steps->kernel, rule, template, list, within);
+    steps_record(steps, "extract_subst",
+                 format_string("\"%s\", \"%s\"%s%s", rule, template, keyword("parameters", list),
+                               keyword("within", within)));
+}
+
+void step_compute(Steps *steps, const char *rule, Computation computation, BufferOptions buffer) {
+    static const char *const spaces[] = {NULL, "private", "local", "global"};
+    compute(steps->kernel, rule, computation, buffer);
+    steps_record(steps, "compute",
+                 format_string("\"%s\", \"%s\", \"%s\"%s%s%s%s%s", rule, computation.map,
+                               computation.storage ? computation.storage : "",
+                               keyword("placement_inames", computation.placement),
+                               keyword("inames_to_advance", computation.advancing),
+                               keyword("temporary_name", buffer.name),
+                               keyword("temporary_address_space", spaces[buffer.space]),
+                               keyword("within", buffer.within)));
+}
