@@ -89,6 +89,7 @@ static Statement *clone_statement(Cloner *cloner, const Statement *statement) {
     copy->value = clone_expr(cloner, statement->value);
     copy->guard = clone_expr(cloner, statement->guard);
     copy->rule = clone_symbol(cloner, statement->rule);
+    copy->proofs = NULL;
     FOR_EACH (loop, statement->loops)
         copy->loops.items[loop_index].iname = clone_symbol(cloner, loop.iname);
     FOR_EACH (moment, statement->origin)

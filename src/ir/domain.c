@@ -237,3 +237,8 @@ const char *iname_tag_string(const Symbol *iname) {
             return tag_spellings[index].spelling;
     return NULL;
 }
+
+bool iname_is_parallel(const Symbol *iname) {
+    const Tag tag = iname->iname->tag;
+    return tag == TAG_GROUP || tag == TAG_LOCAL || tag == TAG_LOCAL_AUTO || tag == TAG_VECTOR;
+}

@@ -36,6 +36,8 @@ void inames_add_data_bounds(SymbolList *scalars, Kernel *kernel, SymbolList inam
 
 /* Reads "unr", "ilp", "g.0", "l.1", "l.auto", or "for" and NULL for none. */
 void iname_set_tag(Symbol *iname, const char *tag);
+/* Whether its tag asks for independent iterations. */
+bool iname_is_parallel(const Symbol *iname);
 /* NULL for none. */
 const char *iname_tag_string(const Symbol *iname);
 

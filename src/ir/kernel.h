@@ -135,6 +135,9 @@ typedef struct Statement {
      * the loops there stay as they are; the first of them advances. */
     Symbol *rule;
     ExprList key;
+    /* For each loop, NULL unless it is parallel. Only scheduling sets this; see ir/independence.h.
+     */
+    struct Independence **proofs;
 } Statement;
 typedef LIST(Statement *) StatementList;
 

@@ -7,6 +7,8 @@
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 
+#include <math.h>
+
 /* Where a part of a statement is evaluated. */
 typedef struct Site {
     Rewriter rewriter;
@@ -24,12 +26,53 @@ static const Expr *realize_under(const Site *site, const Statement *statement, c
     return rewrite(&inner.rewriter, expr);
 }
 
-static const Expr *fold(Kernel *kernel, plm_reduction reduction, const Expr *total,
-                        const Expr *value) {
+static const Expr *extreme_of(Kernel *kernel, plm_dtype dtype, bool is_greatest) {
+    int spare_bits = 64 - 8 * dtypes[dtype].size;
+    switch (dtypes[dtype].kind) {
+    case KIND_BOOL:
+        return expr_bool(kernel, is_greatest);
+    case KIND_SIGNED:
+        return expr_int(kernel, (is_greatest ? INT64_MAX : INT64_MIN) >> spare_bits);
+    case KIND_UNSIGNED:
+        return expr_cast(kernel, dtype,
+                         expr_int(kernel, is_greatest ? (int64_t)(UINT64_MAX >> spare_bits) : 0));
+    default:
+        return expr_real(kernel, is_greatest ? INFINITY : -INFINITY);
+    }
+}
+
+const Expr *reduction_identity(Kernel *kernel, plm_reduction reduction, plm_dtype dtype) {
+    return reduction <= PLM_REDUCE_PRODUCT ? expr_int(kernel, reduction == PLM_REDUCE_PRODUCT)
+                                           : extreme_of(kernel, dtype, reduction == PLM_REDUCE_MIN);
+}
+
+const Expr *reduction_fold(Kernel *kernel, plm_reduction reduction, const Expr *total,
+                           const Expr *value) {
     if (reduction == PLM_REDUCE_MIN || reduction == PLM_REDUCE_MAX)
         return expr_extremum(kernel, reduction == PLM_REDUCE_MIN ? FUNCTION_MIN : FUNCTION_MAX,
                              total, value);
     return expr_binary(kernel, reduction == PLM_REDUCE_SUM ? EXPR_SUM : EXPR_PRODUCT, total, value);
+}
+
+static const Expr *replace_operand(Kernel *kernel, const Expr *chain, const Expr *target,
+                                   const Expr *replacement) {
+    if (chain == target || !expr_mentions(chain, target->symbol))
+        return chain == target ? replacement : chain;
+    const Expr **args = NEW_ARRAY(scratch(), const Expr *, chain->count);
+    for (int arg = 0; arg < chain->count; arg++)
+        args[arg] = replace_operand(kernel, chain->args[arg], target, replacement);
+    return expr_with_args(kernel, chain, args);
+}
+
+const Expr *accumulation_term(Kernel *kernel, plm_reduction reduction, const Expr *target,
+                              const Expr *value) {
+    for (int arg = 0; value->count == 2 && arg < 2; arg++)
+        if (value->args[arg] == target && value->args[1 - arg]->kind != EXPR_MINUS)
+            return value->args[1 - arg];
+    /* The target's type takes part in how the other operands are folded. */
+    const plm_dtype dtype = target->symbol->variable->dtype;
+    const Expr *identity = expr_cast(kernel, dtype, reduction_identity(kernel, reduction, dtype));
+    return replace_operand(kernel, value, target, identity);
 }
 
 static Symbol *new_accumulator(Kernel *kernel, const Expr *reduction) {
@@ -61,7 +104,8 @@ static const Expr *realize_reduction(Site *site, const Expr *reduction) {
     if (update->loops.count > LIMIT_LOOP_DEPTH)
         fail(PLM_ERROR_LIMIT, "loops are nested deeper than the limit of %d", LIMIT_LOOP_DEPTH);
     const Expr *term = realize_under(site, update, site->guard, reduction->args[0]);
-    update->value = fold(kernel, (plm_reduction)reduction->integer, accumulator->expr, term);
+    update->value =
+        reduction_fold(kernel, (plm_reduction)reduction->integer, accumulator->expr, term);
     PUSH(scratch(), site->out, update);
     return accumulator->expr;
 }

@@ -12,4 +12,13 @@ void statement_realize_reductions(StatementList *out, Kernel *kernel, Statement 
 
 enum { BLOCK_REDUCTION = -1 };
 
+/* The literal that an accumulator of this type starts from. */
+const Expr *reduction_identity(Kernel *kernel, plm_reduction reduction, plm_dtype dtype);
+const Expr *reduction_fold(Kernel *kernel, plm_reduction reduction, const Expr *total,
+                           const Expr *value);
+/* What `target = value` folds into its target, where statement_accumulation gives `reduction`. It
+ * still has to be converted to the target's type. */
+const Expr *accumulation_term(Kernel *kernel, plm_reduction reduction, const Expr *target,
+                              const Expr *value);
+
 #endif

@@ -15,6 +15,7 @@ struct Node {
     /* NODE_ASSIGN. No rule, reduction or EXPR_STAGED is left. */
     const Expr *target, *value;
     const Statement *statement; /* for messages */
+    bool is_atomic;             /* an accumulation that other threads may make at the same time */
 
     /* NODE_LOOP: from lower to upper inclusive, both exact in 64 bits and unchanged by the body.
      * An unrolled loop's bounds mention only the inames of unrolled loops around it. */

@@ -1,33 +1,15 @@
 #include "check/types.h"
+#include "ir/reduction.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 #include "lower/passes.h"
-
-#include <math.h>
-
-static const Expr *extreme_of(Kernel *kernel, plm_dtype dtype, bool is_greatest) {
-    int spare_bits = 64 - 8 * dtypes[dtype].size;
-    switch (dtypes[dtype].kind) {
-    case KIND_BOOL:
-        return expr_bool(kernel, is_greatest);
-    case KIND_SIGNED:
-        return expr_int(kernel, (is_greatest ? INT64_MAX : INT64_MIN) >> spare_bits);
-    case KIND_UNSIGNED:
-        return expr_cast(kernel, dtype,
-                         expr_int(kernel, is_greatest ? (int64_t)(UINT64_MAX >> spare_bits) : 0));
-    default:
-        return expr_real(kernel, is_greatest ? INFINITY : -INFINITY);
-    }
-}
 
 static void start_accumulator(Kernel *kernel, Statement *start) {
     Variable *accumulator = start->target->symbol->variable;
     plm_reduction reduction = (plm_reduction)start->value->integer;
     if (accumulator->dtype == PLM_DTYPE_AUTO)
         accumulator->dtype = expr_type(kernel, start->value).dtype;
-    start->value = reduction <= PLM_REDUCE_PRODUCT
-                       ? expr_int(kernel, reduction == PLM_REDUCE_PRODUCT)
-                       : extreme_of(kernel, accumulator->dtype, reduction == PLM_REDUCE_MIN);
+    start->value = reduction_identity(kernel, reduction, accumulator->dtype);
 }
 
 static const Expr *read_buffer(Rewriter *rewriter, const Expr *expr) {

@@ -74,5 +74,8 @@ int witness_parting(const Witness *witness, ExprList first, ExprList second);
 /* How many of the reference order's outer loops never hand a value of the temporary from one
  * iteration to the next. */
 int private_depth(const Timeline *timeline, const Symbol *temporary);
+/* As private_depth, but the temporary may be used in several nests, each of which has such loops.
+ */
+int renewing_depth(const Timeline *timeline, const Symbol *temporary);
 
 #endif

@@ -124,6 +124,12 @@ static void widen_ring(Kernel *kernel, const Statement *fill, PlacementList plac
     }
 }
 
+static void note_lifetime(Schedule *schedule, const Symbol *buffer, const int *lifetime) {
+    const int *least = table_get(&schedule->buffer_lifetimes, buffer);
+    if (!least || *lifetime < *least)
+        table_set(&schedule->buffer_lifetimes, buffer, lifetime);
+}
+
 static void place_fill(PlacementList *all, Schedule *schedule, const Statement *fill) {
     Placement **places = find_places(schedule, fill);
     PlacementList own = {0};
@@ -142,6 +148,7 @@ static void place_fill(PlacementList *all, Schedule *schedule, const Statement *
             if (statements.count - first == 3)
                 regroup_loops(schedule, statements.items[first + 1], placement->last->loops.count);
             PUSH(scratch(), all, placement);
+            note_lifetime(schedule, fill->target->symbol, &placement->lifetime);
         }
         PUSH(scratch(), &statements, statement);
     }

@@ -27,9 +27,7 @@ static int unchanged_depth(Event one, Event other) {
     return was_first == is_first ? -1 : depth;
 }
 
-/* The reduction by which the event's statement accumulates, if the order of that cannot matter
- * beyond rounding; else -1. */
-static int folding_of(const Schedule *schedule, Event event) {
+int event_folding(const Schedule *schedule, Event event) {
     if (schedule->keeps_accumulations)
         return -1;
     const Statement *statement = event.access.statement;
@@ -89,7 +87,7 @@ static int64_t *earliest_origins(EventList events) {
 static int *foldings_of(const Schedule *schedule, EventList events) {
     int *foldings = NEW_ARRAY(scratch(), int, events.count);
     FOR_EACH (event, events)
-        foldings[event_index] = folding_of(schedule, event);
+        foldings[event_index] = event_folding(schedule, event);
     return foldings;
 }
 
@@ -170,7 +168,9 @@ static void check_variable(Widening *widening, const Schedule *schedule, const T
 }
 
 /* The type of x + sum(...) is asked for, and remembered, once the sum is an accumulator. */
-static void type_accumulators(const Schedule *schedule) {
+void type_accumulators(const Schedule *schedule) {
+    if (!schedule->is_typed)
+        return;
     FOR_EACH (statement, schedule->statements) {
         Variable *accumulator = statement->target->symbol->variable;
         if (expr_is_identity(statement->value) && accumulator->dtype == PLM_DTYPE_AUTO)
@@ -179,8 +179,7 @@ static void type_accumulators(const Schedule *schedule) {
 }
 
 void check_order(Schedule *schedule) {
-    if (schedule->is_typed)
-        type_accumulators(schedule);
+    type_accumulators(schedule);
     Timeline timeline = timeline_of(schedule->kernel, schedule->statements, VIEW_MEANING, true);
     Widening *widenings = NEW_ARRAY(scratch(), Widening, timeline.variables.count);
     FOR_EACH (variable, timeline.variables)

@@ -3,7 +3,7 @@
 #define PLM_SCHEDULE_PASSES_H
 
 #include "base/table.h"
-#include "ir/kernel.h"
+#include "schedule/dependence.h"
 
 typedef struct Schedule {
     Kernel *kernel;
@@ -12,9 +12,10 @@ typedef struct Schedule {
     StatementList statements; /* in order, in scratch memory */
     StatementList fills;      /* not placed yet */
     int placed_count;
-    Table context_inames; /* of any fill */
-    Table swept_inames;   /* move through a buffer whose fill they are no context of */
-    Table rigid_inames;   /* tagged ilp, but with a loop inside whose bounds come from data */
+    Table context_inames;   /* of any fill */
+    Table swept_inames;     /* move through a buffer whose fill they are no context of */
+    Table rigid_inames;     /* tagged ilp, but with a loop inside whose bounds come from data */
+    Table buffer_lifetimes; /* to an int: the least Placement.lifetime of the buffer's fills */
 } Schedule;
 
 /* Appends the statement, with its reductions as statements before it. */
@@ -29,6 +30,10 @@ void regroup_loops(Schedule *schedule, Statement *statement, int first);
 
 /* Holds the order of the list against the origins, and widens the temporaries that need it. */
 void check_order(Schedule *schedule);
+/* The reduction by which the event's statement accumulates, if the order of that cannot matter
+ * beyond rounding; else -1. Call type_accumulators first. */
+int event_folding(const Schedule *schedule, Event event);
+void type_accumulators(const Schedule *schedule);
 
 /* A fill as it stands at one place in the list. */
 typedef struct Placement {
@@ -45,7 +50,8 @@ PlacementList place_fills(Schedule *schedule);
 /* Refuses a use that would find a stale or an overwritten value in its buffer. */
 void check_fills(Schedule *schedule, PlacementList placements);
 
-/* Refuses a loop with a parallel tag whose iterations depend on each other. */
+/* Refuses a loop with a parallel tag whose iterations depend on each other, and leaves in
+ * Statement.proofs why those of the others do not. */
 void check_parallel_loops(Schedule *schedule);
 
 #endif

@@ -138,6 +138,22 @@ static bool is_covered(const Timeline *timeline, EventList events, Event read, i
             is_covered_exactly(timeline->kernel, events, read, depth));
 }
 
+/* The greatest depth up to `depth` within which each read finds a write. */
+static int covered_depth(const Timeline *timeline, EventList events, int depth) {
+    FOR_EACH (read, events)
+        while (!read.access.is_write && depth && !is_covered(timeline, events, read, depth))
+            depth--;
+    return depth;
+}
+
+int renewing_depth(const Timeline *timeline, const Symbol *temporary) {
+    EventList events = timeline_events(timeline, temporary);
+    int depth = INT32_MAX;
+    FOR_EACH (event, events)
+        depth = depth_of(event) < depth ? depth_of(event) : depth;
+    return covered_depth(timeline, events, depth);
+}
+
 int private_depth(const Timeline *timeline, const Symbol *temporary) {
     EventList events = timeline_events(timeline, temporary);
     int depth = depth_of(events.items[0]);
@@ -145,8 +161,5 @@ int private_depth(const Timeline *timeline, const Symbol *temporary) {
         int shared = times_shared_depth(event.reference, events.items[0].reference);
         depth = shared < depth ? shared : depth;
     }
-    FOR_EACH (read, events)
-        while (!read.access.is_write && depth && !is_covered(timeline, events, read, depth))
-            depth--;
-    return depth;
+    return covered_depth(timeline, events, depth);
 }

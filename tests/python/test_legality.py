@@ -145,8 +145,10 @@ def test_an_accumulation_that_truncates_keeps_its_order():
     assert "'total'" in refusal(plm.prioritize_loops, kernel, "j,i")
 
 
-def test_an_accumulation_is_not_parallel():
-    assert "'total'" in refusal(plm.tag_inames, make(LINE, "total[0] += a[i]"), "i:g.0")
+def test_an_accumulation_is_parallel_unless_the_loop_reads_it():
+    assert is_accepted(plm.tag_inames, make(LINE, "total[0] += a[i]"), "i:g.0")
+    running = make(LINE, "total[0] += a[i]\nout[i] = total[0]")
+    assert "'total'" in refusal(plm.tag_inames, running, "i:g.0")
 
 
 def test_guards_rule_dependences_out():
