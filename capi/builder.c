@@ -173,7 +173,7 @@ plm_status plm_builder_infer_argument(plm_builder *builder, const char *name) {
 
 plm_status plm_builder_set_inferred_flags(plm_builder *builder, unsigned flags) {
     BUILD({
-        require_in_range("the sum of flags", (int)flags, 0,
+        require_in_range("the sum of flags", (int)(flags & ~(unsigned)PLM_ONE_BASED), 0,
                          PLM_FORTRAN_ORDER | PLM_ANY_STRIDES | PLM_ANY_OFFSET);
         builder->draft.inferred_flags = flags;
     });

@@ -82,3 +82,19 @@ plm_status plm_call_run(plm_call *call) {
     REQUIRE_CHEAPLY(call);
     return call_run(call);
 }
+
+plm_status plm_call_prepare(plm_function *function, void *const **values, int *returns_status,
+                            plm_call *call) {
+    REQUIRE_CHEAPLY(function);
+    REQUIRE_CHEAPLY(values);
+    REQUIRE_CHEAPLY(returns_status);
+    REQUIRE_CHEAPLY(call);
+    plm_status status = call_check(call);
+    if (status != PLM_OK)
+        return status;
+    const Module *module = program_module(call->program);
+    *function = module->function;
+    *values = call->values;
+    *returns_status = module->binary.returns_status;
+    return PLM_OK;
+}

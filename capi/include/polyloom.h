@@ -112,7 +112,8 @@ typedef enum plm_variable_flag {
     PLM_READ_ONLY = 8,     /* no statement may write it */
     PLM_INPUT = 16,        /* a call must pass it, even if the kernel writes it */
     PLM_OUTPUT = 32,       /* a call returns it, even if the kernel does not write it */
-    PLM_ANY_EXTENT = 64    /* the slowest axis, unless given, has whatever extent a call passes */
+    PLM_ANY_EXTENT = 64,   /* the slowest axis, unless given, has whatever extent a call passes */
+    PLM_ONE_BASED = 128    /* an array argument's subscripts start at 1, as in Julia and Fortran */
 } plm_variable_flag;
 
 typedef enum plm_op {
@@ -196,7 +197,8 @@ PLM_API plm_status plm_builder_declare(plm_builder *builder, const char *name, p
 PLM_API plm_status plm_builder_infer_arguments(plm_builder *builder);
 /* Puts one argument at this point of the list. Its uses decide whether it is an array. */
 PLM_API plm_status plm_builder_infer_argument(plm_builder *builder, const char *name);
-/* Gives each inferred array a sum of PLM_FORTRAN_ORDER, PLM_ANY_STRIDES and PLM_ANY_OFFSET. */
+/* Gives each inferred array a sum of PLM_FORTRAN_ORDER, PLM_ANY_STRIDES, PLM_ANY_OFFSET and
+ * PLM_ONE_BASED. */
 PLM_API plm_status plm_builder_set_inferred_flags(plm_builder *builder, unsigned flags);
 /* Without this call the shape is inferred, and so is each extent that is NULL. */
 PLM_API plm_status plm_builder_set_shape(plm_builder *builder, const char *name, int rank,
@@ -359,7 +361,8 @@ PLM_API plm_status plm_rename_argument(plm_kernel **out, const plm_kernel *kerne
 PLM_API plm_status plm_assume_collision_free(plm_kernel **out, const plm_kernel *kernel,
                                              const char *arrays);
 /* Runs the kernel `count` times, which is a number or the name of a size. The `varying` arguments
- * get a first axis over the batches. `varying` and `iname` are optional. */
+ * get a first axis over the batches, or a last one if they are PLM_ONE_BASED. `varying` and `iname`
+ * are optional. */
 PLM_API plm_status plm_to_batched(plm_kernel **out, const plm_kernel *kernel, const char *count,
                                   const char *varying, const char *iname);
 /* Runs the kernels one after the other, with loops of the same name and range fused.
@@ -590,7 +593,7 @@ PLM_API void plm_call_free(plm_call *call);
 PLM_API void plm_call_clear(plm_call *call);
 /* The index of the argument with this name, or -1. */
 PLM_API int plm_call_find(const plm_call *call, const char *name);
-/* `data` points at the element whose indices are all 0, and must outlive the run.
+/* `data` points at the element whose indices are all lowest, and must outlive the run.
  * `byte_strides` may be NULL for a contiguous array in the order that the kernel declares. */
 PLM_API plm_status plm_call_set_array(plm_call *call, int index, plm_dtype dtype, void *data,
                                       int rank, const int64_t *shape, const int64_t *byte_strides,
@@ -608,6 +611,11 @@ PLM_API plm_status plm_call_layout(int64_t *shape, int64_t *byte_strides, plm_ca
 /* Deduces the sizes that were not set; checks types, shapes, strides, alignment, writability,
  * overlap, assumptions and bounds; then runs the kernel. */
 PLM_API plm_status plm_call_run(plm_call *call);
+/* The checks of plm_call_run alone, for a host that calls `function` itself, which is NULL unless
+ * the target is "c". `values` points to each of its arguments until the call changes. If
+ * `returns_status`, it returns an int that is not 0 when it had no memory for its temporaries. */
+PLM_API plm_status plm_call_prepare(plm_function *function, void *const **values,
+                                    int *returns_status, plm_call *call);
 
 /* ---- The cache --------------------------------------------------------------------------
  *

@@ -46,3 +46,6 @@ const ADDRESS_SPACES = enumerators("PLM_SPACE_")
 space_code(space::Name) = choose(ADDRESS_SPACES, space, "an address space")
 
 flag(enabled::Bool, value::Cuint) = enabled ? value : Cuint(0)
+
+as_list(item) = (item,)
+as_list(items::Union{Tuple,AbstractVector}) = items

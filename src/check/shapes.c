@@ -211,8 +211,9 @@ void infer_argument_shapes(Kernel *kernel) {
             bool is_unknown = (array->flags & PLM_ANY_EXTENT) && variable_axis_at(array, 0) == axis;
             const Expr *last =
                 is_unknown ? NULL : edge_of(&is_unknown, &inference, array, axis, EXTREME_MAX);
+            const int64_t base = variable_base(kernel, array, axis)->integer;
             if (last && !is_unknown)
-                array->shape[axis] = index_simplify(kernel, index_offset(kernel, last, 1));
+                array->shape[axis] = index_simplify(kernel, index_offset(kernel, last, 1 - base));
             else
                 array->shape[axis] = new_size(kernel, array, axis);
         }

@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-enum { VARIABLE_FLAGS_END = 2 * PLM_ANY_EXTENT };
+enum { VARIABLE_FLAGS_END = 2 * PLM_ONE_BASED };
 
 typedef struct Entry {
     const Expr *expr;

@@ -6,7 +6,7 @@
 void layout_declare(Kernel *kernel, const char *name, plm_role role, plm_dtype dtype,
                     unsigned flags) {
     if (role != PLM_ARRAY &&
-        (flags & (PLM_ANY_STRIDES | PLM_ANY_OFFSET | PLM_ANY_EXTENT | PLM_OUTPUT)))
+        (flags & (PLM_ANY_STRIDES | PLM_ANY_OFFSET | PLM_ANY_EXTENT | PLM_ONE_BASED | PLM_OUTPUT)))
         fail(PLM_ERROR_USAGE,
              "'%s' is not an array argument, so it cannot be an output or take any layout", name);
     variable_declare(kernel, symbol_claim(kernel, name), role, dtype)->flags = flags;

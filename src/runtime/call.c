@@ -250,10 +250,13 @@ static plm_status check_addresses(Call *call) {
     return PLM_OK;
 }
 
-plm_status call_run(Call *call) {
+plm_status call_check(Call *call) {
     plm_status status = sizes_are_checked(call) ? PLM_OK : check_sizes(call);
-    if (status == PLM_OK)
-        status = check_addresses(call);
+    return status == PLM_OK ? check_addresses(call) : status;
+}
+
+plm_status call_run(Call *call) {
+    plm_status status = call_check(call);
     if (status != PLM_OK)
         return status;
     Module *module = program_module(call->program);

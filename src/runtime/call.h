@@ -55,6 +55,8 @@ int call_find(const Call *call, const char *name);
 plm_status call_set_array(Call *call, int index, plm_dtype dtype, void *data, int rank,
                           const int64_t *shape, const int64_t *strides, bool is_writable);
 plm_status call_set_scalar(Call *call, int index, Scalar scalar);
+/* The checks of call_run, which leave the function's arguments in `values`. */
+plm_status call_check(Call *call);
 plm_status call_run(Call *call);
 
 void value_set_integer(Value *value, plm_dtype dtype, int64_t integer);

@@ -253,7 +253,7 @@ static const Expr *replace_arguments(Rewriter *rewriter, const Expr *expr) {
         return rewrite_args(rewriter, region_swept(rewriter->kernel, expr, passing->shape.items));
     expr = rewrite_args(rewriter, expr);
     if (passing)
-        return passing_element(&site->boxes, passing, expr->args);
+        return passing_element(&site->boxes, passing, expr);
     const Expr *value = expr->kind == EXPR_NAME ? table_get(&site->values, expr->symbol) : NULL;
     return value ? value : expr;
 }

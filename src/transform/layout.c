@@ -1,5 +1,6 @@
 #include "transform/layout.h"
 
+#include "ir/affine.h"
 #include "ir/rewrite.h"
 #include "transform/names.h"
 #include "transform/variables.h"
@@ -88,4 +89,24 @@ void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, con
     FOR_EACH (variable, variables)
         table_set(&reindexer.variables, variable, variable);
     rewrite_kernel(&reindexer.rewriter);
+}
+
+typedef struct Shift {
+    int axis;
+    int64_t distance;
+} Shift;
+
+static void shift_index(Kernel *kernel, ExprList *indices, const void *data) {
+    const Shift *shift = data;
+    const Expr **index = &indices->items[shift->axis];
+    *index = index_offset(kernel, *index, shift->distance);
+}
+
+void rebase_axis(Kernel *kernel, Symbol *argument, int axis, int64_t base) {
+    Variable *array = argument->variable;
+    Shift shift = {axis, base - variable_base(kernel, array, axis)->integer};
+    if (!array->base) /* it had no axes when it was declared */
+        array->base = NEW_ARRAY(&kernel->arena, const Expr *, array->rank);
+    array->base[axis] = expr_int(kernel, base);
+    reindex_accesses(kernel, (SymbolList){&argument, 1, 1}, shift_index, &shift);
 }

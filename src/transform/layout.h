@@ -23,4 +23,7 @@ void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, con
 /* In scratch memory. */
 void indices_insert(ExprList *indices, int position, const Expr *index);
 
+/* Makes an axis of a PLM_ONE_BASED argument start at `base`, and moves its subscripts along. */
+void rebase_axis(Kernel *kernel, Symbol *argument, int axis, int64_t base);
+
 #endif

@@ -125,8 +125,13 @@ static const Expr *as_term(Kernel *kernel, const Expr *index) {
     return expr_is_affine(index) ? index : expr_cast(kernel, PLM_INT64, index);
 }
 
-const Expr *passing_element(Boxes *boxes, const Passing *passing, const Expr *const *indices) {
+const Expr *passing_element(Boxes *boxes, const Passing *passing, const Expr *access) {
     Kernel *kernel = boxes->kernel;
+    const Expr *indices[PLM_MAX_RANK] = {0};
+    for (int axis = 0; axis < access->count; axis++)
+        indices[axis] = access->symbol->variable->flags & PLM_ONE_BASED
+                            ? index_offset(kernel, as_term(kernel, access->args[axis]), -1)
+                            : access->args[axis];
     const ExprList extents = passing->subarray.extents;
     const Expr *own[2 * PLM_MAX_RANK];
     if (passing->is_direct) {

@@ -14,8 +14,8 @@ typedef struct Passing {
 
 /* Fails if the sizes cannot fit, and adds a requirement if that depends on arguments. */
 Passing passing_new(Kernel *kernel, const char *name, Subarray subarray, ExprList shape);
-/* The caller's element for these subscripts of the callee. */
-const Expr *passing_element(Boxes *boxes, const Passing *passing, const Expr *const *indices);
+/* The caller's element for this access of the callee. */
+const Expr *passing_element(Boxes *boxes, const Passing *passing, const Expr *access);
 /* The extent that the callee's first axis has if it spans the whole sub-array. */
 const Expr *leading_extent(Kernel *kernel, Subarray subarray, ExprList shape);
 bool subarrays_equal(Kernel *kernel, Subarray left, Subarray right);

@@ -99,6 +99,8 @@ static void split_layout(Kernel *kernel, Variable *array, AxisSplit split) {
     if (split.axis < 0 || split.axis >= array->rank)
         fail(PLM_ERROR_SHAPE, "'%s' has %d axes, so it has no axis %d", array->symbol->name,
              array->rank, split.axis);
+    if (array->flags & PLM_ONE_BASED)
+        rebase_axis(kernel, array->symbol, split.axis, 0);
     if (array->initializer)
         split_initializer(kernel, array, split);
     Axis inner = {.extent = expr_int(kernel, split.length)};
@@ -122,4 +124,7 @@ void split_array_axis(Kernel *kernel, const char *names, int axis, int64_t lengt
     FOR_EACH (array, arrays)
         split_layout(kernel, array->variable, split);
     reindex_accesses(kernel, arrays, split_index, &split);
+    FOR_EACH (array, arrays)
+        for (int part = 0; part < 2 && (array->variable->flags & PLM_ONE_BASED); part++)
+            rebase_axis(kernel, array, axis + part, 1);
 }

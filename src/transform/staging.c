@@ -101,10 +101,11 @@ static bool confine_access(void *data, const Expr *expr, const Context *context)
         const Expr *index = expr->args[axis], *extent = expr->symbol->variable->shape[axis];
         if (!extent || !is_known_index(index) || !is_known_index(extent))
             continue;
+        const Expr *base = variable_base(kernel, expr->symbol->variable, axis);
         confinement->condition = expr_and(
             kernel, confinement->condition,
-            expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, expr_int(kernel, 0), index),
-                     expr_binary(kernel, EXPR_LESS, index, extent)));
+            expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, base, index),
+                     expr_binary(kernel, EXPR_LESS, index, index_add(kernel, base, 1, extent))));
     }
     return true;
 }

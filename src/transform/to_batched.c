@@ -42,12 +42,18 @@ static void add_batch_axis(Kernel *kernel, Variable *argument, const Expr *count
         axis.stride = declare_size(kernel, stride->name)->symbol->expr;
     }
     argument->role = PLM_ARRAY;
-    variable_insert_axis(kernel, argument, 0, axis);
+    variable_insert_axis(kernel, argument, argument->flags & PLM_ONE_BASED ? argument->rank : 0,
+                         axis);
 }
 
 static void prepend_iname(Kernel *kernel, ExprList *indices, const void *iname) {
     (void)kernel;
     indices_insert(indices, 0, ((const Symbol *)iname)->expr);
+}
+
+static void append_iname(Kernel *kernel, ExprList *indices, const void *iname) {
+    (void)kernel;
+    indices_insert(indices, indices->count, ((const Symbol *)iname)->expr);
 }
 
 static Symbol *add_range(Kernel *kernel, const char *stem, const Expr *start, const Expr *length) {
@@ -136,14 +142,20 @@ void to_batched(Kernel *kernel, const char *count_text, const char *varying, con
     const Expr *count = read_count(kernel, count_text);
     Symbol *iname = add_range(kernel, stem ? stem : "ibatch", expr_int(kernel, 0), count);
 
-    SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE), arguments = {0};
+    SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE);
+    SymbolList zero_based = {0}, one_based = {0};
     FOR_EACH (symbol, named)
         if (!symbol_is_temporary(symbol)) {
             add_batch_axis(kernel, symbol->variable, count);
-            PUSH(scratch(), &arguments, symbol);
+            SymbolList *alike = symbol->variable->flags & PLM_ONE_BASED ? &one_based : &zero_based;
+            PUSH(scratch(), alike, symbol);
         }
     expose_needed_sizes(kernel);
-    reindex_accesses(kernel, arguments, prepend_iname, iname);
+    reindex_accesses(kernel, zero_based, prepend_iname, iname);
+    if (one_based.count)
+        reindex_accesses(kernel, one_based, append_iname, iname);
+    FOR_EACH (symbol, one_based)
+        rebase_axis(kernel, symbol, symbol->variable->rank - 1, 1);
     restart_temporaries(kernel);
     FOR_EACH (statement, kernel->statements)
         enter_batch_loop(kernel, statement, iname);

@@ -109,6 +109,8 @@ const char *variables_difference(Kernel *kernel, const Variable *left, const Var
         return "types";
     if (left->rank != right->rank)
         return "ranks";
+    if ((left->flags ^ right->flags) & PLM_ONE_BASED)
+        return "bases";
     for (int axis = 0; axis < left->rank; axis++)
         if (!indices_equal(left->shape[axis], right->shape[axis]))
             return "shapes";

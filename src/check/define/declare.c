@@ -224,6 +224,11 @@ static void complete_layout(Declarer *declarer, Variable *variable) {
     const char *name = variable->symbol->name;
     if (variable->rank < 0)
         variable_set_rank(kernel, variable, variable->role == PLM_ARRAY);
+    if (variable->flags & PLM_ONE_BASED) {
+        variable->base = NEW_ARRAY(&kernel->arena, const Expr *, variable->rank);
+        for (int axis = 0; axis < variable->rank; axis++)
+            variable->base[axis] = expr_int(kernel, 1);
+    }
     if (variable->flags & PLM_ANY_STRIDES) {
         variable->strides = NEW_ARRAY(&kernel->arena, const Expr *, variable->rank);
         for (int axis = 0; axis < variable->rank; axis++)
