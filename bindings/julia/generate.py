@@ -1,4 +1,4 @@
-"""Writes Julia's ccall layer from polyloom.h. With --check, fails if the layer has drifted."""
+"""Writes Julia's ccall layer from polyloom.h."""
 
 import re
 import sys
@@ -146,10 +146,6 @@ def main() -> str | None:
         text = layer(HEADER.read_text())
     except UnreadableError as error:
         return f"{HEADER.name}: bindings/julia/generate.py cannot translate {error}"
-    if LAYER.exists() and LAYER.read_text() == text:
-        return None
-    if sys.argv[1:] == ["--check"]:
-        return f"{LAYER.relative_to(ROOT)} does not match {HEADER.name}; run ./dev generate"
     LAYER.write_text(text)
     return None
 

@@ -88,6 +88,7 @@ const PLM_READ_ONLY = plm_variable_flag(8)
 const PLM_INPUT = plm_variable_flag(16)
 const PLM_OUTPUT = plm_variable_flag(32)
 const PLM_ANY_EXTENT = plm_variable_flag(64)
+const PLM_ONE_BASED = plm_variable_flag(128)
 
 const plm_op = Cuint
 const PLM_OP_ADD = plm_op(0)
@@ -625,6 +626,9 @@ plm_call_layout(shape, byte_strides, call, index) =
 
 plm_call_run(call) =
     @ccall gc_safe=true library.plm_call_run(call::Ptr{plm_call})::plm_status
+
+plm_call_prepare(function_, values, returns_status, call) =
+    @ccall gc_safe=true library.plm_call_prepare(function_::Ptr{plm_function}, values::Ptr{Ptr{Ptr{Cvoid}}}, returns_status::Ptr{Cint}, call::Ptr{plm_call})::plm_status
 
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)

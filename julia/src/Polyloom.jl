@@ -27,4 +27,6 @@ __init__() = load_library()
 # Precompilation runs workloads, and `__init__` does not run before them.
 load_library()
 
+include("precompile.jl")
+
 end # module

@@ -3,6 +3,8 @@
 const Call = Handle{plm_call}
 
 @inline (program::Program)(; given...) = call_program(program, values(given))
+(program::Program)(first, rest...; given...) =
+    throw(PolyloomError(:argument, "$program takes its arguments by name, as in program(; a, b)"))
 
 @generated function call_program(program::Program{Names,Types,Flags},
                                  given::NamedTuple{Given}) where {Names,Types,Flags,Given}

@@ -37,7 +37,7 @@ function expression(builder::Builder, code)
 end
 
 # A failure gives NULL and sticks to the builder, so the call that takes the result reports it.
-node(b::Builder, name::Symbol) = plm_expr_name(b, name)
+node(b::Builder, name::Symbol) = name === :π ? node(b, π) : plm_expr_name(b, name)
 node(b::Builder, code::AbstractString) = plm_expr_parse(b, code)
 node(b::Builder, value::Bool) = plm_expr_bool(b, value)
 node(b::Builder, value::Int) = plm_expr_int(b, value)

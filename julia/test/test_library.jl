@@ -21,3 +21,15 @@ end
     @test_throws PolyloomError set_setting("POLYLOOM_NOTHING", 1)
     @test cache_folder() == ENV["POLYLOOM_CACHE_DIR"]
 end
+
+@testset "every function of the ABI has a wrapper" begin
+    sources = [read(joinpath(folder, file), String)
+               for (folder, _, files) in walkdir(dirname(pathof(Polyloom)))
+               for file in files if file != "LibPolyloom.jl"]
+    used = Set(Symbol(found.match) for source in sources for found in eachmatch(r"plm_\w+", source))
+    # Julia has its own way to do what these do.
+    needless = (:plm_make_kernel, :plm_kernel_retain, :plm_program_retain, :plm_dtype_name,
+                :plm_dtype_size, :plm_builder_parse_shape, :plm_builder_parse_strides, :plm_call_find)
+    functions = filter(name -> getglobal(LibPolyloom, name) isa Function, names(LibPolyloom))
+    @test setdiff(functions, used, needless) == []
+end
