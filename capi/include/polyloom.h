@@ -617,6 +617,16 @@ PLM_API plm_status plm_call_run(plm_call *call);
 PLM_API plm_status plm_call_prepare(plm_function *function, void *const **values,
                                     int *returns_status, plm_call *call);
 
+/* ---- Threads ----------------------------------------------------------------------------
+ *
+ * docs/threads.md gives the meaning of loops that are tagged g.N. */
+
+/* How many threads run such a loop, in every program and on every thread of this process, also
+ * through plm_program_address. 0 goes back to OpenMP's default. */
+PLM_API plm_status plm_set_thread_count(int count);
+/* The number in effect, which is at least 1. */
+PLM_API int plm_thread_count(void);
+
 /* ---- The cache --------------------------------------------------------------------------
  *
  * plm_compile uses it by itself. The settings POLYLOOM_CACHE_DIR, POLYLOOM_CACHE_SIZE and

@@ -630,6 +630,12 @@ plm_call_run(call) =
 plm_call_prepare(function_, values, returns_status, call) =
     @ccall gc_safe=true library.plm_call_prepare(function_::Ptr{plm_function}, values::Ptr{Ptr{Ptr{Cvoid}}}, returns_status::Ptr{Cint}, call::Ptr{plm_call})::plm_status
 
+plm_set_thread_count(count) =
+    @ccall gc_safe=true library.plm_set_thread_count(count::Cint)::plm_status
+
+plm_thread_count() =
+    @ccall library.plm_thread_count()::Cint
+
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)
 const PLM_CACHE_DISK_BYTES = plm_cache_figure(1)

@@ -58,6 +58,7 @@ from .storage import (
     split_array_axis,
     tag_array_axes,
 )
+from .threads import set_thread_count, thread_count
 from .variables import ArrayArg, GlobalArg, TemporaryVariable, ValueArg, auto
 
 __version__ = _core.version()
@@ -134,12 +135,14 @@ __all__ = [
     "rename_iname",
     "set_setting",
     "set_temporary_address_space",
+    "set_thread_count",
     "split_array_axis",
     "split_iname",
     "split_reduction_inward",
     "split_reduction_outward",
     "tag_array_axes",
     "tag_inames",
+    "thread_count",
     "to_batched",
     "tsfc",
 ]

@@ -1,6 +1,7 @@
 /* The type of each kind of expression. These rules never fail: type_errors.c refuses. */
 #include "check/typing.h"
 
+#include "ir/access.h"
 #include "ir/affine.h"
 #include "ir/callee.h"
 #include "ir/function.h"
@@ -206,4 +207,16 @@ bool comparison_widens(Kernel *kernel, const Expr *comparison) {
     return !(comparison->holds & HAS_INDEX) && dtype_widens(expr_type(kernel, left).dtype) &&
            dtype_widens(expr_type(kernel, right).dtype) && expr_is_affine(left) &&
            expr_is_affine(right);
+}
+
+int statement_folding(Kernel *kernel, const Statement *statement) {
+    int folding = statement_accumulation(statement);
+    plm_dtype stored = statement->target->symbol->variable->dtype;
+    if (folding < 0 || stored == PLM_DTYPE_AUTO)
+        return folding;
+    /* Cutting the result down at each step, as from a real to an integer, depends on the order. */
+    plm_dtype computed = expr_type(kernel, statement->value).dtype;
+    bool keeps_kind = dtypes[stored].kind == dtypes[computed].kind &&
+                      (folding <= PLM_REDUCE_PRODUCT || dtypes[stored].kind == KIND_REAL);
+    return stored == computed || keeps_kind ? folding : -1;
 }

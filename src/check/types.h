@@ -30,4 +30,7 @@ bool comparison_widens(Kernel *kernel, const Expr *comparison);
 /* Whether it names an opaque pointer. */
 bool expr_is_opaque(const Expr *expr);
 
+/* As statement_accumulation, but -1 if the types make the order matter beyond rounding. */
+int statement_folding(Kernel *kernel, const Statement *statement);
+
 #endif

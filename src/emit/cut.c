@@ -18,11 +18,24 @@ static void close_part(Packer *packer) {
     packer->open_weight = 0;
 }
 
+static bool contains_team(NodeList nodes) {
+    FOR_EACH (node, nodes)
+        if (node_is_team(node) || (node->kind != NODE_PART &&
+                                   (contains_team(node->body) || contains_team(node->otherwise))))
+            return true;
+    return false;
+}
+
 static NodeList pack(const Shaper *shaper, NodeList nodes) {
     const int64_t most = shaper->thresholds->part_weight;
     Packer packer = {0};
     bool was_straight = false;
     FOR_EACH (node, nodes) {
+        if (contains_team((NodeList){&node, 1, 1})) {
+            close_part(&packer);
+            PUSH(scratch(), &packer.result, node);
+            continue;
+        }
         const int64_t weight = node_weight(shaper, node);
         const bool is_straight = node->kind == NODE_ASSIGN;
         if (packer.open_weight + weight > most ||

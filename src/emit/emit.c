@@ -4,6 +4,7 @@
 #include "emit/declare.h"
 #include "emit/external.h"
 #include "emit/function.h"
+#include "emit/team.h"
 
 /* A unit costs a process of its own, so it must have at least this much to do. */
 static const double least_unit_seconds = 0.1;
@@ -48,10 +49,10 @@ static Text *print_front(Printer *printer, const Outline *outline) {
         allow_builtin_name(front);
     if (outline->linkage == LINKAGE_SHAPED)
         print_effort_macros(front, outline);
-    if (outline->frame) {
+    if (outline->parts)
         print_part_macros(front, outline->linkage);
-        frame_print_type(printer, outline->frame);
-    }
+    FOR_EACH (frame, outline->frames)
+        frame_print_type(printer, frame);
     return front;
 }
 
@@ -72,8 +73,9 @@ static Text *join_functions(Printer *printer, const Outline *outline) {
 
 Source emit_source_with(Lowered *lowered, unsigned flags, const Thresholds *thresholds) {
     job_phase("writing C");
+    const NodeList body = form_teams(lowered->kernel, lowered->body);
     const Shaper shaper = thresholds ? shaper_new(lowered->kernel, thresholds) : (Shaper){0};
-    const NodeList nodes = thresholds ? shape_nodes(&shaper, lowered->body) : lowered->body;
+    const NodeList nodes = thresholds ? shape_nodes(&shaper, body) : body;
     Printer *printer = printer_new(lowered->kernel, flags);
     const char *name = names_function(&printer->names);
     const Outline *outline =
@@ -152,8 +154,9 @@ static void add_floating_options(Build *build, const Prelude *prelude, bool for_
 Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang) {
     job_phase("writing C");
     const bool is_quick = kind == BUILD_QUICK;
+    const NodeList body = form_teams(lowered->kernel, lowered->body);
     const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
-    const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, lowered->body);
+    const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, body);
     Printer *printer = printer_new(lowered->kernel, flags);
     const Kernel *kernel = lowered->kernel;
     /* What a preamble defines must exist only once. */
@@ -173,5 +176,6 @@ Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processor
     if (!is_quick)
         add_floating_options(&build, printer->prelude, for_clang);
     build.needs_complex = printer->prelude->has_complex;
+    build.uses_openmp = printer->prelude->has_threads;
     return build;
 }

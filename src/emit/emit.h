@@ -30,9 +30,14 @@ typedef struct Build {
     bool returns_status;
     StringList compile_flags, link_flags; /* the kernel's own */
     bool needs_complex;                   /* which tcc lacks */
+    bool uses_openmp;                     /* without which its parallel loops run on one thread */
 } Build;
 
 #define BUILD_FUNCTION "plm_entry"
+/* With parallel loops, it also exports a pointer for the loader to set, to an int (void) that gives
+ * the number of threads; and one more symbol if it was compiled without OpenMP. */
+#define BUILD_THREAD_COUNTER "plm_thread_counter"
+#define BUILD_LACKS_OPENMP "plm_lacks_openmp"
 
 typedef enum BuildKind {
     BUILD_QUICK,    /* one unit, for tcc or -O0 */

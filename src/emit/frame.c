@@ -87,14 +87,14 @@ static void lay_out(Printer *printer, Frame *frame, SymbolList members) {
         }
 }
 
-Frame *frame_plan(Printer *printer, NodeList nodes, const char *type) {
+Frame *frame_plan(Printer *printer, NodeList nodes, SymbolList temporaries, const char *type) {
     Kernel *kernel = printer->kernel;
     Frame *frame = NEW(scratch(), Frame);
     frame->type = type;
     frame->residences = NEW_ARRAY(scratch(), Residence, kernel->symbols.count);
     survey_block((Survey){.kernel = kernel, .residences = frame->residences}, nodes);
     SymbolList members = {0};
-    FOR_EACH (symbol, kernel->temporaries) {
+    FOR_EACH (symbol, temporaries) {
         const Residence *residence = &frame->residences[symbol->id];
         if (!residence->is_used)
             continue;

@@ -34,7 +34,7 @@ typedef struct Frame {
 bool fits_frame(Kernel *kernel, const Variable *variable);
 
 /* Also lists the locals of each part, and makes the printer reach members through the struct. */
-Frame *frame_plan(Printer *printer, NodeList nodes, const char *type);
+Frame *frame_plan(Printer *printer, NodeList nodes, SymbolList temporaries, const char *type);
 bool frame_is_on_heap(const Frame *frame);
 void frame_print_type(Printer *printer, const Frame *frame);
 /* Declares FRAME_POINTER, which is null if the heap has no room. */

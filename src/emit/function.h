@@ -23,17 +23,27 @@ typedef struct Outline {
     Linkage linkage;
     Shaper shaper;
     Effort for_loops;
-    Frame *frame;             /* NULL if the tree has no parts */
+    Frame *frame; /* of the kernel or the team being printed; NULL if it has no parts */
+    LIST(Frame *) frames;
     LIST(Function) functions; /* callees first, so the kernel's own is last */
     Function *current;
     int parts;
     int *listed_for; /* by symbol id: the last part that has it as a parameter */
-    bool returns_status;
+    bool returns_status, has_failure_label;
 } Outline;
+
+/* Where the kernel's own function goes when a team has run out of memory. */
+#define FAILURE_LABEL "plm_out_of_memory"
 
 /* Prints every function, each into a text of its own. */
 Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes, const char *name,
                          Linkage linkage);
+
+/* Around the printing of a kernel's or a team's nodes. `tag` names the frame. The second adds the
+ * braces and the declarations, and says whether the function returns a status. */
+void function_begin(Printer *printer, Function *function, NodeList nodes, SymbolList temporaries,
+                    const char *tag);
+bool function_end(Printer *printer, SymbolList temporaries, bool has_failure_label);
 
 /* part.c */
 

@@ -130,7 +130,53 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                       NULL, NULL},
     [HELPER_ALLOCATE] = {"allocate", "void *", "int64_t bytes",
                          "  return bytes < 0 ? 0 : malloc(bytes ? bytes : 1);\n", NULL, NULL},
+    [HELPER_SHARE_START] =
+        {"share_start", "int64_t", "int64_t count, int64_t shares, int64_t share",
+         "  return count / shares * share + (share < count % shares ? share : count % shares);\n",
+         NULL, NULL},
+    [HELPER_ATOMIC_SUM] = {"atomic_sum", "void", "$T *a, $T b",
+                           "  PLM_OMP(omp atomic)\n  *a += b;\n", NULL, NULL},
+    [HELPER_ATOMIC_PRODUCT] = {"atomic_product", "void", "$T *a, $T b",
+                               "  PLM_OMP(omp atomic)\n  *a *= b;\n", NULL, NULL},
+    [HELPER_ATOMIC_MIN] = {"atomic_min", "void", "$T *a, $T b",
+                           "  $T seen = *(volatile $T *)a;\n"
+                           "  while (b < seen && !PLM_SWAP(a, seen, b)) {}\n",
+                           NULL,
+                           "  $T seen = *(volatile $T *)a;\n"
+                           "  while ((b < seen || b != b) && !PLM_SWAP(a, seen, b)) {}\n"},
+    [HELPER_ATOMIC_MAX] = {"atomic_max", "void", "$T *a, $T b",
+                           "  $T seen = *(volatile $T *)a;\n"
+                           "  while (b > seen && !PLM_SWAP(a, seen, b)) {}\n",
+                           NULL,
+                           "  $T seen = *(volatile $T *)a;\n"
+                           "  while ((b > seen || b != b) && !PLM_SWAP(a, seen, b)) {}\n"},
+    [HELPER_ATOMIC_COMPLEX_SUM] = {"atomic_sum", "void", "$T *a, $T b",
+                                   "  union { $T value; $P parts[2]; } term = {b};\n"
+                                   "  for (int part = 0; part < 2; ++part) {\n"
+                                   "    PLM_OMP(omp atomic)\n"
+                                   "    (($P *)a)[part] += term.parts[part];\n"
+                                   "  }\n",
+                                   NULL, NULL},
+    [HELPER_ATOMIC_COMPLEX_PRODUCT] = {"atomic_product", "void", "$T *a, $T b",
+                                       "  PLM_OMP(omp critical)\n  *a *= b;\n", NULL, NULL},
 };
+
+/* Below the least work, in operands, starting threads would cost more than they save. */
+static const char thread_macros[] =
+    "#ifndef PLM_LEAST_WORK\n"
+    "#define PLM_LEAST_WORK 250000\n"
+    "#endif\n"
+    "#ifdef _OPENMP\n"
+    "int omp_get_max_threads(void);\n"
+    "#define PLM_THREADS omp_get_max_threads()\n"
+    "#define PLM_OMP(directive) _Pragma(#directive)\n"
+    "#define PLM_SWAP(at, seen, value) \\\n"
+    "  __atomic_compare_exchange(at, &seen, &value, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED)\n"
+    "#else\n"
+    "#define PLM_THREADS 1\n"
+    "#define PLM_OMP(directive)\n"
+    "#define PLM_SWAP(at, seen, value) (*at = value, 1)\n"
+    "#endif\n\n";
 
 /* glibc has vector forms of these functions, which are a little less exact. */
 static const char vector_functions[] =
@@ -168,6 +214,8 @@ void prelude_print(Text *text, Prelude *prelude) {
                        "#endif\n\n");
     if (prelude->has_vector_math)
         text_add(text, vector_math_macro);
+    if (prelude->has_threads)
+        text_add(text, thread_macros);
     text_add(text, text_string(prelude->prototypes));
     if (prelude->prototypes->length)
         text_char(text, '\n');
@@ -246,7 +294,8 @@ const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype) {
                                                               : NULL;
     *name = dtype ? format_string("plm_%s_%s", info->name, dtypes[dtype].name)
                   : format_string("plm_%s", info->name);
-    if (helper == HELPER_ISNAN || helper == HELPER_MIN || helper == HELPER_MAX)
+    if (helper == HELPER_ISNAN || helper == HELPER_MIN || helper == HELPER_MAX ||
+        helper == HELPER_ATOMIC_MIN || helper == HELPER_ATOMIC_MAX)
         prelude->minds_non_finite |= dtypes[dtype].kind == KIND_REAL;
     if (helper == HELPER_ALLOCATE)
         text_add(prelude->prototypes, "void *malloc(__SIZE_TYPE__);\nvoid free(void *);\n");

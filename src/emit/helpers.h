@@ -24,6 +24,13 @@ typedef enum Helper {
     HELPER_SOLVE, /* x = inverse(a) b, or inverse(a) if b is NULL; lu is room for a copy of a */
     HELPER_TIMES,
     HELPER_ALLOCATE,
+    HELPER_SHARE_START, /* the first iteration of a thread's share */
+    HELPER_ATOMIC_SUM,
+    HELPER_ATOMIC_PRODUCT,
+    HELPER_ATOMIC_MIN,
+    HELPER_ATOMIC_MAX,
+    HELPER_ATOMIC_COMPLEX_SUM,
+    HELPER_ATOMIC_COMPLEX_PRODUCT,
     HELPER_COUNT
 } Helper;
 
@@ -34,7 +41,7 @@ typedef struct Prelude {
     bool is_fast_math;
     bool minds_non_finite; /* the code names, tests for or passes on infinities or NaNs */
     bool rounds_to_single;
-    bool has_infinity, has_complex, has_vector_math;
+    bool has_infinity, has_complex, has_vector_math, has_threads;
 } Prelude;
 
 /* `flags` is a sum of plm_code_flag. */

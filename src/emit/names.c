@@ -13,7 +13,7 @@ static const char keywords[] =
     " linux unix i386 sparc sun mips I complex NULL NAN INFINITY errno"
     " M_E M_PI M_PI_2 M_PI_4 M_SQRT2 M_LN2 M_LN10"
     /* What the function calls by name. */
-    " free ";
+    " free omp_get_max_threads ";
 
 static const char cxx_keywords[] =
     " and and_eq bitand bitor catch char8_t char16_t char32_t class co_await co_return co_yield"

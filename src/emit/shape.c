@@ -40,7 +40,11 @@ bool node_is_run(const Node *node) {
 }
 
 bool node_is_call(const Node *node) {
-    return node->kind == NODE_PART && !node->part->operands;
+    return node->kind == NODE_PART && !node->part->operands && !node->part->team;
+}
+
+bool node_is_team(const Node *node) {
+    return node->kind == NODE_PART && node->part->team;
 }
 
 static int64_t operand_count(const Expr *expr) {
@@ -97,12 +101,13 @@ int64_t nodes_weight(const Shaper *shaper, NodeList nodes) {
     return weight;
 }
 
-/* An unrolled loop needs fixed bounds, which the loops that were rolled no longer give. */
+/* An unrolled loop needs fixed bounds, which the loops that were rolled no longer give.
+ * Without a shaper, any weight is allowed. */
 static bool stays_unrolled(const Shaper *shaper, const Node *loop, SymbolList rolled) {
     FOR_EACH (iname, rolled)
         if (bounds_unrolled_loop(loop, iname))
             return false;
-    return unrolled_weight(shaper, loop) <= shaper->thresholds->unrolled_weight;
+    return !shaper || unrolled_weight(shaper, loop) <= shaper->thresholds->unrolled_weight;
 }
 
 static NodeList roll_within(const Shaper *shaper, NodeList nodes, SymbolList rolled) {
@@ -124,4 +129,8 @@ static NodeList roll_within(const Shaper *shaper, NodeList nodes, SymbolList rol
 
 NodeList roll_long_loops(const Shaper *shaper, NodeList nodes) {
     return roll_within(shaper, nodes, (SymbolList){0});
+}
+
+NodeList roll_dependent_loops(NodeList nodes, SymbolList rolled) {
+    return rolled.count ? roll_within(NULL, nodes, rolled) : nodes;
 }

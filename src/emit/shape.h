@@ -23,6 +23,7 @@ typedef struct Part {
      * only in some temporaries, and this lists those of each node, in a common order. */
     SymbolList *operands;
     SymbolList locals; /* the temporaries that the part's function declares */
+    struct Team *team; /* or NULL. Its node has no body and stays in the kernel's own function */
 } Part;
 
 typedef struct Shaper {
@@ -36,6 +37,8 @@ Shaper shaper_new(Kernel *kernel, const Thresholds *thresholds);
 NodeList shape_nodes(const Shaper *shaper, NodeList nodes);
 
 NodeList roll_long_loops(const Shaper *shaper, NodeList nodes);
+/* Rolls the loops that can only be unrolled if those over `rolled` are. */
+NodeList roll_dependent_loops(NodeList nodes, SymbolList rolled);
 NodeList reroll_runs(const Shaper *shaper, NodeList nodes);
 NodeList cut_into_parts(const Shaper *shaper, NodeList nodes);
 
@@ -47,6 +50,7 @@ Node *node_with_body(const Node *node, NodeList body);
 Node *part_new(NodeList body, SymbolList *operands);
 bool node_is_run(const Node *node);
 bool node_is_call(const Node *node);
+bool node_is_team(const Node *node);
 
 /* Visits each EXPR_NAME and EXPR_INDEX in the order of evaluation, those in the layouts of arrays
  * included. The first visits the node's own expressions, the second all that is within it too. */

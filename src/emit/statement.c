@@ -2,6 +2,7 @@
 
 #include "emit/external.h"
 #include "emit/function.h"
+#include "emit/team.h"
 #include "ir/callee.h"
 
 void print_assignment(Printer *printer, const Node *assignment) {
@@ -11,6 +12,10 @@ void print_assignment(Printer *printer, const Node *assignment) {
         return;
     }
     printer->bindings[target->id].is_written = true;
+    if (assignment->is_atomic) {
+        print_atomic(printer, assignment);
+        return;
+    }
     print_access(printer, assignment->target);
     /* The plus keeps compilers from warning that a variable is assigned to itself. */
     text_add(printer->text, assignment->target == assignment->value ? " = +" : " = ");
@@ -85,7 +90,10 @@ void print_nodes(Printer *printer, NodeList nodes) {
             print_if(printer, node);
             break;
         case NODE_PART:
-            print_part(printer, node);
+            if (node_is_team(node))
+                print_team(printer, node->part->team);
+            else
+                print_part(printer, node);
             break;
         }
     }

@@ -1,5 +1,5 @@
 /* The variables and inames that a node uses. */
-#include "emit/shape.h"
+#include "emit/team.h"
 
 typedef struct UseWalk {
     Kernel *kernel;
@@ -64,6 +64,12 @@ void node_visit_own_uses(Kernel *kernel, const Node *node, UseVisitor visit, voi
         visit_reads(&walk, node->upper);
     } else if (node->kind == NODE_IF) {
         visit_reads(&walk, node->condition);
+    } else if (node_is_team(node)) {
+        FOR_EACH (import, node->part->team->imports) {
+            visit(data, import.source->expr, false);
+            if (import.is_written)
+                visit(data, import.source->expr, true);
+        }
     }
 }
 

@@ -44,7 +44,7 @@ Program *program_deserialize(Bytes bytes) {
     const Kernel *kernel = kernel_deserialize(take_block(&loading.cursor));
     unsigned flags = (unsigned)take_number(&loading.cursor);
     if (succeeds(load_machine_code, &loading))
-        return program_new(kernel, flags, loading.module);
+        return program_new(kernel, flags, module_accept(loading.module, loading.settings));
     allow_fallback(loading.settings, PLM_ERROR_FORMAT, job_message());
     return program_compile(kernel, flags);
 }

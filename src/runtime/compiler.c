@@ -130,6 +130,7 @@ typedef struct Workshop {
     BuildKind kind;
     unsigned flags;
     StringList kernel_flags;
+    bool uses_openmp;
 } Workshop;
 
 static const char *write_unit(const Workshop *shop, Unit unit, int index) {
@@ -149,6 +150,8 @@ static Command command_for(const Workshop *shop, const Unit *unit, const char *p
         add_words(words, split_list(shop->flags & PLM_FAST_MATH ? fast_options : exact_options));
         add_words(words, unit->options);
     }
+    if (shop->uses_openmp && shop->compiler->family != FAMILY_TCC)
+        PUSH(scratch(), words, "-fopenmp");
     add_words(words, shop->kernel_flags);
     add_words(words, shop->compiler->user_flags);
     if (shop->kind == BUILD_QUICK)
@@ -180,8 +183,9 @@ static StringList compile_objects(const Workshop *shop, Build build) {
 
 Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, BuildKind kind,
                      unsigned flags) {
-    const Workshop shop = {compiler, settings, workspace_new(settings),
-                           kind,     flags,    build.compile_flags};
+    const Workshop shop = {
+        compiler,         settings, workspace_new(settings), kind, flags, build.compile_flags,
+        build.uses_openmp};
     if (kind == BUILD_OPTIMISED)
         workspaces_sweep(settings);
     const char *library = format_string("%s/kernel.so", shop.folder);

@@ -2,8 +2,10 @@
 
 #include "emit/emit.h"
 #include "ir/serialize.h"
+#include "runtime/fallback.h"
 #include "runtime/files.h"
 #include "runtime/lock.h"
+#include "runtime/threads.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -64,6 +66,7 @@ static void open_library(Module *module, Settings settings) {
     runtime_lock();
     module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void *address = module->library ? dlsym(module->library, BUILD_FUNCTION) : NULL;
+    module->lacks_openmp = address && !threads_connect(module->library);
     runtime_unlock();
     if (!address)
         fail(PLM_ERROR_COMPILER, "cannot load the compiled code: %s", dlerror());
@@ -86,6 +89,14 @@ Module *module_load(Binary binary, Settings settings) {
     kernel_retain(module->interface.kernel);
     prepare_convention(module);
     open_library(module, settings);
+    return module;
+}
+
+Module *module_accept(Module *module, Settings settings) {
+    if (module->lacks_openmp)
+        allow_fallback(settings, PLM_ERROR_COMPILER,
+                       "the code was built without OpenMP, so its parallel loops would run on one "
+                       "thread; use a compiler that has it, and clear the cache");
     return module;
 }
 

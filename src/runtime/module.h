@@ -23,6 +23,7 @@ typedef struct Module {
     void *library;
     plm_function function;
     ffi_cif convention;
+    bool lacks_openmp; /* although it has parallel loops */
 } Module;
 
 void binary_put(Text *text, Binary binary);
@@ -30,6 +31,8 @@ Binary binary_take(Cursor *cursor);
 
 /* The current job releases the module, unless it is retained first. */
 Module *module_load(Binary binary, Settings settings);
+/* Gives back optimised code, unless that is second best and the settings allow no fallback. */
+Module *module_accept(Module *module, Settings settings);
 Module *module_retain(Module *module);
 void module_release(Module *module);
 /* Hands one reference to the current job. */

@@ -24,7 +24,7 @@ Program *program_compile(const Kernel *kernel, unsigned flags) {
     Recipe optimised = recipe_for(kernel, flags, settings_now());
     Module *module = flags & PLM_TIERED ? cache_find(&optimised) : cache_obtain(&optimised);
     if (module)
-        return program_new(kernel, optimised.flags, module);
+        return program_new(kernel, optimised.flags, module_accept(module, optimised.settings));
     Recipe quick = optimised;
     quick.kind = BUILD_QUICK;
     Program *program = program_new(kernel, optimised.flags, cache_obtain(&quick));

@@ -51,6 +51,17 @@ static void compile_and_load(void *data) {
                                 recipe->settings);
 }
 
+/* A failure that remains without OpenMP is the one to report. */
+static void compile_with_or_without_openmp(Order *order) {
+    if (succeeds(compile_and_load, order))
+        return;
+    const char *reason =
+        format_string("the C compiler cannot build with OpenMP: %s", job_message());
+    order->build.uses_openmp = false;
+    compile_and_load(order);
+    allow_fallback(order->recipe->settings, PLM_ERROR_COMPILER, reason);
+}
+
 /* NULL if tcc is of no use here. */
 static Module *build_with_tcc(Order order) {
     Settings settings = order.recipe->settings;
@@ -77,7 +88,9 @@ Module *recipe_build(const Recipe *recipe) {
                              recipe->flags, cpu_count(), family == FAMILY_CLANG);
     if (recipe->kind == BUILD_QUICK)
         order.module = build_with_tcc(order);
-    if (!order.module)
+    if (!order.module && order.build.uses_openmp)
+        compile_with_or_without_openmp(&order);
+    else if (!order.module)
         compile_and_load(&order);
     return order.module;
 }

@@ -56,7 +56,7 @@ static plm_status build(Module **out, const Upgrade *upgrade) {
     JOB_BEGIN();
     await_turn();
     Recipe recipe = recipe_for(upgrade->kernel, upgrade->flags, upgrade->settings);
-    *out = module_retain(cache_obtain(&recipe));
+    *out = module_retain(module_accept(cache_obtain(&recipe), recipe.settings));
     JOB_END();
 }
 

@@ -31,15 +31,10 @@ int event_folding(const Schedule *schedule, Event event) {
     if (schedule->keeps_accumulations)
         return -1;
     const Statement *statement = event.access.statement;
-    int folding = event.access.expr == statement->target ? statement_accumulation(statement) : -1;
-    plm_dtype stored = statement->target->symbol->variable->dtype;
-    if (folding < 0 || !schedule->is_typed || stored == PLM_DTYPE_AUTO)
-        return folding;
-    /* Cutting the result down at each step, as from a real to an integer, depends on the order. */
-    plm_dtype computed = expr_type(schedule->kernel, statement->value).dtype;
-    bool keeps_kind = dtypes[stored].kind == dtypes[computed].kind &&
-                      (folding <= PLM_REDUCE_PRODUCT || dtypes[stored].kind == KIND_REAL);
-    return stored == computed || keeps_kind ? folding : -1;
+    if (event.access.expr != statement->target)
+        return -1;
+    return schedule->is_typed ? statement_folding(schedule->kernel, statement)
+                              : statement_accumulation(statement);
 }
 
 /* Looks for an instance of `first` that ran before one of `second`, in the same iteration of
