@@ -7,6 +7,11 @@
 #define REQUIRE(pointer)                                                                           \
     ((pointer) ? (void)0 : fail(PLM_ERROR_USAGE, "%s: '%s' is NULL", __func__, #pointer))
 
+static inline void require_compile_flags(unsigned flags) {
+    if (flags & ~(unsigned)(PLM_FAST_MATH | PLM_SHAPED | PLM_TIERED))
+        fail(PLM_ERROR_USAGE, "plm_compile: %u is not a sum of plm_code_flag", flags);
+}
+
 /* The body of a function with the parameters `out` and `kernel`: `change` is a statement that
  * works in place on `copy`. */
 #define TRANSFORM(change)                                                                          \

@@ -42,6 +42,19 @@ plm_status plm_call_set_array(plm_call *call, int index, plm_dtype dtype, void *
     return call_set_array(call, index, dtype, data, rank, shape, byte_strides, writable);
 }
 
+plm_status plm_call_set_device_array(plm_call *call, int index, plm_dtype dtype, void *memory,
+                                     int64_t offset, int rank, const int64_t *shape,
+                                     const int64_t *byte_strides, int writable) {
+    plm_status status =
+        plm_call_set_array(call, index, dtype, NULL, rank, shape, byte_strides, writable);
+    return status == PLM_OK ? call_place_array(call, index, (Address){memory, offset}) : status;
+}
+
+plm_status plm_call_set_device(plm_call *call, plm_device *device) {
+    REQUIRE_CHEAPLY(call);
+    return call_set_device(call, device);
+}
+
 plm_status plm_call_set_int(plm_call *call, int index, int64_t value) {
     REQUIRE_CHEAPLY(call);
     return call_set_scalar(call, index, (Scalar){KIND_SIGNED, .integer = value});

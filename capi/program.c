@@ -1,5 +1,6 @@
 #include "boundary.h"
 
+#include "runtime/device/device.h"
 #include "runtime/program.h"
 #include "runtime/settings.h"
 
@@ -23,11 +24,10 @@ plm_status plm_compile(plm_program **out, const plm_kernel *kernel, const char *
     JOB_BEGIN();
     REQUIRE(out);
     REQUIRE(kernel);
-    if (target && strcmp(target, "c") != 0)
-        fail(PLM_ERROR_USAGE, "there is no target '%s'; the only one is 'c'", target);
-    if (flags & ~(unsigned)(PLM_FAST_MATH | PLM_SHAPED | PLM_TIERED))
-        fail(PLM_ERROR_USAGE, "%s: %u is not a sum of plm_code_flag", __func__, flags);
-    *out = program_retain(program_compile(kernel, flags));
+    require_compile_flags(flags);
+    const Driver *driver = driver_find(target);
+    *out = program_retain(
+        program_compile(kernel, flags, driver ? device_open(driver, NULL, NULL) : NULL));
     JOB_END();
 }
 

@@ -2,6 +2,7 @@
 
 #include "dtypes.h"
 #include "errors.h"
+#include "placement.h"
 
 _Static_assert(sizeof(npy_intp) == sizeof(int64_t), "NumPy's shapes are passed on as they are");
 
@@ -152,7 +153,19 @@ static PyObject *box_number(const Parameter *parameter, PyObject *value) {
     return array;
 }
 
+static bool bind_placement(const Binding *binding, const Parameter *parameter, PyObject *value) {
+    Placement placed;
+    return placement_read(&placed, value) &&
+           succeeded(plm_call_set_device_array(
+               binding->call, parameter->index, placed.dtype, placed.memory, placed.offset,
+               placed.rank, placed.shape, placed.byte_strides, placed.is_writable)) &&
+           (!parameter->is_output ||
+            PyDict_SetItem(binding->outputs, parameter->name, placed.array) == 0);
+}
+
 bool bind_value(Binding *binding, const Parameter *parameter, PyObject *value) {
+    if (is_placement(value))
+        return bind_placement(binding, parameter, value);
     if (!parameter->is_array)
         return bind_scalar(binding, parameter, value);
     if (PyArray_Check(value))
@@ -228,6 +241,17 @@ static PyObject *zeros(Layout *layout, plm_dtype dtype) {
     return PyArray_Zeros(layout->rank, (npy_intp *)layout->shape, dtype_to_numpy(dtype), !c_order);
 }
 
+static bool bind_new_placement(const Binding *binding, const Parameter *parameter,
+                               const Layout *layout) {
+    PyObject *placed =
+        PyObject_CallFunction(binding->allocate, "NNN", dtype_to_numpy(parameter->dtype),
+                              integers_to_tuple(layout->shape, layout->rank),
+                              integers_to_tuple(layout->byte_strides, layout->rank));
+    bool bound = placed && bind_placement(binding, parameter, placed);
+    Py_XDECREF(placed);
+    return bound;
+}
+
 bool bind_new_output(Binding *binding, const Parameter *parameter) {
     Layout layout;
     layout.rank = parameter->rank;
@@ -235,6 +259,8 @@ bool bind_new_output(Binding *binding, const Parameter *parameter) {
     if (!succeeded(
             plm_call_layout(layout.shape, layout.byte_strides, binding->call, parameter->index)))
         return false;
+    if (binding->allocate)
+        return bind_new_placement(binding, parameter, &layout);
     PyObject *array = zeros(&layout, parameter->dtype);
     if (!array)
         return REFUSE(PLM_ERROR_MEMORY, "kernel '%s': there is no memory for the output '%U'",

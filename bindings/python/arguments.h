@@ -19,8 +19,9 @@ typedef struct Parameter {
 /* One call whose arguments are being set. */
 typedef struct Binding {
     plm_call *call;
-    PyObject *outputs; /* the dict that the call returns */
-    PyObject *views;   /* NULL, or a list of the arrays that were made for other objects */
+    PyObject *outputs;  /* the dict that the call returns */
+    PyObject *views;    /* NULL, or a list of the arrays that were made for other objects */
+    PyObject *allocate; /* NULL, or (dtype, shape, strides) -> the Placement of a new output */
 } Binding;
 
 /* The caller owns the parameter's name. */

@@ -1,5 +1,6 @@
 #include "functions.h"
 
+#include "dlpack.h"
 #include "kernel_data.h"
 #include "results.h"
 #include "work.h"
@@ -68,6 +69,11 @@ DEFINE(literal, answer = give_expr(&inputs, given_value), (builder, builder), (e
 DEFINE(declare, answer = declare_kernel_data(&inputs, given_items, given_flags), (builder, builder),
        (tuple, items), (int, flags))
 
+/* This has no status, and may wait for the device. */
+DEFINE(device_free,
+       WORK(LONG, (plm_device_free(given_device, given_memory), PLM_OK), Py_NewRef(Py_None)),
+       (device, device), (pointer, memory))
+
 #define METHOD(name) {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, NULL},
 #define MAKE(pace, result, name, ...) METHOD(name)
 #define BYTES(name, ...) METHOD(name)
@@ -77,5 +83,7 @@ DEFINE(declare, answer = declare_kernel_data(&inputs, given_items, given_flags),
 PyMethodDef module_functions[] = {
 #include "functions.def"
     METHOD(literal) METHOD(declare){"register", handle_register, METH_VARARGS, NULL},
+    METHOD(device_free){"dlpack_read", dlpack_read, METH_O, NULL},
+    {"dlpack_write", dlpack_write, METH_VARARGS, NULL},
     {0},
 };

@@ -11,6 +11,7 @@
     X(kernel, plm_kernel_release)                                                                  \
     X(relation, plm_relation_free)                                                                 \
     X(facts, plm_facts_free)                                                                       \
+    X(device, plm_device_release)                                                                  \
     X(code, plm_code_free)                                                                         \
     X(program, plm_program_release)
 

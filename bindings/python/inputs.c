@@ -94,6 +94,16 @@ bool take_int(Inputs *inputs, PyObject *value, void *out) {
     return true;
 }
 
+bool take_byte_count(Inputs *inputs, PyObject *value, void *out) {
+    *(in_byte_count *)out = PyLong_AsSize_t(value);
+    return !PyErr_Occurred() || refuse_value(inputs, "is no count of bytes that any memory has");
+}
+
+bool take_pointer(Inputs *inputs, PyObject *value, void *out) {
+    *(in_pointer *)out = PyLong_AsVoidPtr(value);
+    return !PyErr_Occurred() || refuse_type(inputs, "an address", value);
+}
+
 bool take_flag(Inputs *inputs, PyObject *value, void *out) {
     int truth = PyObject_IsTrue(value);
     *(in_flag *)out = truth;

@@ -35,7 +35,9 @@ INPUT(fact, const plm_fact *)
 
 INPUT(int, int)
 INPUT(int64, int64_t)
-INPUT(flag, int) /* any value's truth */
+INPUT(byte_count, size_t)
+INPUT(pointer, void *) /* an address, as an integer */
+INPUT(flag, int)       /* any value's truth */
 INPUT(text, const char *)
 INPUT(optional_text, const char *)
 INPUT(dtype, plm_dtype) /* whatever numpy.dtype takes, or None */

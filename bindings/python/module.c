@@ -1,6 +1,7 @@
 #define IMPORTS_NUMPY
 #include "declaration.h"
 #include "functions.h"
+#include "placement.h"
 #include "program.h"
 
 static PyModuleDef definition = {
@@ -15,7 +16,7 @@ static bool add_types(PyObject *module) {
     for (int role = 0; role < ROLE_COUNT; role++)
         if (PyModule_AddType(module, &declaration_types[role]) < 0)
             return false;
-    return PyModule_AddType(module, &handle_type) == 0 &&
+    return placement_add_type(module) && PyModule_AddType(module, &handle_type) == 0 &&
            PyModule_AddType(module, &program_type) == 0;
 }
 

@@ -108,15 +108,15 @@ static bool run(plm_call *call) {
     return succeeded(status);
 }
 
-static PyObject *program_call(PyObject *self, PyObject *const *values, size_t flagged_count,
-                              PyObject *keywords) {
-    Program *program = (Program *)self;
+static PyObject *bind_and_run(Program *program, plm_device *device, PyObject *allocate,
+                              PyObject *const *values, Py_ssize_t count, PyObject *keywords) {
     Frame *frame = frame_acquire(program);
     if (!frame)
         return NULL;
-    Binding binding = {.call = frame->call, .outputs = PyDict_New()};
+    Binding binding = {.call = frame->call, .outputs = PyDict_New(), .allocate = allocate};
     bool done = binding.outputs &&
-                place_values(program, frame, values, PyVectorcall_NARGS(flagged_count), keywords) &&
+                (!device || succeeded(plm_call_set_device(frame->call, device))) &&
+                place_values(program, frame, values, count, keywords) &&
                 bind_values(program, frame, &binding) && run(frame->call);
     frame_return(program, frame);
     Py_XDECREF(binding.views);
@@ -124,6 +124,37 @@ static PyObject *program_call(PyObject *self, PyObject *const *values, size_t fl
         Py_CLEAR(binding.outputs);
     return binding.outputs;
 }
+
+static PyObject *program_call(PyObject *self, PyObject *const *values, size_t flagged_count,
+                              PyObject *keywords) {
+    return bind_and_run((Program *)self, NULL, NULL, values, PyVectorcall_NARGS(flagged_count),
+                        keywords);
+}
+
+/* The package knows the protocols of device arrays. It comes back through program_run. */
+static PyObject *program_call_on_device(PyObject *self, PyObject *const *values,
+                                        size_t flagged_count, PyObject *keywords) {
+    PyObject *method = PyObject_GetAttrString(self, "_call_on_device");
+    PyObject *outputs =
+        method ? PyObject_Vectorcall(method, values, flagged_count, keywords) : NULL;
+    Py_XDECREF(method);
+    return outputs;
+}
+
+/* _run(device, allocate, *values, **named_values) */
+static PyObject *program_run(PyObject *self, PyObject *const *values, Py_ssize_t count,
+                             PyObject *keywords) {
+    const Handle *device = count >= 2 ? handle_cast(values[0], HANDLE_device) : NULL;
+    if (!device) {
+        raise_error(PLM_ERROR_USAGE, "_run needs a device, and what allocates outputs");
+        return NULL;
+    }
+    return bind_and_run((Program *)self, device->pointer, values[1] == Py_None ? NULL : values[1],
+                        values + 2, count - 2, keywords);
+}
+
+static PyMethodDef program_methods[] = {
+    {"_run", (PyCFunction)(void (*)(void))program_run, METH_FASTCALL | METH_KEYWORDS, NULL}, {0}};
 
 static bool add_parameter(Program *program, const plm_kernel *signature) {
     int index = program->parameter_count;
@@ -141,7 +172,9 @@ bool program_prepare(Handle *handle) {
     Program *program = (Program *)handle;
     const plm_kernel *signature = plm_program_signature(handle->pointer);
     int count = plm_kernel_argument_count(signature);
-    program->vectorcall = program_call;
+    plm_device *device = plm_program_device(handle->pointer);
+    program->vectorcall = device ? program_call_on_device : program_call;
+    plm_device_release(device);
     program->parameters = PyMem_Calloc(count, sizeof(Parameter));
     program->indices = PyDict_New();
     if (!program->parameters || !program->indices)
@@ -172,5 +205,6 @@ PyTypeObject program_type = {
                 Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_vectorcall_offset = offsetof(Program, vectorcall),
     .tp_call = PyVectorcall_Call,
+    .tp_methods = program_methods,
     .tp_dealloc = program_dealloc,
 };

@@ -63,6 +63,14 @@ PyObject *give_address(const Inputs *inputs, out_address result) {
     return give_uint64(inputs, (uintptr_t)result);
 }
 
+PyObject *give_pointer(const Inputs *Py_UNUSED(inputs), out_pointer result) {
+    return PyLong_FromVoidPtr(result);
+}
+
+PyObject *give_optional_device(const Inputs *inputs, out_optional_device result) {
+    return result ? give_device(inputs, result) : Py_NewRef(Py_None);
+}
+
 PyObject *give_text(const Inputs *Py_UNUSED(inputs), out_text result) {
     if (!result)
         Py_RETURN_NONE;

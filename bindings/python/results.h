@@ -25,6 +25,8 @@ RESULT(uint64, uint64_t)
 RESULT(flag, int)
 RESULT(dtype, plm_dtype) /* a numpy.dtype, or None */
 RESULT(address, plm_function)
+RESULT(pointer, void *)
+RESULT(optional_device, plm_device *)
 RESULT(text, const char *)
 RESULT(owned_text, char *) /* freed with plm_free */
 

@@ -46,7 +46,8 @@ typedef enum plm_status {
     PLM_ERROR_FORMAT = 13,    /* serialised bytes are damaged or from a newer release */
     PLM_ERROR_CANCELLED = 14, /* the progress callback asked to stop */
     PLM_ERROR_INTERNAL = 15,  /* a fault in Polyloom itself */
-    PLM_ERROR_CACHE = 16      /* the cache's folder cannot be used */
+    PLM_ERROR_CACHE = 16,     /* the cache's folder cannot be used */
+    PLM_ERROR_DEVICE = 17     /* a device or its driver is missing or failed */
 } plm_status;
 
 typedef enum plm_dtype {
@@ -570,6 +571,7 @@ PLM_API plm_status plm_set_setting(const char *name, const char *value);
 /* Whether a switch such as "POLYLOOM_STRICT" is on, by an override or in the environment. */
 PLM_API plm_status plm_setting_is_on(int *out, const char *name);
 
+/* `target` is "c", "opencl" or "cuda"; NULL is "c". */
 PLM_API plm_status plm_compile(plm_program **out, const plm_kernel *kernel, const char *target,
                                unsigned flags);
 PLM_API plm_program *plm_program_retain(plm_program *program);
@@ -626,6 +628,64 @@ PLM_API plm_status plm_call_prepare(plm_function *function, void *const **values
 PLM_API plm_status plm_set_thread_count(int count);
 /* The number in effect, which is at least 1. */
 PLM_API int plm_thread_count(void);
+
+/* ---- Devices ----------------------------------------------------------------------------
+ *
+ * A plm_device is an OpenCL or CUDA device with one stream: a cl_command_queue or a CUstream. Work
+ * runs there in order. It is immutable, and any thread may use it. Its memory is a cl_mem or a CUDA
+ * pointer, and offsets are in bytes. plm_compile uses the device that the settings
+ * POLYLOOM_OPENCL_DEVICE and POLYLOOM_CUDA_DEVICE choose. docs/devices.md says more. */
+
+typedef struct plm_device plm_device;
+
+/* One line for each device of "opencl" or "cuda", by index. Free it with plm_free. */
+PLM_API plm_status plm_device_names(char **out, const char *target);
+/* `choice` is an index, part of a name, or NULL to follow the setting. For CUDA it may be an
+ * architecture such as "sm_80", which needs no driver, compiles, and runs nothing. `stream` is
+ * NULL for the default one. A queue decides the device and the context, and is retained; a
+ * CUstream must outlive the result. */
+PLM_API plm_status plm_device_open(plm_device **out, const char *target, const char *choice,
+                                   void *stream);
+/* The same device and context, with a stream of its own. */
+PLM_API plm_status plm_device_with_new_stream(plm_device **out, const plm_device *device);
+PLM_API plm_device *plm_device_retain(plm_device *device);
+PLM_API void plm_device_release(plm_device *device);
+PLM_API const char *plm_device_target(const plm_device *device);
+PLM_API const char *plm_device_name(const plm_device *device);
+/* -1 if it is not among plm_device_names. */
+PLM_API int plm_device_index(const plm_device *device);
+/* Valid as long as the device. CUDA's default stream is NULL. */
+PLM_API void *plm_device_stream(const plm_device *device);
+/* Waits for the work on its stream. */
+PLM_API plm_status plm_device_synchronize(const plm_device *device);
+
+/* Zeroed memory. It may be given to plm_device_free while work that uses it is still to run. */
+PLM_API plm_status plm_device_allocate(void **out, const plm_device *device, size_t bytes);
+PLM_API void plm_device_free(const plm_device *device, void *memory);
+/* From the host, and to it. The offset is in the device's memory. Both wait until they are done. */
+PLM_API plm_status plm_device_write(const plm_device *device, void *target, size_t offset,
+                                    const void *source, size_t bytes);
+PLM_API plm_status plm_device_read(const plm_device *device, void *target, const void *source,
+                                   size_t offset, size_t bytes);
+/* Within the device, between bytes that do not overlap. It does not wait. */
+PLM_API plm_status plm_device_copy(const plm_device *device, void *target, size_t target_offset,
+                                   const void *source, size_t source_offset, size_t bytes);
+
+/* As plm_compile, for this device. Such a program has no address, and ignores PLM_TIERED. */
+PLM_API plm_status plm_compile_on(plm_program **out, const plm_kernel *kernel, plm_device *device,
+                                  unsigned flags);
+/* NULL for the target "c". Release it with plm_device_release. */
+PLM_API plm_device *plm_program_device(const plm_program *program);
+/* Runs the call on another stream, context or device of the program's target, until NULL is set.
+ * The code for another context comes from the cache, or is compiled by the next run. */
+PLM_API plm_status plm_call_set_device(plm_call *call, plm_device *device);
+/* As plm_call_set_array, for an array that is used in place. The element whose indices are all 0
+ * is at `offset` in `memory`. plm_call_run copies host arrays in and out; where it has none to copy
+ * out, it may return before the work is done. */
+PLM_API plm_status plm_call_set_device_array(plm_call *call, int index, plm_dtype dtype,
+                                             void *memory, int64_t offset, int rank,
+                                             const int64_t *shape, const int64_t *byte_strides,
+                                             int writable);
 
 /* ---- The cache --------------------------------------------------------------------------
  *

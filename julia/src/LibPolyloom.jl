@@ -24,6 +24,7 @@ const PLM_ERROR_FORMAT = plm_status(13)
 const PLM_ERROR_CANCELLED = plm_status(14)
 const PLM_ERROR_INTERNAL = plm_status(15)
 const PLM_ERROR_CACHE = plm_status(16)
+const PLM_ERROR_DEVICE = plm_status(17)
 
 const plm_dtype = Cuint
 const PLM_DTYPE_AUTO = plm_dtype(0)
@@ -635,6 +636,65 @@ plm_set_thread_count(count) =
 
 plm_thread_count() =
     @ccall library.plm_thread_count()::Cint
+
+abstract type plm_device end
+
+plm_device_names(out, target) =
+    @ccall gc_safe=true library.plm_device_names(out::Ptr{Cstring}, target::Cstring)::plm_status
+
+plm_device_open(out, target, choice, stream) =
+    @ccall gc_safe=true library.plm_device_open(out::Ptr{Ptr{plm_device}}, target::Cstring, choice::Cstring, stream::Ptr{Cvoid})::plm_status
+
+plm_device_with_new_stream(out, device) =
+    @ccall gc_safe=true library.plm_device_with_new_stream(out::Ptr{Ptr{plm_device}}, device::Ptr{plm_device})::plm_status
+
+plm_device_retain(device) =
+    @ccall library.plm_device_retain(device::Ptr{plm_device})::Ptr{plm_device}
+
+plm_device_release(device) =
+    @ccall library.plm_device_release(device::Ptr{plm_device})::Cvoid
+
+plm_device_target(device) =
+    @ccall library.plm_device_target(device::Ptr{plm_device})::Cstring
+
+plm_device_name(device) =
+    @ccall library.plm_device_name(device::Ptr{plm_device})::Cstring
+
+plm_device_index(device) =
+    @ccall library.plm_device_index(device::Ptr{plm_device})::Cint
+
+plm_device_stream(device) =
+    @ccall library.plm_device_stream(device::Ptr{plm_device})::Ptr{Cvoid}
+
+plm_device_synchronize(device) =
+    @ccall gc_safe=true library.plm_device_synchronize(device::Ptr{plm_device})::plm_status
+
+plm_device_allocate(out, device, bytes) =
+    @ccall gc_safe=true library.plm_device_allocate(out::Ptr{Ptr{Cvoid}}, device::Ptr{plm_device}, bytes::Csize_t)::plm_status
+
+plm_device_free(device, memory) =
+    @ccall library.plm_device_free(device::Ptr{plm_device}, memory::Ptr{Cvoid})::Cvoid
+
+plm_device_write(device, target, offset, source, bytes) =
+    @ccall gc_safe=true library.plm_device_write(device::Ptr{plm_device}, target::Ptr{Cvoid}, offset::Csize_t, source::Ptr{Cvoid}, bytes::Csize_t)::plm_status
+
+plm_device_read(device, target, source, offset, bytes) =
+    @ccall gc_safe=true library.plm_device_read(device::Ptr{plm_device}, target::Ptr{Cvoid}, source::Ptr{Cvoid}, offset::Csize_t, bytes::Csize_t)::plm_status
+
+plm_device_copy(device, target, target_offset, source, source_offset, bytes) =
+    @ccall gc_safe=true library.plm_device_copy(device::Ptr{plm_device}, target::Ptr{Cvoid}, target_offset::Csize_t, source::Ptr{Cvoid}, source_offset::Csize_t, bytes::Csize_t)::plm_status
+
+plm_compile_on(out, kernel, device, flags) =
+    @ccall gc_safe=true library.plm_compile_on(out::Ptr{Ptr{plm_program}}, kernel::Ptr{plm_kernel}, device::Ptr{plm_device}, flags::Cuint)::plm_status
+
+plm_program_device(program) =
+    @ccall library.plm_program_device(program::Ptr{plm_program})::Ptr{plm_device}
+
+plm_call_set_device(call, device) =
+    @ccall gc_safe=true library.plm_call_set_device(call::Ptr{plm_call}, device::Ptr{plm_device})::plm_status
+
+plm_call_set_device_array(call, index, dtype, memory, offset, rank, shape, byte_strides, writable) =
+    @ccall gc_safe=true library.plm_call_set_device_array(call::Ptr{plm_call}, index::Cint, dtype::plm_dtype, memory::Ptr{Cvoid}, offset::Int64, rank::Cint, shape::Ptr{Int64}, byte_strides::Ptr{Int64}, writable::Cint)::plm_status
 
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)

@@ -9,6 +9,7 @@ from .calls import add_build_flags, add_preamble, inline_callable_kernel, merge
 from .codegen import Code, generate_code
 from .combine import fuse_kernels, to_batched
 from .creation import make_function, make_kernel
+from .devices import Device, DeviceArray, device_names, open_device
 from .errors import (
     ArgumentError,
     BoundsError,
@@ -16,6 +17,7 @@ from .errors import (
     CancelledError,
     CompilerError,
     DependenceError,
+    DeviceError,
     DtypeError,
     Error,
     FormatError,
@@ -77,6 +79,9 @@ __all__ = [
     "CompilerError",
     "Dependence",
     "DependenceError",
+    "Device",
+    "DeviceArray",
+    "DeviceError",
     "DtypeError",
     "Error",
     "Expr",
@@ -114,6 +119,7 @@ __all__ = [
     "clear_cache",
     "compile",
     "compute",
+    "device_names",
     "duplicate_inames",
     "expand_subst",
     "extract_subst",
@@ -128,6 +134,7 @@ __all__ = [
     "make_kernel",
     "map_domain",
     "merge",
+    "open_device",
     "precompute",
     "prioritize_loops",
     "privatize_temporaries_with_inames",

@@ -69,6 +69,10 @@ class CacheError(Error):
     """The cache's folder cannot be used."""
 
 
+class DeviceError(Error):
+    """A device or its driver is missing or failed."""
+
+
 class UnsupportedError(Error):
     """Another package's kernel or release has something that Polyloom does not take."""
 
@@ -90,6 +94,7 @@ _BY_STATUS = {
     14: CancelledError,
     15: InternalError,
     16: CacheError,
+    17: DeviceError,
 }
 
 

@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "ir/plan.h"
 
+/* A flag for OpenCL, whose buffers cannot point into their middle: the pointer of each array
+ * argument is followed by a long, the count of elements to skip. */
+enum { DEVICE_OFFSETS = 1 << 16 };
+
 typedef struct DeviceSource {
     Text *code;
     StringList options; /* for clBuildProgram or NVRTC, which also needs the architecture */

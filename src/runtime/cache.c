@@ -3,6 +3,7 @@
 #include "runtime/cache_disk.h"
 #include "runtime/cache_memory.h"
 #include "runtime/claim.h"
+#include "runtime/device/driver.h"
 #include "runtime/fallback.h"
 
 static const Format entry_format = {"PLMCACHE", "cache entry", 1};
@@ -10,6 +11,7 @@ static const Format entry_format = {"PLMCACHE", "cache entry", 1};
 static atomic_llong memory_hits, disk_hits, builds, damaged_entries;
 
 typedef struct Lookup {
+    const Recipe *recipe;
     Settings settings;
     Digest key;
     Digest memory_key;
@@ -20,10 +22,14 @@ typedef struct Lookup {
 
 /* What is in memory is kept by folder, so that a folder which the host turns to gets filled. */
 static Lookup lookup_for(const Recipe *recipe) {
-    Lookup lookup = {recipe->settings, recipe_key(recipe), .disk = disk_of(recipe->settings)};
+    Lookup lookup = {recipe, recipe->settings, recipe_key(recipe),
+                     .disk = disk_of(recipe->settings)};
     Text *text = text_new();
     text_append(text, &lookup.key, sizeof lookup.key);
     text_add(text, lookup.disk.path);
+    /* Code is loaded into one context, which its module keeps alive. */
+    if (recipe->device)
+        text_printf(text, "\n%p %p", recipe->device->context, recipe->device->handle);
     lookup.memory_key = bytes_digest(text_bytes(text));
     return lookup;
 }
@@ -37,7 +43,7 @@ static void load_entry(void *data) {
     Cursor cursor = format_open(&entry_format, lookup->entry);
     format_expect(&cursor, bytes_equal(take_block(&cursor), key_bytes(lookup)),
                   "it is another kernel's");
-    lookup->module = module_load(binary_take(&cursor), lookup->settings);
+    lookup->module = recipe_load(lookup->recipe, binary_take(&cursor));
 }
 
 static void store_entry(Lookup *lookup) {

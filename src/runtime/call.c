@@ -1,5 +1,6 @@
 #include "runtime/call.h"
 
+#include "runtime/device/run.h"
 #include "runtime/sizes.h"
 
 #include <inttypes.h>
@@ -41,6 +42,8 @@ Call *call_new(Program *program) {
 void call_free(Call *call) {
     if (!call)
         return;
+    module_release(call->foreign);
+    device_release(call->device);
     program_release(call->program);
     arena_free(&call->arena);
     free(call);
@@ -124,6 +127,8 @@ plm_status call_set_array(Call *call, int index, plm_dtype dtype, void *data, in
     Argument *argument = &call->arguments[index];
     View *view = &argument->view;
     view->data = data;
+    argument->is_on_device = false;
+    argument->root = NULL;
     for (int axis = 0; axis < rank; axis++) {
         update(call, &view->shape[axis], shape[axis]);
         if (strides)
@@ -132,6 +137,27 @@ plm_status call_set_array(Call *call, int index, plm_dtype dtype, void *data, in
     if (!strides)
         update_contiguous_strides(call, view, parameter->variable);
     argument->is_set = true;
+    return PLM_OK;
+}
+
+/* ---- Devices ---- */
+
+plm_status call_place_array(Call *call, int index, Address address) {
+    if (!call->program->device)
+        return REFUSE_ARGUMENT("%s", "is on a device, but the target is 'c'");
+    call->arguments[index].is_on_device = true;
+    call->arguments[index].address = address;
+    return PLM_OK;
+}
+
+plm_status call_set_device(Call *call, Device *device) {
+    const Device *own = call->program->device;
+    if (device && (!own || own->driver != device->driver))
+        return refuse(call, PLM_ERROR_USAGE, "its target is '%s', but the device's is '%s'",
+                      own ? own->driver->target : "c", device->driver->target);
+    Device *earlier = call->device;
+    call->device = device ? device_retain(device) : NULL;
+    device_release(earlier);
     return PLM_OK;
 }
 
@@ -221,8 +247,7 @@ __attribute__((noinline)) static plm_status check_sizes(Call *call) {
     JOB_END();
 }
 
-/* What depends on where the arrays are, and so is checked every time. */
-static plm_status check_addresses(Call *call) {
+plm_status call_check_addresses(Call *call) {
     const Interface *interface = call->interface;
     for (int position = 0; position < interface->arrays.count; position++) {
         int index = interface->arrays.items[position];
@@ -241,7 +266,8 @@ static plm_status check_addresses(Call *call) {
         for (int earlier = 0; earlier < position && earlier < interface->written_count; earlier++) {
             int written = interface->arrays.items[earlier];
             const View *other = &call->arguments[written].view;
-            if (spans_meet(other, view) && views_overlap(other, view))
+            if (spans_meet(other, view) && call->arguments[written].root == argument->root &&
+                views_overlap(other, view))
                 return refuse(call, PLM_ERROR_ARGUMENT,
                               "argument '%s' is written, so it must not overlap '%s', but it does",
                               name_of(call, written), name_of(call, index));
@@ -252,13 +278,15 @@ static plm_status check_addresses(Call *call) {
 
 plm_status call_check(Call *call) {
     plm_status status = sizes_are_checked(call) ? PLM_OK : check_sizes(call);
-    return status == PLM_OK ? check_addresses(call) : status;
+    return status == PLM_OK && !call->program->device ? call_check_addresses(call) : status;
 }
 
 plm_status call_run(Call *call) {
     plm_status status = call_check(call);
     if (status != PLM_OK)
         return status;
+    if (call->program->device)
+        return device_run(call);
     Module *module = program_module(call->program);
     ffi_sarg result = 0;
     ffi_call(&module->convention, module->function, &result, call->values);

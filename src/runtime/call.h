@@ -4,6 +4,7 @@
 #ifndef PLM_RUNTIME_CALL_H
 #define PLM_RUNTIME_CALL_H
 
+#include "runtime/device/device.h"
 #include "runtime/overlap.h"
 #include "runtime/program.h"
 
@@ -25,6 +26,9 @@ typedef struct Argument {
     int64_t integer; /* of a size */
     View view;
     int64_t offset_bytes;
+    bool is_on_device;
+    Address address;  /* of an array on a device */
+    const void *root; /* of its Extent; NULL on the host */
 } Argument;
 
 /* Where a size's value came from, if not from the parameter with that index. */
@@ -39,6 +43,8 @@ typedef struct plm_call {
     bool sizes_are_checked;
     int64_t *sizes; /* by symbol id; these two mean something only while a check runs */
     int *sources;
+    Device *device;  /* NULL for the program's */
+    Module *foreign; /* the code for the last context that was not the program's, or NULL */
 } Call;
 
 /* A scalar from the host. */
@@ -57,6 +63,11 @@ plm_status call_set_array(Call *call, int index, plm_dtype dtype, void *data, in
 plm_status call_set_scalar(Call *call, int index, Scalar scalar);
 /* The checks of call_run, which leave the function's arguments in `values`. */
 plm_status call_check(Call *call);
+/* Moves the array that was just set to a device's memory. */
+plm_status call_place_array(Call *call, int index, Address address);
+plm_status call_set_device(Call *call, Device *device);
+/* What depends on where the arrays are, and so is checked every time. */
+plm_status call_check_addresses(Call *call);
 plm_status call_run(Call *call);
 
 void value_set_integer(Value *value, plm_dtype dtype, int64_t integer);

@@ -2,6 +2,7 @@
 
 #include "emit/emit.h"
 #include "ir/serialize.h"
+#include "runtime/device/code.h"
 #include "runtime/fallback.h"
 #include "runtime/files.h"
 #include "runtime/lock.h"
@@ -77,7 +78,7 @@ static Bytes copy_bytes(Arena *arena, Bytes bytes) {
     return (Bytes){arena_copy(arena, bytes.start, bytes.length, 1), bytes.length};
 }
 
-Module *module_load(Binary binary, Settings settings) {
+Module *module_new(Binary binary) {
     Module *module = calloc(1, sizeof *module);
     if (!module)
         fail_memory();
@@ -87,6 +88,11 @@ Module *module_load(Binary binary, Settings settings) {
                               copy_bytes(&module->arena, binary.image), binary.returns_status};
     module->interface = interface_of(kernel_deserialize(binary.signature));
     kernel_retain(module->interface.kernel);
+    return module;
+}
+
+Module *module_load(Binary binary, Settings settings) {
+    Module *module = module_new(binary);
     prepare_convention(module);
     open_library(module, settings);
     return module;
@@ -113,6 +119,8 @@ void module_release(Module *module) {
         dlclose(module->library);
         runtime_unlock();
     }
+    if (module->on_device)
+        device_code_release(module->on_device);
     kernel_release(module->interface.kernel);
     arena_free(&module->arena);
     free(module);

@@ -11,7 +11,7 @@
 /* All that loading needs. */
 typedef struct Binary {
     Bytes signature; /* a serialised kernel */
-    Bytes image;     /* a shared library */
+    Bytes image;     /* a shared library, or what device/code.h describes */
     bool returns_status;
 } Binary;
 
@@ -23,7 +23,8 @@ typedef struct Module {
     void *library;
     plm_function function;
     ffi_cif convention;
-    bool lacks_openmp; /* although it has parallel loops */
+    struct DeviceCode *on_device; /* in place of those three, or NULL */
+    bool lacks_openmp;            /* although it has parallel loops */
 } Module;
 
 void binary_put(Text *text, Binary binary);
@@ -31,6 +32,8 @@ Binary binary_take(Cursor *cursor);
 
 /* The current job releases the module, unless it is retained first. */
 Module *module_load(Binary binary, Settings settings);
+/* The same, with no code loaded yet. */
+Module *module_new(Binary binary);
 /* Gives back optimised code, unless that is second best and the settings allow no fallback. */
 Module *module_accept(Module *module, Settings settings);
 Module *module_retain(Module *module);

@@ -9,12 +9,13 @@ typedef struct plm_program {
     Module *first; /* what it started with, which stays loaded for those who hold its address */
     Upgrade upgrade;
     Kernel *kernel;
-    unsigned flags; /* a sum of plm_code_flag */
+    unsigned flags;     /* a sum of plm_code_flag */
+    plm_device *device; /* NULL for the target "c" */
 } Program;
 
 /* Both give a program that the current job releases, unless it is retained first. */
-Program *program_new(const Kernel *kernel, unsigned flags, Module *module);
-Program *program_compile(const Kernel *kernel, unsigned flags);
+Program *program_new(const Recipe *recipe, Module *module);
+Program *program_compile(const Kernel *kernel, unsigned flags, plm_device *device);
 Program *program_retain(Program *program);
 void program_release(Program *program);
 

@@ -4,6 +4,7 @@
 #include "lower/lower.h"
 #include "poly/version.h"
 #include "runtime/cpu.h"
+#include "runtime/device/code.h"
 #include "runtime/fallback.h"
 
 extern const char source_digest[]; /* cmake/source_digest.cmake writes it */
@@ -12,10 +13,21 @@ const char *generator_identity(void) {
     return format_string("%s %s %s", POLYLOOM_VERSION, source_digest, solver_version());
 }
 
-Recipe recipe_for(const Kernel *kernel, unsigned flags, Settings settings) {
+Recipe recipe_on(const Kernel *kernel, unsigned flags, Settings settings, Device *device) {
     job_name_kernel(kernel->name);
-    return (Recipe){kernel, flags & PLM_FAST_MATH, BUILD_OPTIMISED, settings,
-                    compiler_find(settings)};
+    if (device && !device->is_absent)
+        require_drivers();
+    return (Recipe){.kernel = kernel,
+                    .flags = flags & PLM_FAST_MATH,
+                    .kind = BUILD_OPTIMISED,
+                    .settings = settings,
+                    .device = device};
+}
+
+Recipe recipe_for(const Kernel *kernel, unsigned flags, Settings settings) {
+    Recipe recipe = recipe_on(kernel, flags, settings, NULL);
+    recipe.compiler = compiler_find(settings);
+    return recipe;
 }
 
 Digest recipe_key(const Recipe *recipe) {
@@ -25,6 +37,10 @@ Digest recipe_key(const Recipe *recipe) {
     put_number(text, recipe->flags);
     put_number(text, recipe->kind);
     put_string(text, generator_identity());
+    if (recipe->device) {
+        device_put_identity(text, recipe->device);
+        return bytes_digest(text_bytes(text));
+    }
     put_string(text, recipe->compiler.identity);
     Compiler tcc;
     if (recipe->kind == BUILD_QUICK && compiler_find_tcc(&tcc, recipe->settings))
@@ -76,7 +92,14 @@ static Module *build_with_tcc(Order order) {
     return order.module;
 }
 
+Module *recipe_load(const Recipe *recipe, Binary binary) {
+    return recipe->device ? device_module_load(binary, recipe->device)
+                          : module_load(binary, recipe->settings);
+}
+
 Module *recipe_build(const Recipe *recipe) {
+    if (recipe->device)
+        return device_module_build(recipe->kernel, recipe->device, recipe->flags);
     Lowered lowered = lower_kernel(recipe->kernel);
     Order order = {.recipe = recipe,
                    .compiler = recipe->compiler,
