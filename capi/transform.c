@@ -220,6 +220,10 @@ plm_status plm_assume_collision_free(plm_kernel **out, const plm_kernel *kernel,
     });
 }
 
+plm_status plm_make_atomic(plm_kernel **out, const plm_kernel *kernel, const char *within) {
+    TRANSFORM({ make_atomic(copy, within); });
+}
+
 plm_status plm_to_batched(plm_kernel **out, const plm_kernel *kernel, const char *count,
                           const char *varying, const char *iname) {
     TRANSFORM({

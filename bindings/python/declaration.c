@@ -14,21 +14,18 @@ static PyMemberDef value_members[] = {
 };
 
 static PyMemberDef array_members[] = {
-    MEMBER(name),      MEMBER(dtype),      MEMBER(shape),
-    MEMBER(dim_tags),  MEMBER(offset),     MEMBER(dim_names),
-    MEMBER(strides),   MEMBER(order),      MEMBER(address_space),
-    MEMBER(read_only), MEMBER(is_input),   MEMBER(is_output),
-    MEMBER(alignment), MEMBER(any_extent), {0},
+    MEMBER(name),          MEMBER(dtype),      MEMBER(shape),      MEMBER(dim_tags),
+    MEMBER(offset),        MEMBER(dim_names),  MEMBER(strides),    MEMBER(order),
+    MEMBER(address_space), MEMBER(read_only),  MEMBER(is_input),   MEMBER(is_output),
+    MEMBER(alignment),     MEMBER(any_extent), MEMBER(for_atomic), {0},
 };
 
 static PyMemberDef temporary_members[] = {
-    MEMBER(name),        MEMBER(dtype),
-    MEMBER(shape),       MEMBER(address_space),
-    MEMBER(dim_tags),    MEMBER(offset),
-    MEMBER(dim_names),   MEMBER(strides),
-    MEMBER(order),       MEMBER(base_indices),
-    MEMBER(initializer), MEMBER(read_only),
-    MEMBER(alignment),   {0},
+    MEMBER(name),          MEMBER(dtype),       MEMBER(shape),
+    MEMBER(address_space), MEMBER(dim_tags),    MEMBER(offset),
+    MEMBER(dim_names),     MEMBER(strides),     MEMBER(order),
+    MEMBER(base_indices),  MEMBER(initializer), MEMBER(read_only),
+    MEMBER(alignment),     MEMBER(for_atomic),  {0},
 };
 
 static PyObject **slot_of(PyObject *self, const PyMemberDef *member) {
@@ -127,7 +124,7 @@ PyTypeObject declaration_types[ROLE_COUNT] = {
         "ArrayArg", array_members,
         ", shape=None, dim_tags=None, offset=None, dim_names=None, strides=None, order=None, "
         "address_space=None, read_only=False, is_input=None, is_output=None, alignment=None, "
-        "any_extent=False",
+        "any_extent=False, for_atomic=False",
         "An array argument. `name` may list several, as in \"a,b\".\n\n"
         "A shape or strides are a tuple, one extent, or text such as \"n, m + 1\". Strides and\n"
         "the offset count elements; where they are `auto`, each call may pass any. A call must\n"
@@ -137,7 +134,7 @@ PyTypeObject declaration_types[ROLE_COUNT] = {
         "TemporaryVariable", temporary_members,
         ", shape=None, address_space=None, dim_tags=None, offset=None, dim_names=None, "
         "strides=None, order=None, base_indices=None, initializer=None, read_only=False, "
-        "alignment=None",
+        "alignment=None, for_atomic=False",
         "Storage that lasts for one call. `name` may list several, as in \"s,t\".\n\n"
         "`base_indices` are the lowest index on each axis. With an `initializer` and no\n"
         "statement that writes it, it is a constant table. The rest is as for `ArrayArg`."),

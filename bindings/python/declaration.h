@@ -26,6 +26,7 @@ typedef enum Field {
     FIELD_approximately,
     FIELD_dim_names,
     FIELD_alignment,
+    FIELD_for_atomic,
     FIELD_COUNT
 } Field;
 

@@ -361,6 +361,9 @@ PLM_API plm_status plm_rename_argument(plm_kernel **out, const plm_kernel *kerne
  * that are read from data. Nothing checks this. */
 PLM_API plm_status plm_assume_collision_free(plm_kernel **out, const plm_kernel *kernel,
                                              const char *arrays);
+/* Lets parallel iterations collide in the selected updates, such as x[k[i]] = x[k[i]] + e, as the
+ * statement option "atomic" does. Other selected statements stay as they are. */
+PLM_API plm_status plm_make_atomic(plm_kernel **out, const plm_kernel *kernel, const char *within);
 /* Runs the kernel `count` times, which is a number or the name of a size. The `varying` arguments
  * get a first axis over the batches, or a last one if they are PLM_ONE_BASED. `varying` and `iname`
  * are optional. */

@@ -371,6 +371,9 @@ plm_rename_argument(out, kernel, old_name, new_name, existing_ok) =
 plm_assume_collision_free(out, kernel, arrays) =
     @ccall gc_safe=true library.plm_assume_collision_free(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring)::plm_status
 
+plm_make_atomic(out, kernel, within) =
+    @ccall gc_safe=true library.plm_make_atomic(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+
 plm_to_batched(out, kernel, count, varying, iname) =
     @ccall gc_safe=true library.plm_to_batched(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, varying::Cstring, iname::Cstring)::plm_status
 

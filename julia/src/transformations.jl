@@ -5,9 +5,9 @@ export add_dtypes, add_and_infer_dtypes, fix_parameters, assume, split_iname, ch
        prioritize_loops, join_inames, rename_iname, duplicate_inames, map_domain,
        split_reduction_inward, split_reduction_outward, extract_subst, assignment_to_subst,
        expand_subst, buffer_array, privatize_temporaries_with_inames, set_temporary_address_space,
-       tag_array_axes, split_array_axis, rename_argument, assume_collision_free, to_batched,
-       fuse_kernels, compute, precompute, add_prefetch, inline_callable_kernel, add_preamble,
-       add_build_flags
+       tag_array_axes, split_array_axis, rename_argument, assume_collision_free, make_atomic,
+       to_batched, fuse_kernels, compute, precompute, add_prefetch, inline_callable_kernel,
+       add_preamble, add_build_flags
 
 "Pairs that are given as arguments, in dictionaries or as keywords."
 gather_pairs(given::Tuple, keywords) =
@@ -143,6 +143,9 @@ rename_argument(kernel::Kernel, old::Name, new::Name; existing_ok::Bool=false) =
 "Vouches that no two iterations reach one element of these arrays through an index array."
 assume_collision_free(kernel::Kernel, arrays) =
     new_kernel(plm_assume_collision_free, kernel, text(arrays))
+
+"Lets parallel iterations collide in the selected updates, such as `y[row[i]] += a[i]`."
+make_atomic(kernel::Kernel; within=nothing) = new_kernel(plm_make_atomic, kernel, text(within))
 
 "Runs the kernel `count` times, a number or a name. The `varying` arguments get a last axis."
 to_batched(kernel::Kernel, count::Union{Integer,Name}, varying; batch_iname_prefix=nothing) =

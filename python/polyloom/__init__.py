@@ -60,7 +60,7 @@ from .storage import (
     split_array_axis,
     tag_array_axes,
 )
-from .threads import set_thread_count, thread_count
+from .threads import make_atomic, set_thread_count, thread_count
 from .variables import ArrayArg, GlobalArg, TemporaryVariable, ValueArg, auto
 
 __version__ = _core.version()
@@ -130,6 +130,7 @@ __all__ = [
     "generate_code",
     "inline_callable_kernel",
     "join_inames",
+    "make_atomic",
     "make_function",
     "make_kernel",
     "map_domain",

@@ -42,6 +42,7 @@ class ArrayArg:
     is_output: bool | None = None
     alignment: int | None = None
     any_extent: bool = False
+    for_atomic: bool = False
 
 @dataclass(frozen=True, eq=False)
 class TemporaryVariable:
@@ -58,6 +59,7 @@ class TemporaryVariable:
     initializer: ArrayLike | None = None
     read_only: bool = False
     alignment: int | None = None
+    for_atomic: bool = False
 
 class Handle: ...
 
@@ -280,6 +282,7 @@ def split_array_axis(
 def rename_argument(
     kernel: Kernel, old_name: str, new_name: str, existing_ok: bool, /
 ) -> Kernel: ...
+def make_atomic(kernel: Kernel, within: str | None, /) -> Kernel: ...
 def assume_collision_free(kernel: Kernel, arrays: str, /) -> Kernel: ...
 def to_batched(kernel: Kernel, count: str, varying: str | None, iname: str | None, /) -> Kernel: ...
 def fuse_kernels(kernels: Sequence[Kernel], suffixes: Sequence[str], /) -> Kernel: ...

@@ -145,6 +145,7 @@ static void print_assignment(Text *text, const Statement *statement) {
     text_add(text, statement->id ? statement->id : "");
     FOR_EACH (tag, statement->tags)
         text_printf(text, "%s%s", tag_index ? ":" : ", tags=", tag);
+    text_add(text, statement->flags & STATEMENT_ATOMIC ? ", atomic" : "");
     text_add(text, "}\n");
 }
 

@@ -92,6 +92,7 @@ static const Expr *realize_reduction(Site *site, const Expr *reduction) {
     Symbol *accumulator = new_accumulator(kernel, reduction);
 
     Statement *start = statement_copy(kernel, site->statement);
+    start->flags &= ~(unsigned)STATEMENT_ATOMIC;
     start->target = accumulator->expr;
     start->value = expr_node(kernel, EXPR_REDUCE, reduction->integer, 1, reduction->args);
     start->guard = site->guard;

@@ -109,6 +109,7 @@ static const Options *merge_options(Draft *draft, const Options *own) {
         PUSH(&draft->arena, &all->inames, iname);
     all->has_exact_inames = outer->has_exact_inames || own->has_exact_inames;
     all->has_exact_dependencies = outer->has_exact_dependencies || own->has_exact_dependencies;
+    all->is_atomic = outer->is_atomic || own->is_atomic;
     return all;
 }
 
@@ -122,6 +123,7 @@ void draft_add_statement(Draft *draft, const Expr *target, const Expr *value,
     statement->value = value;
     statement->guard = options ? options->condition : NULL;
     Entry entry = {statement, draft->open, merge_options(draft, options)};
+    statement->flags |= entry.options->is_atomic ? STATEMENT_ATOMIC : 0;
     FOR_EACH (tag, entry.options->tags)
         PUSH(&draft->kernel->arena, &statement->tags, kernel_string(draft->kernel, tag));
     PUSH(&draft->arena, &draft->entries, entry);

@@ -11,7 +11,7 @@ typedef struct Options {
     StringList dependencies, tags;
     SymbolList inames;
     const Expr *condition;
-    bool has_exact_inames, has_exact_dependencies;
+    bool has_exact_inames, has_exact_dependencies, is_atomic;
 } Options;
 
 typedef struct Block Block;

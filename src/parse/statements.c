@@ -84,12 +84,14 @@ static void read_option(Options *options, Parser *parser) {
         read_conditions(options, parser);
     else if (has_value && token_is_word(&name, "tags"))
         read_words(&options->tags, lexer, "a tag");
+    else if (!has_value && (token_is_word(&name, "atomic") || token_is_word(&name, "init")))
+        options->is_atomic = true;
     else if (has_value && is_ignored_option(&name))
         read_words(&ignored, lexer, "a value");
     else
         lexer_fail(lexer, name.start, PLM_ERROR_SYNTAX,
                    format_string("unknown option '%.*s'; the options are id=, id_prefix=, dep=, "
-                                 "inames=, if= and tags=",
+                                 "inames=, if=, tags= and atomic",
                                  (int)name.length, name.start));
 }
 

@@ -261,7 +261,9 @@ static void check_folds(Kernel *kernel, const Buffer *buffer, int folding) {
 
 static void add_copies(Kernel *kernel, Buffer *buffer, int folding, const char *tag) {
     bool is_written = false, needs_init = false;
+    unsigned atomicity = 0;
     FOR_EACH (access, buffer->accesses) {
+        atomicity |= access.is_write ? access.statement->flags & STATEMENT_ATOMIC : 0;
         is_written |= access.is_write;
         needs_init |=
             !access.is_write || !instances_of(kernel, access.statement, access.context).is_exact;
@@ -269,6 +271,7 @@ static void add_copies(Kernel *kernel, Buffer *buffer, int folding, const char *
     if (is_written) {
         Statement *store = copy_statement(kernel, buffer, true, tag);
         const Expr *own = store->target;
+        store->flags |= atomicity;
         store->target = store->value;
         store->value =
             folding < 0 ? own

@@ -354,6 +354,7 @@ static void enter_call(Inlining *inlining, const Statement *call, Statement *sta
     statement->loops = loops;
     const char *id = format_string("%s_%s", call->id, statement->id);
     statement->id = kernel_string(kernel, symbol_fresh(inlining->ids, id)->name);
+    statement->flags |= call->flags & STATEMENT_ATOMIC;
     FOR_EACH (tag, call->tags)
         PUSH(&kernel->arena, &statement->tags, tag);
     PUSH(scratch(), statement->rule ? &inlining->fills : &inlining->statements, statement);

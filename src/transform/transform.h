@@ -99,6 +99,7 @@ void split_array_axis(Kernel *kernel, const char *names, int axis, int64_t lengt
                       bool is_inner_first);
 void rename_argument(Kernel *kernel, const char *old_name, const char *new_name, bool existing_ok);
 void assume_collision_free(Kernel *kernel, const char *names);
+void make_atomic(Kernel *kernel, const char *within);
 
 /* ---- Whole kernels ---- */
 

@@ -154,7 +154,7 @@ def test_equal_kernels_are_one_key():
         (lambda: doubling(default_order="K"), "default_order"),
         (lambda: doubling(default_offset=1.5), "default_offset"),
         (lambda: plm.GlobalArg(None), "name"),
-        (lambda: plm.GlobalArg("a", for_atomic="c"), "for_atomic"),
+        (lambda: plm.GlobalArg("a", target="c"), "target"),
         (lambda: plm.GlobalArg("a", float, dtype=float), "twice"),
         (lambda: plm.ValueArg("n", int, 1, False, True, None, 0), "at most 6"),
         (lambda: doubling(plm.GlobalArg("a", is_input="yes")), "is_input"),

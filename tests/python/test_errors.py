@@ -48,7 +48,7 @@ def test_a_long_line_is_quoted_around_the_error():
         ("x + 1 = 2", "expected '=', but found '+'"),
         ("x(i) = 2", "':='"),
         ("<half> t = 1", "expected a type such as float64, but found 'half'"),
-        ("x = 1 {atomic}", "unknown option 'atomic'"),
+        ("x = 1 {volatile}", "unknown option 'volatile'"),
         ("x = 1 {id=}", "expected an id"),
         ("... gbarrier", "expected 'nop'"),
         ("x = 1\nfor i\nx = 2", "line 2, column 1: this block has no 'end'"),

@@ -206,7 +206,6 @@ VECTOR = lp.GlobalArg("a", np.float64, "n")
         ("out[i] = a[[i]]", [VECTOR], "LinearSubscript"),
         ("out[i] = indexof(a[i])", [VECTOR], "indexof"),
         ("out[i] = a[i] {groups=g}", [VECTOR], "group"),
-        ("s[0] = s[0] + i {atomic}", [lp.GlobalArg("s", np.int32, 1, for_atomic=True)], "'s'"),
         ("out[i] = h[i]", [lp.GlobalArg("h", np.float16, "n")], "float16"),
         ("out[i] = p[i, 0]", [lp.GlobalArg("p", np.int32, "n, 2", dim_tags="c,sep")], "sep"),
         ("t = i\nout[i] = t", [lp.TemporaryVariable("t", int, (), base_storage="b")], "base_st"),

@@ -10,6 +10,7 @@ from reference.model import SIZES
 from reference.properties import (
     Tally,
     box_case,
+    parallelize,
     plain_case,
     transform,
     typed_case,
@@ -78,3 +79,13 @@ def test_transformed_kernels_are_refused_or_match_the_interpreter():
     assert tally.accepted.total() > tally.refused.total() > 0
     for name in [*WEIGHTS, "fuse_kernels"] if SCALE >= 1 else ():
         assert tally.accepted[name] > tally.refused[name] / 10, f"{name} is nearly always refused"
+
+
+def test_kernels_on_threads_match_the_interpreter():
+    tally, threaded = Tally(), 0
+    for seed in seeds(60):
+        with reporting(case := untransformed_case(seed + 1000)):
+            kernel = parallelize(case, transform(case, tally), tally)
+            if "PLM_OMP" in plm.generate_code(kernel).source:
+                threaded += compare(case, kernel, optimize=seed % 20 == 0) > 0
+    assert threaded >= len(seeds(60)) // 4

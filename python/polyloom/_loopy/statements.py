@@ -61,7 +61,7 @@ class Statements:
 
     def _assignment(self, instruction: Any, options: str) -> None:
         if getattr(instruction, "atomicity", ()):
-            raise _refusal("atomic operation", instruction)
+            options += ", atomic"
         (assignee,) = instruction.assignees
         target = self._builder.expr(self._expressions.value(assignee))
         self._builder.assign(target, self._expressions.value(instruction.expression), options)

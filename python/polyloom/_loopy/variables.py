@@ -31,7 +31,7 @@ def declaration(variable: Any, expressions: Expressions) -> KernelDatum:
 def _dtype(variable: Any) -> Any:
     if variable.dtype in (None, loopy.auto):
         return None
-    if type(variable.dtype) is not NumpyType or variable.dtype.numpy_dtype.kind not in "biufc":
+    if not isinstance(variable.dtype, NumpyType) or variable.dtype.numpy_dtype.kind not in "biufc":
         raise UnsupportedError(f"the type {variable.dtype} of '{variable.name}' is not supported")
     return variable.dtype.numpy_dtype
 

@@ -15,6 +15,7 @@ CASES = {
     "plain": properties.plain_case,
     "typed": properties.typed_case,
     "transformed": properties.untransformed_case,
+    "threaded": properties.untransformed_case,
 }
 SECONDS_FOR_A_CASE = 1
 SECONDS_TO_SHRINK = 20
@@ -76,6 +77,8 @@ def replay(send, case, options):
 def transform_and_compare(send, case, options):
     tally = properties.Tally()
     kernel = properties.transform(case, tally, on_step=send)
+    if options.cases == "threaded":
+        kernel = properties.parallelize(case, kernel, tally, on_step=send)
     send(tally)
     send(case)
     compare(case, kernel, optimize=options.optimize)
@@ -83,7 +86,7 @@ def transform_and_compare(send, case, options):
 
 def try_seed(worker, options, seed, refusals):
     case = CASES[options.cases](seed)
-    work = transform_and_compare if options.cases == "transformed" else replay
+    work = replay if options.cases in ("plain", "typed") else transform_and_compare
     sent, failure = worker.run(work, case, options)
     for item in sent:
         if isinstance(item, properties.Tally):

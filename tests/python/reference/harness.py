@@ -26,6 +26,7 @@ if CFLAGS:
 
 BATCHES = 2
 RUNS = 3
+ALWAYS_THREADS = "-DPLM_LEAST_WORK=0"
 
 _mprotect = ctypes.CDLL(None).mprotect
 _mprotect.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
@@ -79,13 +80,25 @@ def reporting(case):
         raise AssertionError(f"{type(error).__name__}: {error}\n{case}") from error
 
 
+@contextlib.contextmanager
+def threads(count):
+    plm.set_thread_count(count)
+    try:
+        yield
+    finally:
+        plm.set_thread_count(None)
+
+
 def compile_quickly(kernel, *, optimize=False):
-    """tcc is much the quickest, but it has no complex numbers and no sanitizers."""
-    is_plain = "Complex" not in plm.generate_code(kernel).source
+    """tcc is much the quickest, but it has no complex numbers, threads or sanitizers."""
+    source = plm.generate_code(kernel).source
+    is_plain = "Complex" not in source and "PLM_OMP" not in source
     settings = {"POLYLOOM_NO_CACHE": 1, "POLYLOOM_CFLAGS": CFLAGS}
     if not (optimize or CFLAGS):
         use_tcc = is_plain and shutil.which("tcc")
         settings |= {"POLYLOOM_CC": "tcc"} if use_tcc else {"POLYLOOM_CFLAGS": "-O0"}
+    if "PLM_OMP" in source:
+        settings["POLYLOOM_CFLAGS"] = f"{settings['POLYLOOM_CFLAGS'] or ''} {ALWAYS_THREADS}"
     try:
         for name, value in settings.items():
             plm.set_setting(name, value)
@@ -228,7 +241,7 @@ def compare(case, kernel, *, optimize=False):
     program = compile_quickly(kernel, optimize=optimize)
     compared = 0
     for run in range(RUNS):
-        with contextlib.suppress(NoExactAnswer):
+        with contextlib.suppress(NoExactAnswer), threads([3, 2, 4][run]):
             compared += compare_run(case, program, run)
     return compared
 

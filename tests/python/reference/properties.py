@@ -63,6 +63,16 @@ def untransformed_case(seed):
     return Case(seed, [generator.kernel(most_inames=3) for _ in range(2)])
 
 
+def keep_if_accepted(case, kernel, step, tally, on_step):
+    case.steps.append(step)
+    on_step(case)
+    transformed = tally.attempt(step[0], functools.partial(apply, kernel, step))
+    if transformed is None:
+        case.steps.pop()
+        return kernel
+    return transformed
+
+
 def transform(case, tally, on_step=lambda case: None):
     """Tries random steps, keeps in the case those that are accepted, and gives the kernel."""
     kernel = tally.attempt("fuse_kernels", case.kernel) if len(case.parts) > 1 else None
@@ -72,12 +82,15 @@ def transform(case, tally, on_step=lambda case: None):
     random = random_for("steps", case.seed)
     stepper = Stepper(random, case)
     for _ in range(random.randint(2, 8)):
-        step = stepper.draw(kernel)
-        case.steps.append(step)
-        on_step(case)
-        transformed = tally.attempt(step[0], functools.partial(apply, kernel, step))
-        if transformed is None:
-            case.steps.pop()
-        else:
-            kernel = transformed
+        kernel = keep_if_accepted(case, kernel, stepper.draw(kernel), tally, on_step)
+    return kernel
+
+
+def parallelize(case, kernel, tally, on_step=lambda case: None):
+    """Goes on to mark the updates as atomic, at times, and to tag most loops that allow it."""
+    random = random_for("threads", case.seed)
+    steps = [("make_atomic", (), {})] * (random.random() < 0.5)
+    steps += [("tag_inames", ({i: "g.0"},), {}) for i in kernel.inames if random.random() < 0.8]
+    for step in steps:
+        kernel = keep_if_accepted(case, kernel, step, tally, on_step)
     return kernel
