@@ -130,6 +130,21 @@ plm_status plm_split_reduction_inward(plm_kernel **out, const plm_kernel *kernel
     });
 }
 
+plm_status plm_accumulation_to_reduction(plm_kernel **out, const plm_kernel *kernel,
+                                         const char *inames, const char *within) {
+    TRANSFORM({
+        REQUIRE(inames);
+        accumulation_to_reduction(copy, inames, within);
+    });
+}
+
+plm_status plm_pad_inames(plm_kernel **out, const plm_kernel *kernel, const char *multiples) {
+    TRANSFORM({
+        REQUIRE(multiples);
+        pad_inames(copy, multiples);
+    });
+}
+
 plm_status plm_split_reduction_outward(plm_kernel **out, const plm_kernel *kernel,
                                        const char *inames, const char *within) {
     TRANSFORM({

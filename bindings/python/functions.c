@@ -74,6 +74,12 @@ DEFINE(device_free,
        WORK(LONG, (plm_device_free(given_device, given_memory), PLM_OK), Py_NewRef(Py_None)),
        (device, device), (pointer, memory))
 
+/* It has two results. */
+DEFINE(auto_schedule, plm_kernel *out = NULL; char *steps = NULL;
+       WORK(LONG, plm_auto_schedule(&out, &steps, given_kernel, given_target, given_flags),
+            give_schedule(out, steps)),
+       (kernel, kernel), (text, target), (int, flags))
+
 #define METHOD(name) {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, NULL},
 #define MAKE(pace, result, name, ...) METHOD(name)
 #define BYTES(name, ...) METHOD(name)
@@ -85,5 +91,5 @@ PyMethodDef module_functions[] = {
     METHOD(literal) METHOD(declare){"register", handle_register, METH_VARARGS, NULL},
     METHOD(device_free){"dlpack_read", dlpack_read, METH_O, NULL},
     {"dlpack_write", dlpack_write, METH_VARARGS, NULL},
-    {0},
+    METHOD(auto_schedule){0},
 };

@@ -2,6 +2,8 @@
 
 #include "arguments.h"
 #include "errors.h"
+#include "results.h"
+#include "work.h"
 
 /* What one running call needs for itself. */
 typedef struct Frame {
@@ -101,34 +103,62 @@ static bool bind_values(const Program *program, const Frame *frame, Binding *bin
     return true;
 }
 
-static bool run(plm_call *call) {
+/* What to do with a call once its arguments are bound, and how to bind them. */
+typedef struct Errand {
+    PyObject *(*finish)(const Binding *binding, unsigned flags);
+    unsigned flags;
+    plm_device *device; /* or NULL */
+    PyObject *allocate; /* or NULL */
+} Errand;
+
+static PyObject *run(const Binding *binding, unsigned Py_UNUSED(flags)) {
     PyThreadState *thread = PyEval_SaveThread();
-    plm_status status = plm_call_run(call);
+    plm_status status = plm_call_run(binding->call);
     PyEval_RestoreThread(thread);
-    return succeeded(status);
+    return succeeded(status) ? Py_NewRef(binding->outputs) : NULL;
 }
 
-static PyObject *bind_and_run(Program *program, plm_device *device, PyObject *allocate,
-                              PyObject *const *values, Py_ssize_t count, PyObject *keywords) {
+static PyObject *tune(const Binding *binding, unsigned flags) {
+    plm_kernel *kernel = NULL;
+    char *steps = NULL;
+    Work work;
+    work_begin(&work, LONG);
+    const bool is_done = work_end(&work, plm_autotune(&kernel, &steps, binding->call, flags));
+    return is_done ? give_schedule(kernel, steps) : NULL;
+}
+
+static PyObject *bind_for(Errand errand, Program *program, PyObject *const *values,
+                          Py_ssize_t count, PyObject *keywords) {
     Frame *frame = frame_acquire(program);
     if (!frame)
         return NULL;
-    Binding binding = {.call = frame->call, .outputs = PyDict_New(), .allocate = allocate};
-    bool done = binding.outputs &&
-                (!device || succeeded(plm_call_set_device(frame->call, device))) &&
-                place_values(program, frame, values, count, keywords) &&
-                bind_values(program, frame, &binding) && run(frame->call);
+    Binding binding = {.call = frame->call, .outputs = PyDict_New(), .allocate = errand.allocate};
+    bool is_bound =
+        binding.outputs &&
+        (!errand.device || succeeded(plm_call_set_device(frame->call, errand.device))) &&
+        place_values(program, frame, values, count, keywords) &&
+        bind_values(program, frame, &binding);
+    PyObject *result = is_bound ? errand.finish(&binding, errand.flags) : NULL;
     frame_return(program, frame);
     Py_XDECREF(binding.views);
-    if (!done)
-        Py_CLEAR(binding.outputs);
-    return binding.outputs;
+    Py_XDECREF(binding.outputs);
+    return result;
 }
 
 static PyObject *program_call(PyObject *self, PyObject *const *values, size_t flagged_count,
                               PyObject *keywords) {
-    return bind_and_run((Program *)self, NULL, NULL, values, PyVectorcall_NARGS(flagged_count),
-                        keywords);
+    return bind_for((Errand){.finish = run}, (Program *)self, values,
+                    PyVectorcall_NARGS(flagged_count), keywords);
+}
+
+/* _tune(flags, **named_values) */
+static PyObject *program_tune(PyObject *self, PyObject *const *values, Py_ssize_t count,
+                              PyObject *keywords) {
+    const long flags = PyLong_AsLong(count == 1 ? values[0] : Py_None);
+    if (flags == -1 && PyErr_Occurred())
+        return NULL;
+    return bind_for((Errand){tune, .flags = (unsigned)flags}, (Program *)self, values + 1, 0,
+                    keywords);
 }
 
 /* The package knows the protocols of device arrays. It comes back through program_run. */
@@ -149,12 +179,15 @@ static PyObject *program_run(PyObject *self, PyObject *const *values, Py_ssize_t
         raise_error(PLM_ERROR_USAGE, "_run needs a device, and what allocates outputs");
         return NULL;
     }
-    return bind_and_run((Program *)self, device->pointer, values[1] == Py_None ? NULL : values[1],
-                        values + 2, count - 2, keywords);
+    return bind_for((Errand){run, 0, device->pointer, values[1] == Py_None ? NULL : values[1]},
+                    (Program *)self, values + 2, count - 2, keywords);
 }
 
 static PyMethodDef program_methods[] = {
-    {"_run", (PyCFunction)(void (*)(void))program_run, METH_FASTCALL | METH_KEYWORDS, NULL}, {0}};
+    {"_run", (PyCFunction)(void (*)(void))program_run, METH_FASTCALL | METH_KEYWORDS, NULL},
+    {"_tune", (PyCFunction)(void (*)(void))program_tune, METH_FASTCALL | METH_KEYWORDS, NULL},
+    {0},
+};
 
 static bool add_parameter(Program *program, const plm_kernel *signature) {
     int index = program->parameter_count;

@@ -88,3 +88,9 @@ PyObject *give_owned_bytes(void *bytes, size_t size) {
     plm_free(bytes);
     return copy;
 }
+
+PyObject *give_schedule(plm_kernel *kernel, char *steps) {
+    PyObject *schedule = Py_BuildValue("Ns", give_kernel(NULL, kernel), steps);
+    plm_free(steps);
+    return schedule;
+}

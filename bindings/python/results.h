@@ -32,5 +32,7 @@ RESULT(owned_text, char *) /* freed with plm_free */
 
 /* Frees `bytes` with plm_free. */
 PyObject *give_owned_bytes(void *bytes, size_t size);
+/* A tuple of both, which it takes over. */
+PyObject *give_schedule(plm_kernel *kernel, char *steps);
 
 #endif

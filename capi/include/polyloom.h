@@ -322,6 +322,12 @@ PLM_API plm_status plm_split_reduction_inward(plm_kernel **out, const plm_kernel
                                               const char *inames, const char *within);
 PLM_API plm_status plm_split_reduction_outward(plm_kernel **out, const plm_kernel *kernel,
                                                const char *inames, const char *within);
+/* Turns x = x + e, in these loops, into x = x + sum(inames, e). Also for *, min and max. */
+PLM_API plm_status plm_accumulation_to_reduction(plm_kernel **out, const plm_kernel *kernel,
+                                                 const char *inames, const char *within);
+/* Lets the reductions inside loops run on to whole tiles. `multiples` is such as "i:8, j:24". */
+PLM_API plm_status plm_pad_inames(plm_kernel **out, const plm_kernel *kernel,
+                                  const char *multiples);
 /* Makes a rule of `pattern`, and invokes it wherever that matches. `parameters` is optional. */
 PLM_API plm_status plm_extract_subst(plm_kernel **out, const plm_kernel *kernel, const char *name,
                                      const char *pattern, const char *parameters,
@@ -689,6 +695,23 @@ PLM_API plm_status plm_call_set_device_array(plm_call *call, int index, plm_dtyp
                                              void *memory, int64_t offset, int rank,
                                              const int64_t *shape, const int64_t *byte_strides,
                                              int writable);
+
+/* ---- Automatic schedules ----------------------------------------------------------------
+ *
+ * `steps` may be NULL. Otherwise it gets the transformations that lead to the result, one to a
+ * line, as Python and Julia spell them. Free it with plm_free. */
+
+typedef enum plm_schedule_flag {
+    PLM_KEEP_ROUNDING = 256 /* no accumulation is reordered, so results keep their bits */
+} plm_schedule_flag;
+
+/* Chooses the order of the loops, tiles, buffers, vectors and threads. Nests that have a tag, a
+ * priority or a buffer stay as they are, as does a kernel with nothing to gain. */
+PLM_API plm_status plm_auto_schedule(plm_kernel **out, char **steps, const plm_kernel *kernel,
+                                     const char *target, unsigned flags);
+/* Times several schedules of the call's kernel, on copies of the call's written arrays, and gives
+ * the fastest. The cache keeps the choice for these sizes. The target must be "c". */
+PLM_API plm_status plm_autotune(plm_kernel **out, char **steps, plm_call *call, unsigned flags);
 
 /* ---- The cache --------------------------------------------------------------------------
  *

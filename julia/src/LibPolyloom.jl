@@ -341,6 +341,12 @@ plm_split_reduction_inward(out, kernel, inames, within) =
 plm_split_reduction_outward(out, kernel, inames, within) =
     @ccall gc_safe=true library.plm_split_reduction_outward(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
 
+plm_accumulation_to_reduction(out, kernel, inames, within) =
+    @ccall gc_safe=true library.plm_accumulation_to_reduction(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
+
+plm_pad_inames(out, kernel, multiples) =
+    @ccall gc_safe=true library.plm_pad_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, multiples::Cstring)::plm_status
+
 plm_extract_subst(out, kernel, name, pattern, parameters, within) =
     @ccall gc_safe=true library.plm_extract_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring, pattern::Cstring, parameters::Cstring, within::Cstring)::plm_status
 
@@ -698,6 +704,15 @@ plm_call_set_device(call, device) =
 
 plm_call_set_device_array(call, index, dtype, memory, offset, rank, shape, byte_strides, writable) =
     @ccall gc_safe=true library.plm_call_set_device_array(call::Ptr{plm_call}, index::Cint, dtype::plm_dtype, memory::Ptr{Cvoid}, offset::Int64, rank::Cint, shape::Ptr{Int64}, byte_strides::Ptr{Int64}, writable::Cint)::plm_status
+
+const plm_schedule_flag = Cuint
+const PLM_KEEP_ROUNDING = plm_schedule_flag(256)
+
+plm_auto_schedule(out, steps, kernel, target, flags) =
+    @ccall gc_safe=true library.plm_auto_schedule(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
+
+plm_autotune(out, steps, call, flags) =
+    @ccall gc_safe=true library.plm_autotune(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, call::Ptr{plm_call}, flags::Cuint)::plm_status
 
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)

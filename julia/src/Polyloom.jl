@@ -22,6 +22,7 @@ include("transformations.jl")
 include("relations.jl")
 include("program.jl")
 include("calls.jl")
+include("scheduling.jl")
 
 __init__() = load_library()
 

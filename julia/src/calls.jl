@@ -6,8 +6,9 @@ const Call = Handle{plm_call}
 (program::Program)(first, rest...; given...) =
     throw(PolyloomError(:argument, "$program takes its arguments by name, as in program(; a, b)"))
 
-@generated function call_program(program::Program{Names,Types,Flags},
-                                 given::NamedTuple{Given}) where {Names,Types,Flags,Given}
+# With `instead`, the call is handed to that function, and not run.
+@generated function call_program(program::Program{Names,Types,Flags}, given::NamedTuple{Given},
+                                 instead=nothing) where {Names,Types,Flags,Given}
     for name in Given
         name in Names || return :(refuse_name(program, $(QuoteNode(name))))
     end
@@ -31,7 +32,9 @@ const Call = Handle{plm_call}
         executable = executable_for(program, max(DENSE, DENSE, $(spacings...)))
         call = take_call!(executable)
         $(settings...)
-        GC.@preserve call $(kept...) if executable === program.dense
+        GC.@preserve call $(kept...) if !isnothing(instead)
+            instead(call)
+        elseif executable === program.dense
             run_directly(call, Types)
         else
             check(plm_call_run(call))

@@ -3,7 +3,8 @@
 
 export add_dtypes, add_and_infer_dtypes, fix_parameters, assume, split_iname, chunk_iname, tag_inames,
        prioritize_loops, join_inames, rename_iname, duplicate_inames, map_domain,
-       split_reduction_inward, split_reduction_outward, extract_subst, assignment_to_subst,
+       split_reduction_inward, split_reduction_outward, accumulation_to_reduction, pad_inames,
+       extract_subst, assignment_to_subst,
        expand_subst, buffer_array, privatize_temporaries_with_inames, set_temporary_address_space,
        tag_array_axes, split_array_axis, rename_argument, assume_collision_free, make_atomic,
        to_batched, fuse_kernels, compute, precompute, add_prefetch, inline_callable_kernel,
@@ -91,6 +92,13 @@ split_reduction_inward(kernel::Kernel, inames; within=nothing) =
 "Turns `sum([i, j], e)` into `sum(j, sum(i, e))` for the iname `j`."
 split_reduction_outward(kernel::Kernel, inames; within=nothing) =
     new_kernel(plm_split_reduction_outward, kernel, text(inames), text(within))
+
+"Turns `x = x + e`, in the loop `k`, into `x = x + sum(k, e)`. Also for `*`, `min` and `max`."
+accumulation_to_reduction(kernel::Kernel, inames; within=nothing) =
+    new_kernel(plm_accumulation_to_reduction, kernel, text(inames), text(within))
+
+"Lets the reductions inside loops run on to whole tiles, as in `pad_inames(kernel, (i=8, j=24))`."
+pad_inames(kernel::Kernel, multiples) = new_kernel(plm_pad_inames, kernel, text(multiples))
 
 "Declares the rule `name(parameters) := template`, and invokes it wherever the template matches."
 extract_subst(kernel::Kernel, name::Name, template::AbstractString; parameters=(), within=nothing) =

@@ -35,10 +35,12 @@ from .expr import Array, Expr
 from .facts import Access, Dependence
 from .kernel import Kernel, Variable
 from .loops import (
+    accumulation_to_reduction,
     chunk_iname,
     duplicate_inames,
     join_inames,
     map_domain,
+    pad_inames,
     prioritize_loops,
     rename_iname,
     split_iname,
@@ -50,6 +52,7 @@ from .maps import Map, Set
 from .parameters import add_and_infer_dtypes, add_dtypes, assume, fix_parameters
 from .program import Program, compile
 from .rules import assignment_to_subst, expand_subst, extract_subst
+from .scheduling import auto_schedule, autotune
 from .settings import set_setting
 from .storage import (
     assume_collision_free,
@@ -103,6 +106,7 @@ __all__ = [
     "UsageError",
     "ValueArg",
     "Variable",
+    "accumulation_to_reduction",
     "add_and_infer_dtypes",
     "add_build_flags",
     "add_dtypes",
@@ -112,6 +116,8 @@ __all__ = [
     "assume",
     "assume_collision_free",
     "auto",
+    "auto_schedule",
+    "autotune",
     "buffer_array",
     "cache_folder",
     "cache_stats",
@@ -136,6 +142,7 @@ __all__ = [
     "map_domain",
     "merge",
     "open_device",
+    "pad_inames",
     "precompute",
     "prioritize_loops",
     "privatize_temporaries_with_inames",

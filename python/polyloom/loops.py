@@ -188,3 +188,16 @@ def split_reduction_inward(kernel: Kernel, inames: Names, within: str | None = N
 def split_reduction_outward(kernel: Kernel, inames: Names, within: str | None = None) -> Kernel:
     """Turns sum([i, j], e) into sum(j, sum(i, e)) for the iname j."""
     return _core.split_reduction_outward(kernel, as_names(inames, "inames"), within)
+
+
+def accumulation_to_reduction(kernel: Kernel, inames: Names, within: str | None = None) -> Kernel:
+    """Turns x = x + e, in the loop k, into x = x + sum(k, e). Also for *, min and max."""
+    return _core.accumulation_to_reduction(kernel, as_names(inames, "inames"), within)
+
+
+def pad_inames(kernel: Kernel, multiples: str | Mapping[str, int]) -> Kernel:
+    """Lets the reductions inside loops run on to whole tiles: "i:8, j:24", or a dict."""
+    if not isinstance(multiples, str):
+        pairs = as_pairs(multiples, "multiples")
+        multiples = ",".join(f"{iname}:{multiple}" for iname, multiple in pairs)
+    return _core.pad_inames(kernel, multiples)

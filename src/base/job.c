@@ -104,13 +104,29 @@ void fail_memory(void) {
     fail(PLM_ERROR_MEMORY, "out of memory");
 }
 
+void job_pass_on(plm_status status) {
+    if (status != PLM_OK)
+        fail_verbatim(status, arena_string(scratch(), last_message, strlen(last_message)));
+}
+
 const char *job_message(void) {
     return last_message;
 }
 
 void job_poll(void) {
-    if (progress && progress(progress_user, current->phase ? current->phase : "working"))
+    if (!progress)
+        return;
+    enum { LINE_SIZE = 128 };
+    char line[LINE_SIZE];
+    const char *phase = current->phase ? current->phase : "working";
+    if (current->task)
+        (void)snprintf(line, sizeof line, "%s %s", current->task, phase);
+    if (progress(progress_user, current->task ? line : phase))
         fail(PLM_ERROR_CANCELLED, "cancelled");
+}
+
+void job_set_task(const char *task) {
+    current->task = task;
 }
 
 void job_phase(const char *phase) {

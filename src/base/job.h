@@ -18,7 +18,7 @@ typedef struct Job {
     void (*describe)(char *out, size_t size, const void *subject);
     const void *subject;
     void *solver; /* poly/ keeps its isl context here */
-    const char *phase;
+    const char *phase, *task;
 } Job;
 
 /* Open and close the body of a function that returns plm_status. */
@@ -50,6 +50,8 @@ _Noreturn void fail(plm_status status, const char *format, ...)
 _Noreturn void fail_memory(void);
 /* Fails with a message that is already complete, such as a copy of job_message(). */
 _Noreturn void fail_verbatim(plm_status status, const char *message);
+/* Fails as the last attempt or inner job did, unless its status is PLM_OK. */
+void job_pass_on(plm_status status);
 /* This thread's last failure. */
 const char *job_message(void);
 
@@ -61,6 +63,8 @@ const char *job_message(void);
 /* Both tell the thread's progress callback, and fail if it cancels. Long loops poll. */
 void job_phase(const char *phase);
 void job_poll(void);
+/* What the callback hears before each phase from now on, or NULL. */
+void job_set_task(const char *task);
 void job_set_progress(plm_progress callback, void *user);
 
 #endif

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "check/types.h"
 #include "ir/nest.h"
 #include "ir/rules.h"
@@ -31,7 +30,7 @@ static void check_list_order(const Kernel *kernel) {
     kernel_expand_rules(copy);
     plm_status typing = job_attempt(infer_all_types, copy);
     if (typing != PLM_OK && typing != PLM_ERROR_TYPE)
-        fail_verbatim(typing, format_string("%s", job_message()));
+        job_pass_on(typing);
     Schedule schedule = {copy, .is_typed = typing == PLM_OK,
                          .keeps_accumulations = typing != PLM_OK};
     StatementList statements = kernel_ordered_statements(copy);

@@ -41,6 +41,9 @@ void duplicate_inames(Kernel *kernel, const char *inames, const char *within, co
                       const char *suffix, const char *tags);
 void map_domain(Kernel *kernel, const char *text);
 void split_reduction(Kernel *kernel, const char *inames, bool is_inward, const char *within);
+void accumulation_to_reduction(Kernel *kernel, const char *inames, const char *within);
+/* `multiples` is such as "i:8, j:24". */
+void pad_inames(Kernel *kernel, const char *multiples);
 
 /* ---- Rules ---- */
 

@@ -20,7 +20,7 @@ bool steps_try(Steps *steps, Change change, const void *data) {
     Trial trial = {{steps->kernel, LIST_COPY(scratch(), steps->lines), steps->check}, change, data};
     const plm_status status = job_attempt(run_trial, &trial);
     if (status == PLM_ERROR_MEMORY || status == PLM_ERROR_CANCELLED || status == PLM_ERROR_INTERNAL)
-        fail_verbatim(status, format_string("%s", job_message()));
+        job_pass_on(status);
     statement_focus(NULL);
     if (status == PLM_OK)
         *steps = trial.steps;

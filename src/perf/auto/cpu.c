@@ -1,0 +1,91 @@
+/* Walks a kernel's nests from the outside in, and picks a schedule for each. */
+#include "perf/auto/cpu.h"
+
+#include "ir/rules.h"
+#include "lower/lower.h"
+
+/* Every try lowers the whole kernel, so a huge one has only its first nests scheduled. */
+enum { MOST_LOWERED_STATEMENTS = 50000 };
+
+typedef struct Walk {
+    Steps *steps;
+    const Choices *choices;
+    int nests_left;
+} Walk;
+
+typedef struct Tagging {
+    const char *iname, *tag;
+} Tagging;
+
+static void apply_tag(Steps *steps, const void *data) {
+    const Tagging *tagging = data;
+    step_tag(steps, tagging->iname, tagging->tag);
+}
+
+/* Nests may share an iname, which the first of them has then tagged or split. */
+bool try_tag(Steps *steps, const char *iname, const char *tag) {
+    const Symbol *symbol = symbol_find(steps->kernel, iname);
+    return symbol && symbol->kind == SYMBOL_INAME && symbol->iname->tag == TAG_NONE &&
+           steps_try(steps, apply_tag, &(Tagging){iname, tag});
+}
+
+int nest_lanes(Nest nest, const Choices *choices) {
+    int widest = 1;
+    const AccessList accesses = nest_accesses(nest);
+    FOR_EACH (access, accesses) {
+        const int size = dtypes[access.expr->symbol->variable->dtype].size;
+        widest = size > widest ? size : widest;
+    }
+    return choices->vector_bytes > widest ? choices->vector_bytes / widest : 1;
+}
+
+static bool calls_out(Nest nest) {
+    FOR_EACH (statement, nest.statements)
+        if (statement_holds(statement) & HAS_EXTERNAL)
+            return true;
+    return false;
+}
+
+/* A long loop around loops that are all short: a batch of small problems. */
+static bool is_batch(Nest nest) {
+    enum { LEAST_COUNT = 64, MOST_WORK_EACH = 1 << 19 };
+    const int64_t count = iname_length(nest.kernel, nest_iname(nest));
+    return count >= LEAST_COUNT && nest_work(nest) / (double)count < MOST_WORK_EACH;
+}
+
+static void schedule_nest(Walk *walk, Nest nest, bool wants_threads);
+
+static void schedule_parts(Walk *walk, Nest nest, bool wants_threads) {
+    const NestList parts = nest_parts(nest);
+    FOR_EACH (part, parts)
+        if (part.depth > nest.depth || !part.depth)
+            schedule_nest(walk, part, wants_threads);
+}
+
+static void schedule_nest(Walk *walk, Nest nest, bool wants_threads) {
+    if (nest_work(nest) < LEAST_NEST_WORK || nest_is_directed(nest) || walk->nests_left-- <= 0)
+        return;
+    Band band = {nest, .choices = walk->choices, .wants_threads = wants_threads};
+    if (nest_is_perfect(&band.loops, nest)) {
+        if (calls_out(nest) || !schedule_contraction(walk->steps, &band))
+            schedule_band(walk->steps, &band);
+        return;
+    }
+    Symbol *iname = nest_iname(nest);
+    if (wants_threads && !nest_folds_along(nest, iname))
+        wants_threads = !try_tag(walk->steps, iname->name, "g.0");
+    if (!is_batch(nest))
+        schedule_parts(walk, nest, wants_threads);
+}
+
+static void check_for_cpu(const Kernel *kernel) {
+    lower_kernel(kernel);
+}
+
+Steps schedule_for_cpu(const Kernel *kernel, const Choices *choices) {
+    Steps steps = {(Kernel *)kernel, .check = check_for_cpu};
+    const Nest whole = survey_kernel(kernel);
+    Walk walk = {&steps, choices, 1 + MOST_LOWERED_STATEMENTS / 4 / (1 + whole.statements.count)};
+    schedule_parts(&walk, whole, choices->uses_threads);
+    return steps;
+}

@@ -1,0 +1,190 @@
+/* Lets reductions run over whole tiles, so that their inner loops need no test. The extra
+ * iterations read nothing, and write only the new temporaries that hold the reductions' values. */
+#include "transform/transform.h"
+
+#include "base/text.h"
+#include "check/types.h"
+#include "ir/affine.h"
+#include "ir/domain.h"
+#include "ir/rewrite.h"
+#include "ir/rules.h"
+#include "schedule/schedule.h"
+#include "transform/loops.h"
+#include "transform/names.h"
+
+typedef struct Padding {
+    Kernel *kernel, *typed;
+    SymbolList inames;
+    ExprList insides; /* for each iname, that it is within its old range */
+    Statement *statement;
+    StatementList out;
+} Padding;
+
+typedef struct PaddingRewriter {
+    Rewriter rewriter;
+    Padding *padding;
+} PaddingRewriter;
+
+static bool is_computed(const Padding *padding, const Expr *expr) {
+    SymbolList names = expr_symbols(expr);
+    FOR_EACH (name, names)
+        if (symbol_is_temporary(name) && !(name->variable->flags & PLM_READ_ONLY))
+            return true;
+    FOR_EACH (statement, padding->kernel->statements)
+        if (symbols_find(names, statement->target->symbol) >= 0)
+            return true;
+    return false;
+}
+
+/* That the statement's padded loops are in their old ranges; for NULL, all of those loops. */
+static const Expr *inside_for(const Padding *padding, const Expr *access) {
+    const Expr *inside = expr_bool(padding->kernel, true);
+    const bool needs_all = !access || is_computed(padding, access);
+    FOR_EACH (iname, padding->inames)
+        if (statement_loop_depth(padding->statement, iname) >= 0 &&
+            (needs_all || expr_mentions(access, iname)))
+            inside = expr_and(padding->kernel, inside, padding->insides.items[iname_index]);
+    return inside;
+}
+
+static const Expr *guard_reads(Rewriter *rewriter, const Expr *expr) {
+    const Padding *padding = ((PaddingRewriter *)rewriter)->padding;
+    Kernel *kernel = padding->kernel;
+    if (!expr_is_access(expr) || expr->symbol->kind != SYMBOL_VARIABLE)
+        return rewrite_args(rewriter, expr);
+    const Expr *inside = inside_for(padding, expr);
+    if (expr_is_bool(inside, true))
+        return expr;
+    const plm_dtype dtype = symbol_find(padding->typed, expr->symbol->name)->variable->dtype;
+    return expr_select(kernel, inside, expr,
+                       dtype == PLM_BOOL ? expr_bool(kernel, false) : expr_int(kernel, 0));
+}
+
+static bool is_conditional(const Expr *expr) {
+    return expr->kind == EXPR_SELECT || expr->kind == EXPR_AND || expr->kind == EXPR_OR;
+}
+
+static const Expr *hoist_reductions(Rewriter *rewriter, const Expr *expr) {
+    Padding *padding = ((PaddingRewriter *)rewriter)->padding;
+    Kernel *kernel = padding->kernel;
+    if (is_conditional(expr) || expr->kind == EXPR_INDEX)
+        return expr;
+    if (expr->kind != EXPR_REDUCE)
+        return rewrite_args(rewriter, expr);
+    SymbolList reduced = {0};
+    for (int arg = 1; arg < expr->count; arg++)
+        PUSH(scratch(), &reduced, expr->args[arg]->symbol);
+    require_fixed_bounds(kernel, reduced, "pad around");
+    Symbol *total = symbol_fresh(kernel, "total");
+    variable_set_rank(kernel, variable_declare(kernel, total, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
+    PaddingRewriter guarding = {{kernel, guard_reads, HAS_NAME | HAS_INDEX, {0}}, padding};
+    Statement *hoisted = statement_copy(kernel, padding->statement);
+    hoisted->id = statement_fresh_id(kernel, format_string("%s_%s", hoisted->id, total->name));
+    hoisted->flags &= ~(unsigned)STATEMENT_ATOMIC;
+    hoisted->target = total->expr;
+    hoisted->value = rewrite(&guarding.rewriter, expr);
+    PUSH(&kernel->arena, &padding->out, hoisted);
+    return total->expr;
+}
+
+static void pad_statement(Padding *padding, Statement *statement) {
+    Kernel *kernel = padding->kernel;
+    padding->statement = statement;
+    const Expr *inside = inside_for(padding, NULL);
+    if (!expr_is_bool(inside, true)) {
+        PaddingRewriter hoisting = {{kernel, hoist_reductions, HAS_REDUCE, {0}}, padding};
+        const Expr *value = expr_expand(kernel, statement->value);
+        if (!statement->guard && (value->holds & HAS_REDUCE) && !(value->holds & HAS_EXTERNAL))
+            statement->value = rewrite(&hoisting.rewriter, value);
+        statement->guard = expr_and(kernel, inside, statement->guard);
+    }
+    PUSH(&kernel->arena, &padding->out, statement);
+}
+
+static bool reduces_over(const Expr *expr, const Symbol *iname) {
+    for (int arg = 0; expr && (expr->holds & (HAS_REDUCE | HAS_EXTERNAL)) && arg < expr->count;
+         arg++)
+        if ((arg && expr_binds_inames(expr) && expr->args[arg] == iname->expr) ||
+            reduces_over(expr->args[arg], iname))
+            return true;
+    return false;
+}
+
+static Box require_paddable(Kernel *kernel, const Kernel *expanded, Symbol *iname) {
+    require_fixed_bounds(kernel, symbols_of(iname), "pad");
+    Box box;
+    bool is_free = iname_box(&box, kernel, iname);
+    FOR_EACH (domain, kernel->domains)
+        is_free &= domain == iname->iname->domain || !expr_mentions(domain->condition, iname);
+    if (!is_free)
+        fail(PLM_ERROR_TRANSFORM, "cannot pad '%s', whose range is tied to another loop's",
+             iname->name);
+    const Symbol *twin = symbol_find(expanded, iname->name);
+    FOR_EACH (statement, expanded->statements) {
+        if (statement->rule)
+            fail(PLM_ERROR_TRANSFORM, "cannot pad '%s' after compute; pad it first", iname->name);
+        if (reduces_over(statement->value, twin) || reduces_over(statement->guard, twin) ||
+            reduces_over(statement->target, twin))
+            fail(PLM_ERROR_TRANSFORM, "cannot pad '%s', which '%s' reduces over", iname->name,
+                 statement->id);
+    }
+    return box;
+}
+
+static const Expr *round_down(Kernel *kernel, const Expr *value, int64_t multiple) {
+    const Expr *tiles = expr_binary(kernel, EXPR_FLOOR_DIVIDE, value, expr_int(kernel, multiple));
+    return index_add(kernel, expr_int(kernel, 0), multiple, tiles);
+}
+
+/* Widens the iname's domain, and returns that it is within the old one. */
+static const Expr *widen_range(Kernel *kernel, Symbol *iname, Box box, int64_t multiple) {
+    const Box wide = {round_down(kernel, box.lower, multiple),
+                      index_offset(kernel, round_down(kernel, box.upper, multiple), multiple - 1)};
+    const Expr *range = iname_between(kernel, wide.lower, iname, wide.upper);
+    const Expr *inside = expr_bool(kernel, true);
+    if (wide.lower != box.lower) {
+        inside = expr_binary(kernel, EXPR_LESS_EQUAL, box.lower, iname->expr);
+        range = expr_and(kernel, range, expr_binary(kernel, EXPR_LESS_EQUAL, box.lower, box.upper));
+    }
+    if (wide.upper != box.upper)
+        inside = expr_and(
+            kernel, inside,
+            expr_binary(kernel, EXPR_LESS, iname->expr, index_offset(kernel, box.upper, 1)));
+    iname->iname->domain->condition = range;
+    return inside;
+}
+
+static int64_t read_multiple(const char *entry) {
+    enum { LARGEST = 1 << 20 };
+    const char *colon = strchr(entry, ':'), *end = NULL;
+    const double multiple = colon ? read_real(colon + 1, &end) : 0;
+    if (!colon || *end || !(multiple >= 1 && multiple <= LARGEST) || multiple != (int)multiple)
+        fail(PLM_ERROR_SYNTAX,
+             "expected INAME:MULTIPLE, such as 'i:8', with a multiple up to %d, but found '%s'",
+             LARGEST, entry);
+    return (int64_t)multiple;
+}
+
+void pad_inames(Kernel *kernel, const char *multiples) {
+    Padding padding = {.kernel = kernel, .typed = kernel_clone(kernel)};
+    kernel_expand_rules(padding.typed);
+    infer_types(padding.typed, true);
+    StringList entries = split_list(multiples);
+    if (!entries.count)
+        fail(PLM_ERROR_TRANSFORM, "there is no iname to pad");
+    if (kernel->statements.count && kernel->statements.items[0]->origin.count)
+        schedule_commit(kernel);
+    FOR_EACH (entry, entries) {
+        const int64_t multiple = read_multiple(entry);
+        const char *name = arena_string(scratch(), entry, strcspn(entry, ": \t"));
+        Symbol *iname = symbol_require(kernel, name, SYMBOL_INAME);
+        if (symbols_find(padding.inames, iname) >= 0)
+            fail(PLM_ERROR_NAME, "'%s' is listed twice", name);
+        const Box box = require_paddable(kernel, padding.typed, iname);
+        PUSH(scratch(), &padding.inames, iname);
+        PUSH(scratch(), &padding.insides, widen_range(kernel, iname, box, multiple));
+    }
+    FOR_EACH (statement, kernel->statements)
+        pad_statement(&padding, statement);
+    kernel->statements = padding.out;
+}

@@ -1,0 +1,153 @@
+"""auto_schedule keeps the answer, and says what it did."""
+
+import numpy as np
+import pytest
+
+import polyloom as plm
+
+BOX = "{ [i,j,k] : 0 <= i < m and 0 <= j < n and 0 <= k < p }"
+
+
+def typed(domains, text, dtype=np.float64, **options):
+    kernel = plm.make_kernel(domains, text, **options)
+    names = [arg.name for arg in kernel.args if arg.name not in ("m", "n", "p", "count")]
+    return plm.add_and_infer_dtypes(kernel, {",".join(names): dtype})
+
+
+def scheduled_with_steps(kernel, capsys, **options):
+    scheduled = plm.auto_schedule(kernel, print_steps=True, **options)
+    script = capsys.readouterr().out
+    replayed = {"plm": plm, "kernel": kernel}
+    exec(script, replayed)
+    assert replayed["kernel"] == scheduled
+    return scheduled, script
+
+
+def small_integers(seed, dtype, *shapes):
+    """Their sums are exact in any order."""
+    random = np.random.default_rng(seed)
+    return [random.integers(-4, 5, shape).astype(dtype) for shape in shapes]
+
+
+PRODUCTS = {
+    "plain": ("C[i,j] = sum(k, A[i,k] * B[k,j])", False, False, lambda a, b, c: a @ b),
+    "transposed": ("C[i,j] = sum(k, A[k,i] * B[j,k])", True, True, lambda a, b, c: a @ b),
+    "scaled": (
+        "C[i,j] = 2*sum(k, A[i,k] * B[k,j]) - 3*C[i,j]",
+        False,
+        False,
+        lambda a, b, c: 2 * a @ b - 3 * c,
+    ),
+    "accumulated": ("C[i,j] = C[i,j] - A[i,k] * B[j,k]", False, True, lambda a, b, c: c - a @ b),
+    "distances": (
+        "C[i,j] = sum(k, (A[i,k] + 1 - B[k,j])**2)",
+        False,
+        False,
+        lambda a, b, c: ((a[:, :, None] + 1 - b) ** 2).sum(1),
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype"), [(name, np.float64) for name in PRODUCTS] + [("plain", np.float32)]
+)
+def test_a_product_is_tiled_and_right_at_any_size(name, dtype, capsys):
+    text, turns_a, turns_b, answer = PRODUCTS[name]
+    scheduled, script = scheduled_with_steps(typed(BOX, text, dtype), capsys)
+    assert script.count("plm.compute(") == 2
+    run = plm.compile(scheduled)
+    for m, n, p in [(1, 1, 1), (9, 50, 3), (1031, 7, 5), (3, 1100, 2), (17, 25, 1100), (4, 4, 0)]:
+        a, b, c = small_integers(m, dtype, (m, p), (p, n), (m, n))
+        expected = answer(a, b, c)
+        run(A=a.T.copy() if turns_a else a, B=b.T.copy() if turns_b else b, C=c)
+        np.testing.assert_array_equal(c, expected)
+
+
+def test_a_product_of_an_array_with_itself(capsys):
+    kernel = typed("{ [i,j,k] : 1 <= i, j < n and 0 <= k < p }", "C[i,j] = max(k, A[i,k] + A[j,k])")
+    (a,) = small_integers(0, np.float64, (37, 300))
+    expected = np.zeros((37, 37))
+    expected[1:, 1:] = (a[1:, None] + a[1:]).max(2)
+    scheduled, script = scheduled_with_steps(kernel, capsys)
+    assert "plm.compute(" in script
+    np.testing.assert_array_equal(plm.compile(scheduled)(A=a)["C"], expected)
+
+
+@pytest.mark.parametrize("size", [3, 8, 13])
+@pytest.mark.parametrize("spec", ["il,eljk", "kl,eijl"])
+def test_batched_small_contractions(size, spec, capsys):
+    matrix, tensor = (",".join(indices) for indices in spec.split(","))
+    kernel = typed(
+        f"{{ [e,i,j,k,l] : 0 <= e < count and 0 <= i,j,k,l < {size} }}",
+        f"out[e,i,j,k] = sum(l, D[{matrix}] * u[{tensor}])",
+    )
+    d, u = small_integers(size, np.float64, (size, size), (19, size, size, size))
+    out = plm.compile(scheduled_with_steps(kernel, capsys)[0])(D=d, u=u)["out"]
+    np.testing.assert_array_equal(out, np.einsum(f"{spec}->eijk", d, u))
+
+
+PLANE = "{ [i,j] : 0 <= i < m and 0 <= j < n }"
+BANDS = {
+    "columns_first": ("out[j,i] = 2*a[j,i]", "prioritize_loops", lambda a: 2 * a),
+    "transposition": ("out[i,j] = a[j,i]", "split_iname", lambda a: a.T),
+    "row_sums": ("out[i] = sum(j, a[i,j])", "j:vec", lambda a: a.sum(1)),
+    "column_sums": ("out[i] = sum(j, a[j,i])", "prioritize_loops", lambda a: a.sum(0)),
+    "total": ("out[0] = sum([i,j], a[i,j])", "i:g.0", lambda a: [a.sum()]),
+}
+
+
+@pytest.mark.parametrize("name", BANDS)
+def test_loops_follow_their_strides(name, capsys):
+    text, step, answer = BANDS[name]
+    scheduled, script = scheduled_with_steps(typed(PLANE, text), capsys)
+    assert step in script
+    (a,) = small_integers(1, np.float64, (70, 2100))
+    np.testing.assert_array_equal(plm.compile(scheduled)(a=a)["out"], answer(a))
+
+
+def test_a_recurrence_keeps_its_order(capsys):
+    kernel = typed(
+        "{ [i,j] : 1 <= i < m and 1 <= j < n }", "a[i,j] = 0.25*a[i-1,j] + 0.5*a[i,j-1] + a[i,j]"
+    )
+    scheduled, script = scheduled_with_steps(kernel, capsys)
+    assert scheduled == kernel
+    assert script.startswith("#")
+
+
+def test_keep_rounding_keeps_every_bit():
+    a, b = np.random.default_rng(2).random((2, 300, 300))
+    for kernel, arguments in [
+        (typed(BOX, PRODUCTS["plain"][0]), {"A": a, "B": b}),
+        *((typed(PLANE, BANDS[name][0]), {"a": a}) for name in ("row_sums", "total")),
+    ]:
+        (expected,) = plm.compile(kernel)(**arguments).values()
+        (got,) = plm.compile(plm.auto_schedule(kernel, keep_rounding=True))(**arguments).values()
+        np.testing.assert_array_equal(got, expected)
+
+
+def test_small_and_hand_scheduled_kernels_stay_as_they_are():
+    small = typed("{ [i,j] : 0 <= i, j < 9 }", "out[j,i] = a[j,i]")
+    assert plm.auto_schedule(small) == small
+    by_hand = plm.tag_inames(typed(PLANE, "out[j,i] = a[j,i]"), "j:g.0")
+    assert plm.auto_schedule(by_hand) == by_hand
+
+
+def test_refusals_name_their_cause():
+    with pytest.raises(plm.DtypeError, match="'a'"):
+        plm.auto_schedule(plm.make_kernel(PLANE, "out[i,j] = a[i,j]"))
+    with pytest.raises(plm.UsageError, match="'fortran'"):
+        plm.auto_schedule(typed(PLANE, "out[i,j] = a[i,j]"), "fortran")
+
+
+def test_autotune_leaves_its_data_alone_and_remembers_its_choice():
+    kernel = typed(PLANE, "out[j,i] = out[j,i] + a[j,i]")
+    a, out = small_integers(3, np.float64, (40, 50), (40, 50))
+    expected = out + a
+    tuned = plm.autotune(kernel, a=a, out=out)
+    np.testing.assert_array_equal(plm.compile(tuned)(a=a, out=out)["out"], expected)
+    before = plm.cache_stats()
+    assert plm.autotune(kernel, {"a": a, "out": out}) == tuned
+    after = plm.cache_stats()
+    assert (after.builds, after.memory_hits) == (before.builds, before.memory_hits + 1)
+    with pytest.raises(plm.ArgumentError, match="'a'"):
+        plm.autotune(kernel, out=out)
