@@ -28,7 +28,8 @@ RESULT(address, plm_function)
 RESULT(pointer, void *)
 RESULT(optional_device, plm_device *)
 RESULT(text, const char *)
-RESULT(owned_text, char *) /* freed with plm_free */
+RESULT(owned_text, char *)   /* freed with plm_free */
+RESULT(report, plm_report *) /* as dictionaries and lists; freed with plm_report_free */
 
 /* Frees `bytes` with plm_free. */
 PyObject *give_owned_bytes(void *bytes, size_t size);

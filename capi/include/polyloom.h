@@ -713,6 +713,50 @@ PLM_API plm_status plm_auto_schedule(plm_kernel **out, char **steps, const plm_k
  * the fastest. The cache keeps the choice for these sizes. The target must be "c". */
 PLM_API plm_status plm_autotune(plm_kernel **out, char **steps, plm_call *call, unsigned flags);
 
+/* ---- Analysis ---------------------------------------------------------------------------
+ *
+ * An analysis gives a report: a record whose fields are numbers, text, lists and further records.
+ * The manual's page on analysis lists the fields; later releases add more. A report is immutable,
+ * and owns its items. The functions that read one take NULL, and give 0 or NULL for it and for an
+ * item of another kind. */
+
+typedef struct plm_report plm_report;
+
+typedef enum plm_report_kind {
+    PLM_REPORT_NONE = 0, /* a value that is not known */
+    PLM_REPORT_FLAG = 1,
+    PLM_REPORT_INTEGER = 2,
+    PLM_REPORT_REAL = 3,
+    PLM_REPORT_TEXT = 4,
+    PLM_REPORT_LIST = 5,
+    PLM_REPORT_RECORD = 6
+} plm_report_kind;
+
+PLM_API void plm_report_free(plm_report *report);
+PLM_API plm_report_kind plm_report_kind_of(const plm_report *report);
+/* The items of a list, or the fields of a record. */
+PLM_API int plm_report_length(const plm_report *report);
+PLM_API const plm_report *plm_report_item(const plm_report *report, int index);
+PLM_API const plm_report *plm_report_field(const plm_report *record, const char *key);
+/* The name that a field has in its record. */
+PLM_API const char *plm_report_key(const plm_report *field);
+/* Of an integer or a flag. */
+PLM_API int64_t plm_report_integer(const plm_report *report);
+PLM_API double plm_report_real(const plm_report *report);
+PLM_API const char *plm_report_text(const plm_report *report);
+
+/* In these three, each count is a formula in the kernel's parameters, as text. `within` is a match
+ * expression, or NULL for all statements. The kernel's types must be known or inferable. */
+PLM_API plm_status plm_count_operations(plm_report **out, const plm_kernel *kernel,
+                                        const char *within);
+PLM_API plm_status plm_count_accesses(plm_report **out, const plm_kernel *kernel,
+                                      const char *within);
+PLM_API plm_status plm_count_footprints(plm_report **out, const plm_kernel *kernel,
+                                        const char *within);
+/* The exact value of such a formula. Names that it does not use are ignored. */
+PLM_API plm_status plm_count_evaluate(int64_t *out, const char *formula, int count,
+                                      const char *const *names, const int64_t *values);
+
 /* ---- The cache --------------------------------------------------------------------------
  *
  * plm_compile uses it by itself. The settings POLYLOOM_CACHE_DIR, POLYLOOM_CACHE_SIZE and

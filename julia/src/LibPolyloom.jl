@@ -714,6 +714,56 @@ plm_auto_schedule(out, steps, kernel, target, flags) =
 plm_autotune(out, steps, call, flags) =
     @ccall gc_safe=true library.plm_autotune(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, call::Ptr{plm_call}, flags::Cuint)::plm_status
 
+abstract type plm_report end
+
+const plm_report_kind = Cuint
+const PLM_REPORT_NONE = plm_report_kind(0)
+const PLM_REPORT_FLAG = plm_report_kind(1)
+const PLM_REPORT_INTEGER = plm_report_kind(2)
+const PLM_REPORT_REAL = plm_report_kind(3)
+const PLM_REPORT_TEXT = plm_report_kind(4)
+const PLM_REPORT_LIST = plm_report_kind(5)
+const PLM_REPORT_RECORD = plm_report_kind(6)
+
+plm_report_free(report) =
+    @ccall library.plm_report_free(report::Ptr{plm_report})::Cvoid
+
+plm_report_kind_of(report) =
+    @ccall library.plm_report_kind_of(report::Ptr{plm_report})::plm_report_kind
+
+plm_report_length(report) =
+    @ccall library.plm_report_length(report::Ptr{plm_report})::Cint
+
+plm_report_item(report, index) =
+    @ccall library.plm_report_item(report::Ptr{plm_report}, index::Cint)::Ptr{plm_report}
+
+plm_report_field(record, key) =
+    @ccall library.plm_report_field(record::Ptr{plm_report}, key::Cstring)::Ptr{plm_report}
+
+plm_report_key(field) =
+    @ccall library.plm_report_key(field::Ptr{plm_report})::Cstring
+
+plm_report_integer(report) =
+    @ccall library.plm_report_integer(report::Ptr{plm_report})::Int64
+
+plm_report_real(report) =
+    @ccall library.plm_report_real(report::Ptr{plm_report})::Cdouble
+
+plm_report_text(report) =
+    @ccall library.plm_report_text(report::Ptr{plm_report})::Cstring
+
+plm_count_operations(out, kernel, within) =
+    @ccall gc_safe=true library.plm_count_operations(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+
+plm_count_accesses(out, kernel, within) =
+    @ccall gc_safe=true library.plm_count_accesses(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+
+plm_count_footprints(out, kernel, within) =
+    @ccall gc_safe=true library.plm_count_footprints(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+
+plm_count_evaluate(out, formula, count, names, values) =
+    @ccall gc_safe=true library.plm_count_evaluate(out::Ptr{Int64}, formula::Cstring, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
+
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)
 const PLM_CACHE_DISK_BYTES = plm_cache_figure(1)

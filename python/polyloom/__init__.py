@@ -8,6 +8,7 @@ from .cache import CacheStats, cache_folder, cache_stats, clear_cache
 from .calls import add_build_flags, add_preamble, inline_callable_kernel, merge
 from .codegen import Code, generate_code
 from .combine import fuse_kernels, to_batched
+from .counts import AccessCount, Count, Counts, Footprint, OperationCount, count
 from .creation import make_function, make_kernel
 from .devices import Device, DeviceArray, device_names, open_device
 from .errors import (
@@ -70,6 +71,7 @@ __version__ = _core.version()
 
 __all__ = [
     "Access",
+    "AccessCount",
     "ArgumentError",
     "Array",
     "ArrayArg",
@@ -80,6 +82,8 @@ __all__ = [
     "CancelledError",
     "Code",
     "CompilerError",
+    "Count",
+    "Counts",
     "Dependence",
     "DependenceError",
     "Device",
@@ -88,6 +92,7 @@ __all__ = [
     "DtypeError",
     "Error",
     "Expr",
+    "Footprint",
     "FormatError",
     "GlobalArg",
     "InternalError",
@@ -95,6 +100,7 @@ __all__ = [
     "LimitError",
     "Map",
     "NamingError",
+    "OperationCount",
     "OutOfMemoryError",
     "ParseError",
     "Program",
@@ -125,6 +131,7 @@ __all__ = [
     "clear_cache",
     "compile",
     "compute",
+    "count",
     "device_names",
     "duplicate_inames",
     "expand_subst",

@@ -1,0 +1,41 @@
+#include "boundary.h"
+
+#include "perf/count/counts.h"
+
+/* The body of a function whose result is `report`, which the statement `fill` fills. */
+#define REPORT(fill)                                                                               \
+    JOB_BEGIN();                                                                                   \
+    REQUIRE(out);                                                                                  \
+    Report *report = report_new();                                                                 \
+    fill;                                                                                          \
+    *out = report_keep(report);                                                                    \
+    JOB_END()
+
+static Sizes sizes_from(int count, const char *const *names, const int64_t *values) {
+    if (count < 0 || (count && (!names || !values)))
+        fail(PLM_ERROR_USAGE, "the parameters' count is negative, or a list of them is NULL");
+    for (int index = 0; index < count; index++)
+        REQUIRE(names[index]);
+    return (Sizes){count, names, values};
+}
+
+plm_status plm_count_operations(plm_report **out, const plm_kernel *kernel, const char *within) {
+    REPORT(REQUIRE(kernel); count_operations(report, kernel, within));
+}
+
+plm_status plm_count_accesses(plm_report **out, const plm_kernel *kernel, const char *within) {
+    REPORT(REQUIRE(kernel); count_accesses(report, kernel, within));
+}
+
+plm_status plm_count_footprints(plm_report **out, const plm_kernel *kernel, const char *within) {
+    REPORT(REQUIRE(kernel); count_footprints(report, kernel, within));
+}
+
+plm_status plm_count_evaluate(int64_t *out, const char *formula, int count,
+                              const char *const *names, const int64_t *values) {
+    JOB_BEGIN();
+    REQUIRE(out);
+    REQUIRE(formula);
+    *out = count_evaluate(formula, sizes_from(count, names, values));
+    JOB_END();
+}
