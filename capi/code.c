@@ -1,7 +1,9 @@
 #include "boundary.h"
 
 #include "emit/emit.h"
+#include "emit/vector/vector.h"
 #include "lower/lower.h"
+#include "runtime/cpu.h"
 
 #include <stdlib.h>
 
@@ -34,6 +36,7 @@ plm_status plm_generate_code(plm_code **out, const plm_kernel *kernel, const cha
         fail(PLM_ERROR_USAGE, "plm_generate_code takes only PLM_FAST_MATH and PLM_SHAPED");
     job_name_kernel(kernel->name);
     Lowered lowered = lower_kernel(kernel);
+    vectorize_loops(&lowered, vector_bytes_for(settings_now()));
     *out = code_new(emit_source(&lowered, flags));
     JOB_END();
 }

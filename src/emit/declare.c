@@ -89,7 +89,7 @@ static void declare_on_stack(Printer *printer, const Variable *variable, int64_t
     begin_declaration(printer, variable, " ");
     text_char(printer->text, '[');
     text_int(printer->text, elements ? elements : 1);
-    text_add(printer->text, "];\n");
+    text_add(printer->text, variable->is_aligned ? "] __attribute__((aligned(64)));\n" : "];\n");
 }
 
 static void declare_on_heap(Printer *printer, const Variable *variable) {

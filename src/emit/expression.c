@@ -50,9 +50,7 @@ static plm_dtype step_type(Printer *printer, Type type) {
     return printer->is_wide && type.dtype == PLM_INT32 ? PLM_INT64 : type.dtype;
 }
 
-/* The position of the last of the first `count` operands that changes the type of a sum or a
- * product, or else 1. `before` becomes the type of the operands before it. */
-static int find_last_run(Printer *printer, const Expr *chain, int count, plm_dtype *before) {
+int find_last_run(Printer *printer, const Expr *chain, int count, plm_dtype *before) {
     Type type = expr_type(printer->kernel, chain->args[0]);
     int start = 1;
     for (int index = 1; index < count; index++) {

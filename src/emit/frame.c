@@ -21,6 +21,10 @@ bool fits_frame(Kernel *kernel, const Variable *variable) {
            (variable->rank == 0 || (!variable->initializer && fits_stack(kernel, variable)));
 }
 
+bool fits_register(const Variable *variable) {
+    return variable->rank == variable->has_lanes;
+}
+
 static void note_use(void *data, const Expr *access, bool is_write) {
     const Survey *survey = data;
     Residence *residence = &survey->residences[access->symbol->id];
@@ -63,7 +67,7 @@ static void survey_node(Survey survey, const Node *node) {
 }
 
 static bool is_member(Kernel *kernel, const Variable *variable, const Residence *residence) {
-    return fits_frame(kernel, variable) && (variable->rank > 0 || residence->is_shared ||
+    return fits_frame(kernel, variable) && (!fits_register(variable) || residence->is_shared ||
                                             (residence->repeats && residence->may_carry));
 }
 
@@ -100,7 +104,7 @@ Frame *frame_plan(Printer *printer, NodeList nodes, SymbolList temporaries, cons
             continue;
         if (is_member(kernel, symbol->variable, residence))
             PUSH(scratch(), &members, symbol);
-        else if (symbol->variable->rank == 0 && residence->user)
+        else if (fits_register(symbol->variable) && residence->user)
             PUSH(scratch(), &residence->user->locals, symbol);
         else
             PUSH(scratch(), &frame->owned, symbol);

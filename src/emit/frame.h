@@ -32,6 +32,8 @@ typedef struct Frame {
 } Frame;
 
 bool fits_frame(Kernel *kernel, const Variable *variable);
+/* A scalar, or a vector that stands for one. */
+bool fits_register(const Variable *variable);
 
 /* Also lists the locals of each part, and makes the printer reach members through the struct. */
 Frame *frame_plan(Printer *printer, NodeList nodes, SymbolList temporaries, const char *type);

@@ -128,8 +128,9 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                       "    return 0;\n"
                       "  return bytes < 0 || bytes > PTRDIFF_MAX / extent ? -1 : bytes * extent;\n",
                       NULL, NULL},
-    [HELPER_ALLOCATE] = {"allocate", "void *", "int64_t bytes",
-                         "  return bytes < 0 ? 0 : malloc(bytes ? bytes : 1);\n", NULL, NULL},
+    [HELPER_ALLOCATE] =
+        {"allocate", "void *", "int64_t bytes",
+         "  return bytes < 0 ? 0 : aligned_alloc(64, ((uint64_t)bytes | 63) + 1);\n", NULL, NULL},
     [HELPER_SHARE_START] =
         {"share_start", "int64_t", "int64_t count, int64_t shares, int64_t share",
          "  return count / shares * share + (share < count % shares ? share : count % shares);\n",
@@ -183,7 +184,7 @@ static const char vector_functions[] =
     " sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2"
     " log10 log1p pow cbrt hypot erf erfc ";
 static const char vector_math_macro[] =
-    "#if defined(__x86_64__) && __GNUC__ >= 6 && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235\n"
+    "#if " GLIBC_VECTOR_CONDITION " && __GNUC__ >= 6\n"
     "#define PLM_VECTOR __attribute__((simd(\"notinbranch\")))\n"
     "#else\n"
     "#define PLM_VECTOR\n"
@@ -232,6 +233,10 @@ const char *c_type(Prelude *prelude, plm_dtype dtype) {
     return c_types[dtype];
 }
 
+bool glibc_has_vector_form(int function) {
+    return strstr(vector_functions, format_string(" %s ", functions[function].name));
+}
+
 const char *library_name(Prelude *prelude, int function, plm_dtype dtype) {
     const char **name = &prelude->library[function * FLOATING_TYPES + (int)(dtype - PLM_FLOAT32)];
     if (*name)
@@ -242,7 +247,7 @@ const char *library_name(Prelude *prelude, int function, plm_dtype dtype) {
                           dtype_part(dtype) == PLM_FLOAT32 ? "f" : "");
     plm_dtype result = info->category == CLASS_PART ? dtype_part(dtype) : dtype;
     if (prelude->is_fast_math && dtypes[dtype].kind == KIND_REAL &&
-        strstr(vector_functions, format_string(" %s ", info->name))) {
+        glibc_has_vector_form(function)) {
         prelude->has_vector_math = true;
         text_add(prelude->prototypes, "PLM_VECTOR ");
     }
@@ -298,7 +303,8 @@ const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype) {
         helper == HELPER_ATOMIC_MIN || helper == HELPER_ATOMIC_MAX)
         prelude->minds_non_finite |= dtypes[dtype].kind == KIND_REAL;
     if (helper == HELPER_ALLOCATE)
-        text_add(prelude->prototypes, "void *malloc(__SIZE_TYPE__);\nvoid free(void *);\n");
+        text_add(prelude->prototypes,
+                 "void *aligned_alloc(__SIZE_TYPE__, __SIZE_TYPE__);\nvoid free(void *);\n");
     define(prelude,
            format_string("#ifndef %s\n#define %s %s\nstatic inline %s %s(%s)\n{\n%s}\n#endif\n\n",
                          *name, *name, *name, info->result, *name, info->parameters,

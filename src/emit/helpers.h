@@ -2,6 +2,7 @@
 #ifndef PLM_EMIT_HELPERS_H
 #define PLM_EMIT_HELPERS_H
 
+#include "base/table.h"
 #include "base/text.h"
 #include "ir/dtype.h"
 
@@ -38,6 +39,7 @@ typedef struct Prelude {
     Text *prototypes, *definitions;
     const char *helpers[HELPER_COUNT][DTYPE_COUNT]; /* the names of those defined so far */
     const char **library;                           /* likewise, by function and type */
+    Table vector_names;                             /* likewise, for emit/vector/ */
     bool is_fast_math;
     bool minds_non_finite; /* the code names, tests for or passes on infinities or NaNs */
     bool rounds_to_single;
@@ -53,6 +55,9 @@ const char *c_type(Prelude *prelude, plm_dtype dtype);
 const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype);
 /* libm's name for an entry of `functions`, on operands of a floating-point type. */
 const char *library_name(Prelude *prelude, int function, plm_dtype dtype);
+/* Whether glibc has vector forms of the function, where GLIBC_VECTOR_CONDITION holds. */
+bool glibc_has_vector_form(int function);
+#define GLIBC_VECTOR_CONDITION "defined(__x86_64__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235"
 /* `dtype` is float32 or float64. Hexadecimal is quicker to write and to read, but not for people.
  */
 void print_real(Text *text, Prelude *prelude, double value, plm_dtype dtype, bool in_hexadecimal);

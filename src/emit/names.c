@@ -24,7 +24,7 @@ static const char cxx_keywords[] =
 
 /* What compilers and linkers use without being asked. */
 static const char implicit_symbols[] =
-    " main malloc calloc memset memcpy memmove memcmp bzero strlen alloca defined ";
+    " main malloc aligned_alloc calloc memset memcpy memmove memcmp bzero strlen alloca defined ";
 
 static const char implicit_math[] = " sincos exp10 lrint lround llrint llround ";
 

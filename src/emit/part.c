@@ -28,7 +28,7 @@ static bool is_passed(const Printer *printer, const Symbol *symbol) {
     const Variable *variable = symbol_variable(symbol);
     if (!variable)
         return printer->bindings[symbol->id].is_open;
-    return !variable->is_effects && (variable->role != PLM_TEMPORARY || variable->rank > 0);
+    return !variable->is_effects && (variable->role != PLM_TEMPORARY || !fits_register(variable));
 }
 
 static void note_need(void *data, const Expr *access, bool is_write) {

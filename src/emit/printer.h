@@ -77,6 +77,9 @@ void print_typed(Printer *printer, const Expr *expr, plm_dtype dtype, Level leve
 bool is_number(Printer *printer, const Expr *expr);
 /* The type in which the expression is computed at this place. */
 plm_dtype computed_type(Printer *printer, const Expr *expr);
+/* The position of the last of the first `count` operands that changes the type of a sum or a
+ * product, or else 1. `before` becomes the type of the operands before it. */
+int find_last_run(Printer *printer, const Expr *chain, int count, plm_dtype *before);
 void print_cast(Printer *printer, plm_dtype dtype);
 
 /* operator.c */

@@ -109,6 +109,7 @@ static SymbolList find_shape(Reroller *reroller, const Node *node) {
     reroller->shape->length = 0;
     if (node->kind == NODE_ASSIGN && node->value->size <= LARGEST_STATEMENT &&
         !((node->value->holds | node->target->holds) & HAS_EXTERNAL)) {
+        add_word(reroller->shape, (intptr_t)node->vector);
         add_shape(reroller, &operands, node->target);
         add_shape(reroller, &operands, node->value);
     }

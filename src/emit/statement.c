@@ -3,6 +3,7 @@
 #include "emit/external.h"
 #include "emit/function.h"
 #include "emit/team.h"
+#include "emit/vector/vector.h"
 #include "ir/callee.h"
 
 void print_assignment(Printer *printer, const Node *assignment) {
@@ -12,6 +13,10 @@ void print_assignment(Printer *printer, const Node *assignment) {
         return;
     }
     printer->bindings[target->id].is_written = true;
+    if (assignment->vector) {
+        print_vector_statement(printer, assignment);
+        return;
+    }
     if (assignment->is_atomic) {
         print_atomic(printer, assignment);
         return;

@@ -1,5 +1,6 @@
 /* The variables and inames that a node uses. */
 #include "emit/team.h"
+#include "emit/vector/vector.h"
 
 typedef struct UseWalk {
     Kernel *kernel;
@@ -57,6 +58,7 @@ static void visit_reads(const UseWalk *walk, const Expr *expr) {
 void node_visit_own_uses(Kernel *kernel, const Node *node, UseVisitor visit, void *data) {
     const UseWalk walk = {kernel, visit, data};
     if (node->kind == NODE_ASSIGN) {
+        visit_reads(&walk, node->vector ? node->vector->mask : NULL);
         visit_reads(&walk, node->value);
         visit_access(&walk, node->target, true);
     } else if (node->kind == NODE_LOOP) {

@@ -118,6 +118,7 @@ static void add_work(Work *work, double times, Scale *scale, const Enclosure *ou
 }
 
 Work iteration_work(Kernel *kernel, const Node *loop) {
+    loop = loop->unvectorized ? loop->unvectorized : loop;
     Scale scale = {kernel, loop, loop_independence(loop), false};
     const Enclosure enclosure = enclose(&scale, NULL, loop);
     Work work = {0};

@@ -62,6 +62,8 @@ struct plm_variable {
     bool is_size;           /* a scalar that bounds a loop or an array, or offsets a subscript */
     bool is_collision_free; /* the user vouches that indirect subscripts never meet */
     bool is_effects;        /* see kernel_effects */
+    bool is_aligned;        /* emit/ has found that vectors reach it */
+    bool has_lanes;         /* emit/ has made it, with a last axis for the lanes of a vector */
     const char *c_type;     /* of an opaque pointer, whose dtype is uint64; otherwise NULL */
 };
 

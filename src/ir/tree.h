@@ -16,6 +16,7 @@ struct Node {
     const Expr *target, *value;
     const Statement *statement; /* for messages */
     bool is_atomic;             /* an accumulation that other threads may make at the same time */
+    const struct VectorForm *vector; /* emit/vector/vector.h; NULL for a scalar assignment */
 
     /* NODE_LOOP: from lower to upper inclusive, both exact in 64 bits and unchanged by the body.
      * An unrolled loop's bounds mention only the inames of unrolled loops around it. */
@@ -23,6 +24,7 @@ struct Node {
     const Expr *lower, *upper;
     int64_t step;
     bool is_unrolled;
+    const Node *unvectorized; /* of a g.N loop: as it was before emit/vector/ changed its body */
 
     /* NODE_IF */
     const Expr *condition;

@@ -17,9 +17,11 @@ static bool is_separable(StatementList statements, int index) {
         fill->guard->count > MOST_PIECES)
         return false;
     int depth = context_depth(fill);
-    for (int own = depth; own < fill->loops.count; own++)
-        if (fill->loops.items[own].iname->iname->tag != TAG_NONE)
+    for (int own = depth; own < fill->loops.count; own++) {
+        const Tag tag = fill->loops.items[own].iname->iname->tag;
+        if (tag != TAG_NONE && tag != TAG_VECTOR)
             return false;
+    }
     /* A fill with a reduction is several statements, and is followed by a use in any case. */
     return depth < fill->loops.count &&
            statements_shared_depth(fill, statements.items[index + 1]) <= depth &&

@@ -170,7 +170,7 @@ static ExprList common_limits(Span unit) {
     const Item *leader = &items[unit.first];
     const Iname *iname = leader->statement->loops.items[unit.depth].iname->iname;
     ExprList limits = {0};
-    if (iname->tag != TAG_NONE || iname->slabs[0] || iname->slabs[1])
+    if ((iname->tag != TAG_NONE && iname->tag != TAG_VECTOR) || iname->slabs[0] || iname->slabs[1])
         return limits;
     for (int index = unit.tested;
          index < leader->conditions.count && index < MOST_SHARED_CONDITIONS; index++) {

@@ -1,5 +1,6 @@
 #include "runtime/recipe.h"
 
+#include "emit/vector/vector.h"
 #include "ir/serialize.h"
 #include "lower/lower.h"
 #include "poly/version.h"
@@ -45,6 +46,7 @@ Digest recipe_key(const Recipe *recipe) {
     Compiler tcc;
     if (recipe->kind == BUILD_QUICK && compiler_find_tcc(&tcc, recipe->settings))
         put_string(text, tcc.identity);
+    put_number(text, (uint64_t)vector_bytes_for(recipe->settings));
     cpu_put(text, cpu_here());
     return bytes_digest(text_bytes(text));
 }
@@ -107,6 +109,8 @@ Module *recipe_build(const Recipe *recipe) {
     if (recipe->kind == BUILD_OPTIMISED)
         order.compiler.family = compiler_family(&recipe->compiler, recipe->settings);
     Family family = order.compiler.family;
+    if (recipe->kind == BUILD_OPTIMISED && family != FAMILY_TCC)
+        vectorize_loops(&lowered, vector_bytes_for(recipe->settings));
     order.build = emit_build(&lowered, family == FAMILY_TCC ? BUILD_QUICK : recipe->kind,
                              recipe->flags, cpu_count(), family == FAMILY_CLANG);
     if (recipe->kind == BUILD_QUICK)
