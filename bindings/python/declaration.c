@@ -14,10 +14,23 @@ static PyMemberDef value_members[] = {
 };
 
 static PyMemberDef array_members[] = {
-    MEMBER(name),          MEMBER(dtype),      MEMBER(shape),      MEMBER(dim_tags),
-    MEMBER(offset),        MEMBER(dim_names),  MEMBER(strides),    MEMBER(order),
-    MEMBER(address_space), MEMBER(read_only),  MEMBER(is_input),   MEMBER(is_output),
-    MEMBER(alignment),     MEMBER(any_extent), MEMBER(for_atomic), {0},
+    MEMBER(name),
+    MEMBER(dtype),
+    MEMBER(shape),
+    MEMBER(dim_tags),
+    MEMBER(offset),
+    MEMBER(dim_names),
+    MEMBER(strides),
+    MEMBER(order),
+    MEMBER(address_space),
+    MEMBER(read_only),
+    MEMBER(is_input),
+    MEMBER(is_output),
+    MEMBER(alignment),
+    MEMBER(any_extent),
+    MEMBER(for_atomic),
+    MEMBER(one_based),
+    {0},
 };
 
 static PyMemberDef temporary_members[] = {
@@ -124,12 +137,13 @@ PyTypeObject declaration_types[ROLE_COUNT] = {
         "ArrayArg", array_members,
         ", shape=None, dim_tags=None, offset=None, dim_names=None, strides=None, order=None, "
         "address_space=None, read_only=False, is_input=None, is_output=None, alignment=None, "
-        "any_extent=False, for_atomic=False",
+        "any_extent=False, for_atomic=False, one_based=False",
         "An array argument. `name` may list several, as in \"a,b\".\n\n"
         "A shape or strides are a tuple, one extent, or text such as \"n, m + 1\". Strides and\n"
         "the offset count elements; where they are `auto`, each call may pass any. A call must\n"
         "pass an array with `is_input`, and returns one with `is_output`, written or not.\n"
-        "With `any_extent`, the extent of the slowest axis is not inferred but left open."),
+        "With `any_extent`, the extent of the slowest axis is not inferred but left open.\n"
+        "With `one_based`, its subscripts start at 1."),
     [PLM_TEMPORARY] = DECLARATION_TYPE(
         "TemporaryVariable", temporary_members,
         ", shape=None, address_space=None, dim_tags=None, offset=None, dim_names=None, "

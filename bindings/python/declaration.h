@@ -21,6 +21,7 @@ typedef enum Field {
     FIELD_initializer,
     FIELD_dim_tags,
     FIELD_any_extent,
+    FIELD_one_based,
     FIELD_c_type,
     /* loopy's hints, which change nothing. */
     FIELD_approximately,

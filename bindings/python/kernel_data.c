@@ -69,6 +69,7 @@ static bool declare(const Item *item) {
            add_flag(item, &flags, item->role == PLM_ARRAY ? PLM_INPUT : 0, GIVEN(item, is_input)) &&
            add_flag(item, &flags, PLM_OUTPUT, GIVEN(item, is_output)) &&
            add_flag(item, &flags, PLM_ANY_EXTENT, GIVEN(item, any_extent)) &&
+           add_flag(item, &flags, PLM_ONE_BASED, GIVEN(item, one_based)) &&
            succeeded(plm_builder_declare(item->builder, item->name, item->role, dtype, flags));
 }
 

@@ -43,6 +43,7 @@ class ArrayArg:
     alignment: int | None = None
     any_extent: bool = False
     for_atomic: bool = False
+    one_based: bool = False
 
 @dataclass(frozen=True, eq=False)
 class TemporaryVariable:

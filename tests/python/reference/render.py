@@ -20,7 +20,7 @@ def domains(model, spell=lambda name, condition: condition):
     ]
 
 
-def declarations(model, extent):
+def declarations(model, extent, one_based=False):
     for name, variable in model.variables.items():
         if variable.role == "value":
             yield plm.ValueArg(name, variable.dtype)
@@ -31,6 +31,7 @@ def declarations(model, extent):
                 shape=None if variable.is_inferred else (extent,) * variable.rank,
                 order="F" if variable.layout == "F" else "C",
                 strides="auto" if variable.layout == "strided" else None,
+                one_based=one_based,
             )
 
 
@@ -150,9 +151,9 @@ class ModelBuilder:
         return builder.all(*(OPERATORS[type(op)](left, right) for op, left, right in pairs))
 
 
-def kernel(model, sets=None, extent=EXTENT):
+def kernel(model, sets=None, extent=EXTENT, one_based=False):
     sets = domains(model) if sets is None else sets
-    data = list(declarations(model, extent))
+    data = list(declarations(model, extent, one_based))
     if model.style == "builder":
         return ModelBuilder(model).build(sets, data)
     is_sequential = model.style == "blocks"
