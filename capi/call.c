@@ -106,7 +106,7 @@ plm_status plm_call_prepare(plm_function *function, void *const **values, int *r
     if (status != PLM_OK)
         return status;
     const Module *module = program_module(call->program);
-    *function = module->function;
+    *function = call->program->device ? NULL : module->function;
     *values = call->values;
     *returns_status = module->binary.returns_status;
     return PLM_OK;

@@ -5,7 +5,7 @@ export PolyloomError
 
 A refusal by the library. `kind` is the C status in lower case: `:syntax`, `:name`, `:type`,
 `:shape`, `:bounds`, `:dependence`, `:transform`, `:limit`, `:compiler`, `:argument`, `:format`,
-`:cancelled`, `:cache`, `:usage`, `:memory` or `:internal`.
+`:cancelled`, `:cache`, `:device`, `:usage`, `:memory` or `:internal`.
 """
 struct PolyloomError <: Exception
     kind::Symbol

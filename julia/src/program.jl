@@ -42,9 +42,12 @@ new_executable(f, arguments...) =
 "What [`compile`](@ref) was given, for compiling it again with other strides."
 struct Recipe
     kernel::Kernel
-    target::String
+    target::Union{String,Device}
     flags::Cuint
 end
+
+build(recipe::Recipe, kernel::Kernel) = new_executable(
+    recipe.target isa Device ? plm_compile_on : plm_compile, kernel, recipe.target, recipe.flags)
 
 """
     Program
@@ -75,15 +78,17 @@ end
 is_contiguous(v::Variable) = :fortran_order in v.flags && !(:any_strides in v.flags) && !isempty(v.shape)
 
 """
-    compile(kernel; target=:c, fast_math=false, tiered=false)
+    compile(kernel; target=:c, device, fast_math=false, tiered=false)
 
 The kernel as a [`Program`](@ref), from the cache or else from the C compiler. A `tiered` program starts
-with a quick build and switches to the optimised one, which `wait` waits for.
+with a quick build and switches to the optimised one, which `wait` waits for. A [`Device`](@ref) takes
+the place of the `target`.
 """
-function compile(kernel::Kernel; target::Name=:c, fast_math::Bool=false, tiered::Bool=false)
+function compile(kernel::Kernel; target::Name=:c, device::Union{Nothing,Device}=nothing,
+                 fast_math::Bool=false, tiered::Bool=false)
     flags = flag(fast_math, PLM_FAST_MATH) | flag(tiered, PLM_TIERED)
-    return Program(new_executable(plm_compile, kernel, target, flags),
-                   Recipe(kernel, string(target), flags))
+    recipe = Recipe(kernel, something(device, string(target)), flags)
+    return Program(build(recipe, kernel), recipe)
 end
 
 "The same kernel with open strides. They are added after the other arguments."
@@ -94,7 +99,7 @@ function compile_for_views(recipe::Recipe, spacing::Spacing)
         spacing == DENSE_COLUMNS && (tags[1] = "stride:1")
         kernel = tag_array_axes(kernel, array.name, tags)
     end
-    return new_executable(plm_compile, kernel, recipe.target, recipe.flags)
+    return build(recipe, kernel)
 end
 
 function executable_for(program::Program, spacing::Spacing)

@@ -23,6 +23,8 @@ end
     @test laplacian(; U).L == plain_laplacian(U)
     gather = typed(make_kernel("{ [i] : 1 <= i <= n }", "out[i] = a[at[i]]"); a=Float64, at=Int)
     @test gather(a=[10.0, 20, 30], at=[3, 1]).out == [30, 10]
+    rotate = typed(make_kernel("{ [i] : 1 <= i <= n }", "out[i] = a[i % n + 1]"); a=Int)
+    @test rotate(a=[1, 2, 3]).out == [2, 3, 1]
     from_zero = typed(make_kernel("{ [i] : 0 <= i < n }", "out[i] = i * a[i]"; base=0); a=Int)
     @test from_zero(a=[5, 5, 5]).out == [0, 5, 10]
     @test_throws "out of the bounds" typed(make_kernel("{ [i] : 0 <= i < n }", "b[i] = a[i]"); a=Int)

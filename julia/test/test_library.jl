@@ -29,7 +29,8 @@ end
     used = Set(Symbol(found.match) for source in sources for found in eachmatch(r"plm_\w+", source))
     # Julia has its own way to do what these do.
     needless = (:plm_make_kernel, :plm_kernel_retain, :plm_program_retain, :plm_dtype_name,
-                :plm_dtype_size, :plm_builder_parse_shape, :plm_builder_parse_strides, :plm_call_find)
+                :plm_dtype_size, :plm_builder_parse_shape, :plm_builder_parse_strides, :plm_call_find,
+                :plm_call_set_device)
     functions = filter(name -> getglobal(LibPolyloom, name) isa Function, names(LibPolyloom))
     @test setdiff(functions, used, needless) == []
 end

@@ -37,7 +37,7 @@ static bool divided_reach(Affine *out, Boxes *boxes, const Expr *index, Extreme 
 
 static bool boxes_prove(Checker *checker, const Variable *array, int axis, const Expr *index,
                         Extreme extreme) {
-    const Expr *remainder = remainder_reach(checker->kernel, index, extreme);
+    const Expr *remainder = remainder_reach(checker->kernel, array, index, extreme);
     index = remainder ? remainder : index;
     Affine excess;
     if (!divided_reach(&excess, &checker->boxes, index, extreme))
@@ -109,8 +109,8 @@ static bool check_nonlinear_axes(Checker *checker, Access access) {
         has_any = true;
         Instances instances = instances_of(kernel, access.statement, access.context);
         instances_hide_data(&instances, index);
-        Box range = {remainder_reach(kernel, index, EXTREME_MIN),
-                     remainder_reach(kernel, index, EXTREME_MAX)};
+        Box range = {remainder_reach(kernel, array, index, EXTREME_MIN),
+                     remainder_reach(kernel, array, index, EXTREME_MAX)};
         if (!(range.lower && !expr_is_affine(index)) &&
             !polynomial_reach(&range, kernel, &instances, index))
             continue;

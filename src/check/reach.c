@@ -51,11 +51,19 @@ static bool is_of_sizes(const Expr *expr) {
     return expr_is_affine(expr);
 }
 
-const Expr *remainder_reach(Kernel *kernel, const Expr *index, Extreme extreme) {
+static const Expr *bare_remainder_reach(Kernel *kernel, const Expr *index, Extreme extreme) {
     if (index->kind != EXPR_MODULO || !is_of_sizes(index->args[1]) ||
         (index->args[1]->kind == EXPR_INT && index->args[1]->integer <= 0))
         return NULL;
     return extreme == EXTREME_MIN ? expr_int(kernel, 0) : index_offset(kernel, index->args[1], -1);
+}
+
+const Expr *remainder_reach(Kernel *kernel, const Variable *array, const Expr *index,
+                            Extreme extreme) {
+    if (!(array->flags & PLM_ONE_BASED) || index->kind != EXPR_SUM)
+        return bare_remainder_reach(kernel, index, extreme);
+    const Expr *reach = bare_remainder_reach(kernel, index_offset(kernel, index, -1), extreme);
+    return reach ? index_offset(kernel, reach, 1) : NULL;
 }
 
 /* Ranges combine exactly as long as the parts vary independently of each other. */

@@ -19,8 +19,10 @@ const Box *boxes_find(Boxes *boxes, const Symbol *iname);
 /* The extreme of `index` over the boxes of its inames, in terms of scalar arguments.
  * False unless it is linear in such inames and arguments. */
 bool boxes_reach(Affine *out, Boxes *boxes, const Expr *index, Extreme extreme);
-/* For e % d, where d is affine in sizes, 0 or d - 1; for any other index, NULL. */
-const Expr *remainder_reach(Kernel *kernel, const Expr *index, Extreme extreme);
+/* For e % d, where d is affine in sizes, 0 or d - 1. In a one-based array, e % d + 1 likewise gives
+ * 1 or d. For any other index, NULL. */
+const Expr *remainder_reach(Kernel *kernel, const Variable *array, const Expr *index,
+                            Extreme extreme);
 
 /* The range of a subscript that multiplies inames by sizes, as i*n + j does, in terms of sizes.
  * It holds where the instances exist. False if it cannot be given exactly. */

@@ -93,7 +93,7 @@ static const Expr *reach_of(bool *is_unknown, Inference *inference, Access acces
     if (runs_over_boxes(inference, access) && boxes_reach(&form, &inference->boxes, index, extreme))
         return affine_expr(kernel, &form);
     bool is_affine = expr_is_affine(index);
-    const Expr *remainder = remainder_reach(kernel, index, extreme);
+    const Expr *remainder = remainder_reach(kernel, access.expr->symbol->variable, index, extreme);
     if (remainder &&
         (symbol_is_temporary(access.expr->symbol) || !(is_affine || index->holds & HAS_INDEX)))
         return remainder;

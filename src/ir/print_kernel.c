@@ -23,7 +23,7 @@ static void print_exprs(Text *text, const char *before, int count, const Expr *c
 }
 
 static void print_layout(Text *text, const Variable *variable) {
-    if (variable->base)
+    if (variable->base && variable->rank)
         print_exprs(text, ", base (", variable->rank, variable->base, ")");
     if (variable->strides)
         print_exprs(text, ", strides (", variable->rank, variable->strides, ")");
