@@ -3,7 +3,8 @@ using Polyloom
 
 const CALLS = 100_000
 
-nanoseconds(f::F) where {F} = 1e9 * minimum(@elapsed(for _ in 1:CALLS; f(); end) for _ in 1:10) / CALLS
+nanoseconds(f::F) where {F} =
+    1e9 * minimum(@elapsed(for _ in 1:CALLS; f(); end) for _ in 1:10) / CALLS
 
 function measure(program, a, out)
     plain = address(program)

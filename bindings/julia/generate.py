@@ -53,6 +53,9 @@ RESERVED = re.compile(
     "|local|macro|module|quote|true|try|using"
 )
 
+# These run for every call of a kernel.
+QUICK = re.compile("plm_call_(set_|prepare)")
+
 
 class UnreadableError(Exception):
     """The header holds C that has no translation here."""
@@ -90,7 +93,8 @@ def function(result: str, name: str, parameters: str) -> str:
     )
     returned = julia_type(result)
     # What can fail can also take long, and must not hold up the other threads' collections.
-    option = "gc_safe=true " if returned == "plm_status" else ""
+    may_be_slow = returned == "plm_status" and not QUICK.match(name)
+    option = "gc_safe=true " if may_be_slow else ""
     return f"{name}({names}) =\n    @ccall {option}library.{name}({typed})::{returned}"
 
 

@@ -617,19 +617,19 @@ plm_call_find(call, name) =
     @ccall library.plm_call_find(call::Ptr{plm_call}, name::Cstring)::Cint
 
 plm_call_set_array(call, index, dtype, data, rank, shape, byte_strides, writable) =
-    @ccall gc_safe=true library.plm_call_set_array(call::Ptr{plm_call}, index::Cint, dtype::plm_dtype, data::Ptr{Cvoid}, rank::Cint, shape::Ptr{Int64}, byte_strides::Ptr{Int64}, writable::Cint)::plm_status
+    @ccall library.plm_call_set_array(call::Ptr{plm_call}, index::Cint, dtype::plm_dtype, data::Ptr{Cvoid}, rank::Cint, shape::Ptr{Int64}, byte_strides::Ptr{Int64}, writable::Cint)::plm_status
 
 plm_call_set_int(call, index, value) =
-    @ccall gc_safe=true library.plm_call_set_int(call::Ptr{plm_call}, index::Cint, value::Int64)::plm_status
+    @ccall library.plm_call_set_int(call::Ptr{plm_call}, index::Cint, value::Int64)::plm_status
 
 plm_call_set_uint(call, index, value) =
-    @ccall gc_safe=true library.plm_call_set_uint(call::Ptr{plm_call}, index::Cint, value::UInt64)::plm_status
+    @ccall library.plm_call_set_uint(call::Ptr{plm_call}, index::Cint, value::UInt64)::plm_status
 
 plm_call_set_real(call, index, value) =
-    @ccall gc_safe=true library.plm_call_set_real(call::Ptr{plm_call}, index::Cint, value::Cdouble)::plm_status
+    @ccall library.plm_call_set_real(call::Ptr{plm_call}, index::Cint, value::Cdouble)::plm_status
 
 plm_call_set_complex(call, index, real, imaginary) =
-    @ccall gc_safe=true library.plm_call_set_complex(call::Ptr{plm_call}, index::Cint, real::Cdouble, imaginary::Cdouble)::plm_status
+    @ccall library.plm_call_set_complex(call::Ptr{plm_call}, index::Cint, real::Cdouble, imaginary::Cdouble)::plm_status
 
 plm_call_layout(shape, byte_strides, call, index) =
     @ccall gc_safe=true library.plm_call_layout(shape::Ptr{Int64}, byte_strides::Ptr{Int64}, call::Ptr{plm_call}, index::Cint)::plm_status
@@ -638,7 +638,7 @@ plm_call_run(call) =
     @ccall gc_safe=true library.plm_call_run(call::Ptr{plm_call})::plm_status
 
 plm_call_prepare(function_, values, returns_status, call) =
-    @ccall gc_safe=true library.plm_call_prepare(function_::Ptr{plm_function}, values::Ptr{Ptr{Ptr{Cvoid}}}, returns_status::Ptr{Cint}, call::Ptr{plm_call})::plm_status
+    @ccall library.plm_call_prepare(function_::Ptr{plm_function}, values::Ptr{Ptr{Ptr{Cvoid}}}, returns_status::Ptr{Cint}, call::Ptr{plm_call})::plm_status
 
 plm_set_thread_count(count) =
     @ccall gc_safe=true library.plm_set_thread_count(count::Cint)::plm_status
@@ -700,10 +700,10 @@ plm_program_device(program) =
     @ccall library.plm_program_device(program::Ptr{plm_program})::Ptr{plm_device}
 
 plm_call_set_device(call, device) =
-    @ccall gc_safe=true library.plm_call_set_device(call::Ptr{plm_call}, device::Ptr{plm_device})::plm_status
+    @ccall library.plm_call_set_device(call::Ptr{plm_call}, device::Ptr{plm_device})::plm_status
 
 plm_call_set_device_array(call, index, dtype, memory, offset, rank, shape, byte_strides, writable) =
-    @ccall gc_safe=true library.plm_call_set_device_array(call::Ptr{plm_call}, index::Cint, dtype::plm_dtype, memory::Ptr{Cvoid}, offset::Int64, rank::Cint, shape::Ptr{Int64}, byte_strides::Ptr{Int64}, writable::Cint)::plm_status
+    @ccall library.plm_call_set_device_array(call::Ptr{plm_call}, index::Cint, dtype::plm_dtype, memory::Ptr{Cvoid}, offset::Int64, rank::Cint, shape::Ptr{Int64}, byte_strides::Ptr{Int64}, writable::Cint)::plm_status
 
 const plm_schedule_flag = Cuint
 const PLM_KEEP_ROUNDING = plm_schedule_flag(256)

@@ -13,7 +13,8 @@ struct Builder <: Wrapper{plm_builder}
     handle::Handle{plm_builder}
     base::Int
 
-    function Builder(name::Union{Name,Nothing}=nothing; base::Integer=1, seq_dependencies::Bool=false)
+    function Builder(name::Union{Name,Nothing}=nothing; base::Integer=1,
+                     seq_dependencies::Bool=false)
         base in (0, 1) || throw(ArgumentError("base must be 0 or 1, not $base"))
         builder = new(new_handle(plm_builder, plm_builder_free, plm_builder_new, text(name)), base)
         check(plm_builder_set_inferred_flags(builder, PLM_FORTRAN_ORDER | base_flag(builder)))
@@ -46,8 +47,8 @@ infer_arguments!(b::Builder) = build!(plm_builder_infer_arguments, b)
 """
     declare!(builder, variable)
 
-Declares an [`ArrayArg`](@ref), a [`ValueArg`](@ref) or a [`TemporaryVariable`](@ref). A bare name is
-an argument whose uses say the rest, and `"..."` stands for [`infer_arguments!`](@ref).
+Declares an [`ArrayArg`](@ref), a [`ValueArg`](@ref) or a [`TemporaryVariable`](@ref). A bare name
+is an argument whose uses say the rest, and `"..."` stands for [`infer_arguments!`](@ref).
 """
 function declare!(b::Builder, variable::Declaration)
     (; name, role, initializer) = variable
@@ -145,7 +146,8 @@ add_call!(b::Builder, callee::Name, assignees, operands; options...) =
 
 "Adds a statement in C that sees the listed names. Unless it is `pure`, it has hidden effects."
 add_verbatim!(b::Builder, code::AbstractString; reads=(), writes=(), pure::Bool=false, options...) =
-    build!(plm_builder_add_verbatim, b, code, text(reads), text(writes), pure, options_text(options))
+    build!(plm_builder_add_verbatim, b, code, text(reads), text(writes), pure,
+           options_text(options))
 
 "Infers what was left out, and gives the kernel. The builder is then spent."
 finish!(b::Builder) = new_kernel(plm_builder_finish, b)
@@ -167,7 +169,8 @@ function make_kernel(domains, instructions, variables=("...",); name=nothing, as
     foreach(domain -> add_domain!(b, domain), as_list(domains))
     isnothing(assumptions) || assume!(b, assumptions)
     isnothing(loop_priority) || add_loop_priority!(b, loop_priority)
-    foreach(variable -> declare!(b, variable), variables isa AbstractString ? per_axis(variables) : as_list(variables))
+    foreach(variable -> declare!(b, variable),
+            variables isa AbstractString ? per_axis(variables) : as_list(variables))
     add_text!(b, join(as_list(instructions), '\n'))
     return finish!(b)
 end

@@ -12,16 +12,17 @@ const Call = Handle{plm_call}
     for name in Given
         name in Names || return :(refuse_name(program, $(QuoteNode(name))))
     end
+    # An output that is left out can be made only after all that is given has been set.
     spacings, settings, outputs, kept = [], [], [], []
     for (index, name) in enumerate(Names)
         is_output, is_contiguous = Flags[index]
-        value = gensym(name)
+        value, place = gensym(name), (:call, index - 1, QuoteNode(name))
         if name in Given
             field = :(getfield(given, $(QuoteNode(name))))
             is_contiguous && push!(spacings, :(spacing_of($field)))
-            pushfirst!(settings, :($value = set_argument!(call, $(index - 1), $(QuoteNode(name)), $field)))
+            pushfirst!(settings, :($value = set_argument!($(place...), $field)))
         elseif is_output
-            push!(settings, :($value = new_output!(call, $(index - 1), $(QuoteNode(name)), $(fieldtype(Types, index)))))
+            push!(settings, :($value = new_output!($(place...), $(fieldtype(Types, index)))))
         else
             continue
         end
@@ -68,33 +69,35 @@ end
 
 "Whether `pointer` and `strides` describe the array. Other array types can add a method."
 is_strided(::AbstractArray) = false
-is_strided(::StridedArray) = true
-is_strided(array::SubArray{<:Any,<:Any,<:Any,<:Tuple{Vararg{Union{Base.RangeIndex,Base.AbstractCartesianIndex}}}}) =
-    is_strided(parent(array))
+is_strided(::Union{DenseArray,Base.StridedReshapedArray,Base.StridedReinterpretArray}) = true
+is_strided(array::SubArray) =
+    parentindices(array) isa Tuple{Vararg{Base.RangeIndex}} && is_strided(parent(array))
 is_strided(array::PermutedDimsArray) = is_strided(parent(array))
 
 spacing_of(_) = DENSE
 spacing_of(::Array) = DENSE
 function spacing_of(array::AbstractArray)
     (is_strided(array) && !isempty(array)) || return DENSE
-    fits = map((extent, stride, dense) -> extent == 1 || stride == dense, size(array), strides(array),
-               Base.size_to_strides(1, size(array)...))
+    dense = Base.size_to_strides(1, size(array)...)
+    fits = (size(array) .== 1) .| (strides(array) .== dense)
     return all(fits) ? DENSE : first(fits) ? DENSE_COLUMNS : STRIDED
 end
 
 "Gives the call its argument at `index`, from 0, and returns what must stay alive while it runs."
-@inline function set_argument!(call::Call, index::Int, name::Symbol, array::AbstractArray{T,N}) where {T,N}
-    is_strided(array) && !Base.has_offset_axes(array) && T <: Element || refuse_array(name, typeof(array))
+function set_argument!(call::Call, index::Int, name::Symbol, array::AbstractArray{T,N}) where {T,N}
+    is_passable = T <: Element && is_strided(array) && !Base.has_offset_axes(array)
+    is_passable || refuse_array(name, typeof(array))
     shape = Ref((size(array)..., 0))
     steps = Ref(((strides(array) .* Base.elsize(array))..., 0))
-    check(@inline plm_call_set_array(call, index, dtype_code(T), pointer(array), N, shape, steps, true))
+    check(@inline plm_call_set_array(call, index, dtype_code(T), pointer(array), N, shape, steps,
+                                     true))
     return array
 end
 
 @noinline refuse_array(name::Symbol, type::Type) = refuse_argument(
     name, "must be a strided array of numbers whose axes start at 1, but is a $type; `collect` it")
 
-@inline function set_argument!(call::Call, index::Int, name::Symbol, value)
+function set_argument!(call::Call, index::Int, name::Symbol, value)
     status = if value isa Union{Base.BitUnsigned64,Ptr}
         plm_call_set_uint(call, index, UInt64(value))
     elseif value isa Integer && typemin(Int64) <= value <= typemax(Int64)
@@ -111,7 +114,7 @@ end
 end
 
 function new_output!(call::Call, index::Int, name::Symbol, ::Type{Array{T,N}}) where {T,N}
-    shape, steps = (Ref{NTuple{N + 1,Int64}}() for _ in 1:2)
+    shape, steps = Ref{NTuple{N + 1,Int64}}(), Ref{NTuple{N + 1,Int64}}()
     check(plm_call_layout(shape, steps, call, index))
     return set_argument!(call, index, name, zeros(T, Base.front(shape[])))
 end

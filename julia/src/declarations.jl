@@ -18,8 +18,8 @@ end
 """
     ArrayArg(name, [T], [shape]; strides, offset, is_input, is_output, read_only, any_extent)
 
-A column-major array argument. `shape` is a tuple of numbers, names, quoted expressions or text, with
-`:auto` for an extent to infer. `strides`, in elements, is such a tuple, or `:auto` for any.
+A column-major array argument. `shape` is a tuple of numbers, names, quoted expressions or text,
+with `:auto` for an extent to infer. `strides`, in elements, is such a tuple, or `:auto` for any.
 """
 function ArrayArg(name::Name, T=nothing, shape=nothing; strides=nothing, offset=nothing,
                   is_input::Bool=false, is_output::Bool=false, read_only::Bool=false,
@@ -46,8 +46,8 @@ ValueArg(name::Name, T=nothing; c_type=nothing) =
 """
     TemporaryVariable(name, [T], [shape]; initializer, base_indices, address_space, read_only)
 
-A variable of the kernel's own. One with a `shape` or an `initializer` starts where the arguments do,
-unless `base_indices` says otherwise; any other spans what is written to it.
+A variable of the kernel's own. One with a `shape` or an `initializer` starts where the arguments
+do, unless `base_indices` says otherwise; any other spans what is written to it.
 """
 TemporaryVariable(name::Name, T=nothing, shape=nothing; initializer=nothing, base_indices=nothing,
                   address_space::Name=:auto, read_only::Bool=false) =

@@ -3,9 +3,9 @@ export Device, DeviceArray, device_names, device_of, with_new_stream, synchroniz
 """
     Device(target, [choice]; stream=C_NULL)
 
-An `:opencl` or `:cuda` device with one stream. `choice` is an index from 0, as in the settings, or part
-of a name. `stream` is a `cl_command_queue` or a `CUstream`. It has the properties `target`, `name`,
-`index` and `stream`.
+An `:opencl` or `:cuda` device with one stream. `choice` is an index from 0, as in the settings, or
+part of a name. `stream` is a `cl_command_queue` or a `CUstream`. It has the properties `target`,
+`name`, `index` and `stream`.
 """
 struct Device <: Wrapper{plm_device}
     handle::Handle{plm_device}
@@ -26,7 +26,8 @@ new_device(f, arguments...) = Device(new_handle(plm_device, plm_device_release, 
 Device(target::Name, choice=nothing; stream::Ptr=C_NULL) =
     new_device(plm_device_open, target, text(choice), stream)
 
-Base.show(io::IO, device::Device) = print(io, "Device(", repr(device.target), ", ", repr(device.name), ')')
+Base.show(io::IO, device::Device) =
+    print(io, "Device(", repr(device.target), ", ", repr(device.name), ')')
 
 "The names of the `:opencl` or `:cuda` devices."
 device_names(target::Name) = split(text_result(plm_device_names, target), '\n'; keepempty=false)
@@ -47,8 +48,8 @@ end
     DeviceArray(device, array)
     DeviceArray{T}(device, dims...)
 
-A column-major array in a device's memory, copied from `array` or zeroed, which programs use in place.
-`Array`, `copy` and `copyto!` move its values.
+A column-major array in a device's memory, copied from `array` or zeroed, which programs use in
+place. `Array`, `copy` and `copyto!` move its values.
 """
 struct DeviceArray{T<:Element,N}
     device::Device
@@ -93,14 +94,18 @@ end
 
 function Base.copy(source::DeviceArray{T}) where {T}
     target = DeviceArray{T}(source.device, source.dims...)
-    check(plm_device_copy(source.device, target.memory, 0, source.memory, 0, bytes_to_copy(target, source)))
+    check(plm_device_copy(source.device, target.memory, 0, source.memory, 0,
+                          bytes_to_copy(target, source)))
     return target
 end
 
 Base.Array(array::DeviceArray{T}) where {T} = copyto!(Array{T}(undef, array.dims), array)
 
-function set_argument!(call::Handle{plm_call}, index::Int, ::Symbol, array::DeviceArray{T,N}) where {T,N}
-    shape, steps = Ref((array.dims..., 0)), Ref((Base.size_to_strides(sizeof(T), array.dims...)..., 0))
-    check(@inline plm_call_set_device_array(call, index, dtype_code(T), array.memory, 0, N, shape, steps, true))
+function set_argument!(call::Handle{plm_call}, index::Int, ::Symbol,
+                       array::DeviceArray{T,N}) where {T,N}
+    shape = Ref((array.dims..., 0))
+    steps = Ref((Base.size_to_strides(sizeof(T), array.dims...)..., 0))
+    check(@inline plm_call_set_device_array(call, index, dtype_code(T), array.memory, 0, N, shape,
+                                            steps, true))
     return array
 end

@@ -26,9 +26,9 @@ const CASTS = Dict{Symbol,plm_dtype}(
     expression(builder, code)
 
 Translates a number, a name, text in the kernel language, or quoted Julia: subscripts, arithmetic,
-`fld`, `mod`, comparisons, `&&`, `||`, `?:`, conversions such as `Float32(x)`, calls of rules and math
-functions, and `sum(i, x)`, `prod`, `minimum` and `maximum` over an iname or a tuple of them. The
-kernel language decides the types; `Int` and `Float64` literals are weak.
+`fld`, `mod`, comparisons, `&&`, `||`, `?:`, conversions such as `Float32(x)`, calls of rules and
+math functions, and `sum(i, x)`, `prod`, `minimum` and `maximum` over an iname or a tuple of them.
+The kernel language decides the types; `Int` and `Float64` literals are weak.
 """
 function expression(builder::Builder, code)
     pointer = node(builder, code)
@@ -51,7 +51,8 @@ node(b::Builder, value::AbstractIrrational) = node(b, Float64(value))
 node(::Builder, code) = throw(PolyloomError(:syntax, "a kernel cannot hold $(repr(code))"))
 
 function node(b::Builder, known::Expression)
-    known.builder.handle === b.handle || throw(PolyloomError(:usage, "another builder made this expression"))
+    known.builder.handle === b.handle ||
+        throw(PolyloomError(:usage, "another builder made this expression"))
     return known.pointer
 end
 
@@ -74,7 +75,8 @@ end
 
 nodes(b::Builder, codes) = Ptr{plm_expr}[node(b, code) for code in codes]
 
-apply(b::Builder, op::plm_op, operands) = plm_expr_apply(b, op, length(operands), nodes(b, operands))
+apply(b::Builder, op::plm_op, operands) =
+    plm_expr_apply(b, op, length(operands), nodes(b, operands))
 
 function call_node(b::Builder, name::Symbol, operands::Vector{Any})
     if name in (:÷, :div, :%, :rem)

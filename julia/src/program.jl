@@ -8,7 +8,8 @@ struct Code
 end
 
 Base.print(io::IO, code::Code) = print(io, code.source)
-Base.show(io::IO, code::Code) = print(io, "Code of ", code.name, ", ", sizeof(code.source), " bytes")
+Base.show(io::IO, code::Code) =
+    print(io, "Code of ", code.name, ", ", sizeof(code.source), " bytes")
 Base.show(io::IO, ::MIME"text/plain", code::Code) = print(io, chomp(code.source))
 
 """
@@ -52,9 +53,10 @@ build(recipe::Recipe, kernel::Kernel) = new_executable(
 """
     Program
 
-A compiled kernel. It is called with its arguments as keywords, and gives its outputs as a named tuple.
-Sizes come from the arrays, and outputs that are not passed are allocated and zeroed. Each call checks
-types, shapes, strides, overlap, assumptions and bounds. One that passes every output allocates nothing.
+A compiled kernel. It is called with its arguments as keywords, and gives its outputs as a named
+tuple. Sizes come from the arrays, and outputs that are not passed are allocated and zeroed. Each
+call checks types, shapes, strides, overlap, assumptions and bounds. One that passes every output
+allocates nothing.
 
 The type holds the signature, so calls are type-stable wherever the program's type is known.
 """
@@ -69,20 +71,22 @@ end
 
 function Program(dense::Executable, recipe::Union{Nothing,Recipe})
     signature = arguments(dense)
-    names = Tuple(v.name for v in signature)
-    types = (v.role === :array ? Array{v.eltype,length(v.shape)} : v.eltype for v in signature)
-    flags = Tuple((:output in v.flags, is_contiguous(v)) for v in signature)
-    return Program{names,Tuple{types...},flags}(dense.handle, dense, recipe, nothing, nothing)
+    names = [v.name for v in signature]
+    types = Type[v.role === :array ? Array{v.eltype,length(v.shape)} : v.eltype for v in signature]
+    flags = [(:output in v.flags, is_contiguous(v)) for v in signature]
+    type = Program{(names...,),Tuple{types...},(flags...,)}
+    return type(dense.handle, dense, recipe, nothing, nothing)
 end
 
-is_contiguous(v::Variable) = :fortran_order in v.flags && !(:any_strides in v.flags) && !isempty(v.shape)
+is_contiguous(v::Variable) =
+    :fortran_order in v.flags && !(:any_strides in v.flags) && !isempty(v.shape)
 
 """
     compile(kernel; target=:c, device, fast_math=false, tiered=false)
 
-The kernel as a [`Program`](@ref), from the cache or else from the C compiler. A `tiered` program starts
-with a quick build and switches to the optimised one, which `wait` waits for. A [`Device`](@ref) takes
-the place of the `target`.
+The kernel as a [`Program`](@ref), from the cache or else from the C compiler. A `tiered` program
+starts with a quick build and switches to the optimised one, which `wait` waits for. A
+[`Device`](@ref) takes the place of the `target`.
 """
 function compile(kernel::Kernel; target::Name=:c, device::Union{Nothing,Device}=nothing,
                  fast_math::Bool=false, tiered::Bool=false)

@@ -25,18 +25,20 @@ const LISTENING = Base.Semaphore(1)
 """
     with_progress(work, callback)
 
-Runs `work()`, while the library tells `callback(phase::String)` what it is doing, often. If the callback
-throws, the work is cancelled and that exception goes on. One task at a time listens, and the callback
-must not use Polyloom.
+Runs `work()`, while the library tells `callback(phase::String)` what it is doing, often. If the
+callback throws, the work is cancelled and that exception goes on. One task at a time listens, and
+the callback must not use Polyloom.
 """
 function with_progress(work, callback)
     task = current_task()
-    get(task_local_storage(), :polyloom_listens, false) && throw(ArgumentError("with_progress cannot be nested"))
+    get(task_local_storage(), :polyloom_listens, false) &&
+        throw(ArgumentError("with_progress cannot be nested"))
     listener, was_sticky = Listener(callback, task, nothing), task.sticky
     Base.acquire(LISTENING)
     task.sticky = true # The library keeps one callback for each thread.
     try
-        plm_set_progress(@cfunction(report_phase, Cint, (Ptr{Cvoid}, Cstring)), pointer_from_objref(listener))
+        plm_set_progress(@cfunction(report_phase, Cint, (Ptr{Cvoid}, Cstring)),
+                         pointer_from_objref(listener))
         return GC.@preserve listener task_local_storage(work, :polyloom_listens, true)
     catch
         isnothing(listener.failure) ? rethrow() : throw(listener.failure)

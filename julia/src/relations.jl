@@ -1,20 +1,21 @@
 export Relation, @isl_str, is_map, parameter_names, input_names, output_names, domain, image,
-       intersect_domain, intersect_range, project_out, rename, is_injective, bounds, constant_bounds,
-       Fact, domains, accesses, dependences
+       intersect_domain, intersect_range, project_out, rename, is_injective, bounds,
+       constant_bounds, Fact, domains, accesses, dependences
 
 """
     Relation(text)
     isl"..."
 
 A set or a map of integer points, in isl's syntax, whose dimensions are matched by name. It has
-`union`, `intersect`, `setdiff`, `issubset`, `isempty`, `==`, `inv` and `∘`, and a map applies to a set
-as a function does. Whatever takes a domain, an assumption or a map as text also takes one.
+`union`, `intersect`, `setdiff`, `issubset`, `isempty`, `==`, `inv` and `∘`, and a map applies to a
+set as a function does. Whatever takes a domain, an assumption or a map as text also takes one.
 """
 struct Relation <: Wrapper{plm_relation}
     handle::Handle{plm_relation}
 end
 
-new_relation(f, arguments...) = Relation(new_handle(plm_relation, plm_relation_free, f, arguments...))
+new_relation(f, arguments...) =
+    Relation(new_handle(plm_relation, plm_relation_free, f, arguments...))
 
 Relation(code::AbstractString) = new_relation(plm_relation_parse, code)
 
@@ -54,7 +55,8 @@ domain(kernel::Kernel, inames) = new_relation(plm_kernel_domain, kernel, text(in
 image(map::Relation) = new_relation(plm_relation_range, map)
 
 "The part of the map whose inputs are in the set."
-intersect_domain(map::Relation, set::Relation) = new_relation(plm_relation_intersect_domain, map, set)
+intersect_domain(map::Relation, set::Relation) =
+    new_relation(plm_relation_intersect_domain, map, set)
 
 "The part of the map whose outputs are in the set."
 intersect_range(map::Relation, set::Relation) = new_relation(plm_relation_intersect_range, map, set)
@@ -90,9 +92,9 @@ end
 """
     Fact
 
-A `relation` that describes a kernel. Its `kind` is `:read`, `:write`, `:flow`, `:anti` or `:output`,
-and it is about a `variable` and a `statement`; a dependence leads from there to its `sink`. Unless it
-`is_exact`, the relation may hold more points than occur.
+A `relation` that describes a kernel. Its `kind` is `:read`, `:write`, `:flow`, `:anti` or
+`:output`, and it is about a `variable` and a `statement`; a dependence leads from there to its
+`sink`. Unless it `is_exact`, the relation may hold more points than occur.
 """
 struct Fact
     kind::Symbol
@@ -133,4 +135,5 @@ domains(kernel::Kernel) = Relation[fact.relation for fact in facts(plm_kernel_do
 accesses(kernel::Kernel, variable=nothing) = facts(plm_kernel_accesses, kernel, text(variable))
 
 "The kernel's dependences in its original order, as [`Fact`](@ref)s."
-dependences(kernel::Kernel, variable=nothing) = facts(plm_kernel_dependences, kernel, text(variable))
+dependences(kernel::Kernel, variable=nothing) =
+    facts(plm_kernel_dependences, kernel, text(variable))

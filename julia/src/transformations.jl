@@ -1,8 +1,8 @@
-# Each transformation takes a kernel first and gives a new one. Names are symbols or text, and several
-# of them are a tuple, a vector or text with commas. `within` is a match expression such as "id:a".
+# Each transformation takes a kernel first and gives a new one. Names are symbols or text, and
+# several of them are a tuple, a vector or text with commas. `within` is a match expression.
 
-export add_dtypes, add_and_infer_dtypes, fix_parameters, assume, split_iname, chunk_iname, tag_inames,
-       prioritize_loops, join_inames, rename_iname, duplicate_inames, map_domain,
+export add_dtypes, add_and_infer_dtypes, fix_parameters, assume, split_iname, chunk_iname,
+       tag_inames, prioritize_loops, join_inames, rename_iname, duplicate_inames, map_domain,
        split_reduction_inward, split_reduction_outward, accumulation_to_reduction, pad_inames,
        extract_subst, assignment_to_subst,
        expand_subst, buffer_array, privatize_temporaries_with_inames, set_temporary_address_space,
@@ -12,7 +12,8 @@ export add_dtypes, add_and_infer_dtypes, fix_parameters, assume, split_iname, ch
 
 "Pairs that are given as arguments, in dictionaries or as keywords."
 gather_pairs(given::Tuple, keywords) =
-    Pair{Any,Any}[pair for group in (given..., keywords) for pair in (group isa Pair ? (group,) : group)]
+    Pair{Any,Any}[pair for group in (given..., keywords)
+                  for pair in (group isa Pair ? (group,) : group)]
 
 with_table(f, kernel::Kernel, table::Vector{Pair{Any,Any}}, values::Vector) =
     new_kernel(f, kernel, length(table), String[text(name) for (name, _) in table], values)
@@ -31,24 +32,28 @@ add_and_infer_dtypes(kernel::Kernel, types...; named...) =
 constant_text(value::Bool) = value ? "True" : "False"
 constant_text(value::Integer) = string(value)
 constant_text(value::Real) = lowercase(string(Float64(value)))
-constant_text(value::Complex) = "$(constant_text(float(real(value)))) + $(constant_text(float(imag(value))))j"
+constant_text(value::Complex) =
+    "$(constant_text(float(real(value)))) + $(constant_text(float(imag(value))))j"
 
 "Replaces scalar arguments by constants, as in `fix_parameters(kernel; n=16)`."
 function fix_parameters(kernel::Kernel, values...; named...)
     table = gather_pairs(values, named)
-    return with_table(plm_fix_parameters, kernel, table, String[constant_text(v) for (_, v) in table])
+    return with_table(plm_fix_parameters, kernel, table,
+                      String[constant_text(v) for (_, v) in table])
 end
 
 "Adds a condition on the scalar arguments, such as `\"n mod 4 = 0\"`. Each call checks it."
 assume(kernel::Kernel, condition) = new_kernel(plm_assume, kernel, text(condition))
 
-divide_loop(f, kernel::Kernel, iname::Name, count::Integer; outer_iname=nothing, inner_iname=nothing,
-            outer_tag=nothing, inner_tag=nothing, slabs::NTuple{2,Integer}=(0, 0), within=nothing) =
+divide_loop(f, kernel::Kernel, iname::Name, count::Integer; outer_iname=nothing,
+            inner_iname=nothing, outer_tag=nothing, inner_tag=nothing,
+            slabs::NTuple{2,Integer}=(0, 0), within=nothing) =
     new_kernel(f, kernel, iname, count, text(outer_iname), text(inner_iname), text(outer_tag),
                text(inner_tag), slabs..., text(within))
 
 """
-    split_iname(kernel, iname, length; outer_iname, inner_iname, outer_tag, inner_tag, slabs, within)
+    split_iname(kernel, iname, length; outer_iname, inner_iname, outer_tag, inner_tag, slabs,
+                within)
 
 Sets `iname = length * outer + inner`, with `inner` from 0. `slabs` are how many first and last
 iterations of the outer loop get code of their own.
@@ -72,8 +77,8 @@ join_inames(kernel::Kernel, inames; new_iname=nothing, tag=nothing, within=nothi
     new_kernel(plm_join_inames, kernel, text(inames), text(new_iname), text(tag), text(within))
 
 "Renames a loop. With `existing_ok`, this fuses it with a loop of the same range."
-rename_iname(kernel::Kernel, old::Name, new::Name; existing_ok::Bool=false, preserve_tags::Bool=true,
-             within=nothing) =
+rename_iname(kernel::Kernel, old::Name, new::Name; existing_ok::Bool=false,
+             preserve_tags::Bool=true, within=nothing) =
     new_kernel(plm_rename_iname, kernel, old, new, existing_ok, preserve_tags, text(within))
 
 "Gives the statements that `within` selects loops of their own."
@@ -136,10 +141,11 @@ tag_array_axes(kernel::Kernel, arrays, tags) =
     new_kernel(plm_tag_array_axes, kernel, text(arrays), text(tags))
 
 """
-Turns an axis, counted from 1, into one of `length` and one over the groups, as `reshape` would. With
-`inner_first=false`, the two change places.
+Turns an axis, counted from 1, into one of `length` and one over the groups, as `reshape` would.
+With `inner_first=false`, the two change places.
 """
-function split_array_axis(kernel::Kernel, arrays, axis::Integer, length::Integer; inner_first::Bool=true)
+function split_array_axis(kernel::Kernel, arrays, axis::Integer, length::Integer;
+                          inner_first::Bool=true)
     axis >= 1 || throw(ArgumentError("axes count from 1, so there is no axis $axis"))
     return new_kernel(plm_split_array_axis, kernel, text(arrays), axis - 1, length, inner_first)
 end

@@ -1,4 +1,4 @@
-# Runs every test_NAME.jl of this folder, or those whose NAME is an argument, each in its own module.
+# Runs every test_NAME.jl here, or those whose NAME is an argument, each in its own module.
 using Test
 
 const NAMES = isempty(ARGS) ?

@@ -29,7 +29,8 @@ end
     assign!(b, :(sums[i]), :($total + 1); id=:first)
     for_loop!(b, :k) do
         when!(b, :(k == 1) => () -> assign!(b, :(kind[k]), 10),
-              :(k == 2) => () -> assign!(b, :(kind[k]), 20); otherwise=() -> add_text!(b, "kind[k] = 30"))
+              :(k == 2) => () -> assign!(b, :(kind[k]), 20);
+              otherwise=() -> add_text!(b, "kind[k] = 30"))
     end
     kernel = finish!(b)
     @test compile(kernel)() == (kind=[10, 20, 30], sums=table * (1:3) .+ 1)

@@ -27,7 +27,8 @@ end
     @test rotate(a=[1, 2, 3]).out == [2, 3, 1]
     from_zero = typed(make_kernel("{ [i] : 0 <= i < n }", "out[i] = i * a[i]"; base=0); a=Int)
     @test from_zero(a=[5, 5, 5]).out == [0, 5, 10]
-    @test_throws "out of the bounds" typed(make_kernel("{ [i] : 0 <= i < n }", "b[i] = a[i]"); a=Int)
+    @test_throws "out of the bounds" typed(make_kernel("{ [i] : 0 <= i < n }", "b[i] = a[i]");
+                                           a=Int)
 end
 
 @testset "views are not copied" begin
@@ -78,7 +79,8 @@ end
 end
 
 @testset "temporaries on the heap" begin
-    run = typed(make_kernel("{ [i, j] : 1 <= i, j <= n }", ["<> t[i] = a[i]", "b[j] = t[n + 1 - j]"]); a=Int)
+    run = typed(make_kernel("{ [i, j] : 1 <= i, j <= n }",
+                            ["<> t[i] = a[i]", "b[j] = t[n + 1 - j]"]); a=Int)
     @test run(a=[1, 2, 3]).b == [3, 2, 1]
 end
 
@@ -90,14 +92,17 @@ end
 @testset "the plain function" begin
     a, out = [1.0, 4, 9], zeros(2)
     @test [v.name for v in arguments(difference)] == [:a, :n, :out]
-    GC.@preserve difference @ccall $(address(difference))(a::Ptr{Float64}, 2::Int, out::Ptr{Float64})::Cvoid
+    GC.@preserve difference @ccall $(address(difference))(a::Ptr{Float64}, 2::Int,
+                                                          out::Ptr{Float64})::Cvoid
     @test out == [3, 5]
 end
 
 @testset "tiers, bytes, the cache and progress" begin
-    kernel = add_dtypes(make_kernel("{ [i] : 1 <= i <= n }", "b[i] = 7 * a[i]"; name=:sevenfold); a=Int)
+    kernel =
+        add_dtypes(make_kernel("{ [i] : 1 <= i <= n }", "b[i] = 7 * a[i]"; name=:sevenfold); a=Int)
     @test occursin("sevenfold(", generate_code(kernel).source)
-    @test_throws InterruptException with_progress(() -> compile(kernel), _ -> throw(InterruptException()))
+    @test_throws InterruptException with_progress(() -> compile(kernel),
+                                                  _ -> throw(InterruptException()))
     run = compile(kernel; tiered=true)
     @test run(a=[1]).b == [7]
     wait(run)

@@ -6,11 +6,13 @@ using Polyloom.LibPolyloom
     library = Libc.Libdl.dlopen(LibPolyloom.library)
     functions = filter(name -> getglobal(LibPolyloom, name) isa Function, names(LibPolyloom))
     @test length(functions) > 100
-    @test isempty(filter(f -> isnothing(Libc.Libdl.dlsym(library, f; throw_error=false)), functions))
+    @test isempty(filter(f -> isnothing(Libc.Libdl.dlsym(library, f; throw_error=false)),
+                         functions))
 end
 
-@testset "$T has the library's size" for T in Polyloom.ELEMENT_TYPES
-    @test plm_dtype_size(Polyloom.dtype_code(T)) == sizeof(T)
+@testset "element types have the library's sizes" begin
+    types = Polyloom.ELEMENT_TYPES
+    @test plm_dtype_size.(Polyloom.dtype_code.(types)) == sizeof.(types)
 end
 
 @testset "settings" begin
@@ -29,8 +31,8 @@ end
     used = Set(Symbol(found.match) for source in sources for found in eachmatch(r"plm_\w+", source))
     # Julia has its own way to do what these do.
     needless = (:plm_make_kernel, :plm_kernel_retain, :plm_program_retain, :plm_dtype_name,
-                :plm_dtype_size, :plm_builder_parse_shape, :plm_builder_parse_strides, :plm_call_find,
-                :plm_call_set_device)
+                :plm_dtype_size, :plm_builder_parse_shape, :plm_builder_parse_strides,
+                :plm_call_find, :plm_call_set_device)
     functions = filter(name -> getglobal(LibPolyloom, name) isa Function, names(LibPolyloom))
     @test setdiff(functions, used, needless) == []
 end

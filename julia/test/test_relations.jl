@@ -27,6 +27,7 @@ end
     written = only(filter(fact -> fact.kind === :write, accesses(kernel, :a)))
     @test image(written.relation) == isl"{ [axis0] : 2 <= axis0 <= n + 1 }"
     flow = only(dependences(kernel))
-    @test (flow.kind, flow.variable, flow.statement, flow.sink, flow.is_exact) == (:flow, :a, :step, :step, true)
+    @test (flow.kind, flow.variable, flow.statement, flow.sink) == (:flow, :a, :step, :step)
+    @test flow.is_exact
     @test startswith(repr(flow), "flow of a from step to step: ")
 end

@@ -3,8 +3,9 @@ using Polyloom, Random, Test
 Random.seed!(2)
 A, B, a = rand(-9:9, 7, 5), rand(-9:9, 5, 6), rand(-9:9, 12)
 
-matmul = add_and_infer_dtypes(make_kernel("{ [i, j, k] : 1 <= i <= n and 1 <= j <= m and 1 <= k <= l }",
-                                          "C[i, j] = sum(k, A[i, k] * B[k, j])"), (:A, :B) => Int)
+matmul = make_kernel("{ [i, j, k] : 1 <= i <= n and 1 <= j <= m and 1 <= k <= l }",
+                     "C[i, j] = sum(k, A[i, k] * B[k, j])")
+matmul = add_and_infer_dtypes(matmul, (:A, :B) => Int)
 tiled = split_iname(matmul, :i, 4; outer_iname=:io, inner_iname=:ii, slabs=(1, 1))
 
 @testset "$name keeps a product" for (name, kernel) in pairs((;
@@ -25,14 +26,16 @@ tiled = split_iname(matmul, :i, 4; outer_iname=:io, inner_iname=:ii, slabs=(1, 1
 end
 
 squares = add_dtypes(make_kernel("{ [i] : 1 <= i <= n }",
-                                 ["sq(x) := a[x] * a[x]", "<> t = sq(i)", "out[i] = t - sq(i + 2)"]); a=Int)
+                                 ["sq(x) := a[x] * a[x]", "<> t = sq(i)",
+                                  "out[i] = t - sq(i + 2)"]); a=Int)
 expected = a[1:end-2] .^ 2 - a[3:end] .^ 2
 
 @testset "$name keeps a stencil" for (name, kernel) in pairs((
     computed=compute(split_iname(squares, :i, 4; outer_iname=:io), :sq;
                      compute_map=isl"{ [x] -> [io, s] : x = 4io + s }", storage_indices=:s),
     substituted=assignment_to_subst(squares, :t),
-    privatized=set_temporary_address_space(privatize_temporaries_with_inames(squares, :i), :t, :private)))
+    privatized=set_temporary_address_space(privatize_temporaries_with_inames(squares, :i), :t,
+                                           :private)))
     @test kernel != squares
     @test compile(kernel)(; a).out == expected
 end
@@ -45,7 +48,8 @@ end
     batches = compile(to_batched(matmul, :count, (:B, :C)))(; A, B=stack((B, 2B))).C
     @test batches == stack((A * B, 2A * B))
     total = add_dtypes(make_kernel("{ [i] : 1 <= i <= n }", "s = sum(i, a[i])"); a=Int)
-    @test compile(to_batched(total, 3, (:a, :s)))(a=reshape(a, 4, 3)).s == vec(sum(reshape(a, 4, 3); dims=1))
+    columns = reshape(a, 4, 3)
+    @test compile(to_batched(total, 3, (:a, :s)))(a=columns).s == sum.(eachcol(columns))
 end
 
 @testset "fusion" begin
