@@ -49,9 +49,9 @@ end
     DeviceArray{T}(device, dims...)
 
 A column-major array in a device's memory, copied from `array` or zeroed, which programs use in
-place. `Array`, `copy` and `copyto!` move its values.
+place. `Array`, `copy` and `copyto!` move its values; each subscript is a transfer of its own.
 """
-struct DeviceArray{T<:Element,N}
+struct DeviceArray{T<:Element,N} <: AbstractArray{T,N}
     device::Device
     memory::Handle{Cvoid}
     dims::Dims{N}
@@ -71,10 +71,24 @@ DeviceArray(device::Device, array::AbstractArray{T}) where {T} =
     copyto!(DeviceArray{T}(device, size(array)...), convert(Array{T}, array))
 
 Base.size(array::DeviceArray) = array.dims
-Base.length(array::DeviceArray) = prod(array.dims)
-Base.eltype(::Type{<:DeviceArray{T}}) where {T} = T
+Base.IndexStyle(::Type{<:DeviceArray}) = IndexLinear()
+Base.show(io::IO, ::MIME"text/plain", array::DeviceArray) = show(io, array)
 Base.show(io::IO, array::DeviceArray{T}) where {T} =
     print(io, Base.dims2string(array.dims), " DeviceArray{", T, "} on ", array.device.name)
+
+function Base.getindex(array::DeviceArray{T}, index::Int) where {T}
+    checkbounds(array, index)
+    value = Ref{T}()
+    check(plm_device_read(array.device, value, array.memory, (index - 1) * sizeof(T), sizeof(T)))
+    return value[]
+end
+
+function Base.setindex!(array::DeviceArray{T}, value, index::Int) where {T}
+    checkbounds(array, index)
+    offset = (index - 1) * sizeof(T)
+    check(plm_device_write(array.device, array.memory, offset, Ref{T}(value), sizeof(T)))
+    return array
+end
 
 function bytes_to_copy(target, source)
     size(target) == size(source) ||
