@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from reference.harness import compare, reporting, seeds
+from reference.properties import plain_case
 
 import polyloom as plm
 
@@ -151,3 +153,35 @@ def test_autotune_leaves_its_data_alone_and_remembers_its_choice():
     assert (after.builds, after.memory_hits) == (before.builds, before.memory_hits + 1)
     with pytest.raises(plm.ArgumentError, match="'a'"):
         plm.autotune(kernel, out=out)
+
+
+def test_random_kernels_keep_their_answer():
+    changed = 0
+    for seed in seeds(25):
+        with reporting(case := plain_case(seed)):
+            scheduled = plm.auto_schedule(kernel := case.kernel())
+            if scheduled != kernel:
+                changed += 1
+                compare(case, scheduled, optimize=seed % 8 == 0)
+    assert changed
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+def test_random_contractions(seed):
+    random = np.random.default_rng(seed)
+    lengths = {name: int(random.choice([2, 5, 8, 17, 30])) for name in "bijkl"}
+    left, right, out = (
+        "".join(random.permutation([*needed, *(n for n in extra if random.random() < 0.5)]))
+        for needed, extra in [("ikl", "b"), ("jk", "bl"), ("bij", "")]
+    )
+    ranges = [f"0 <= {n} < {f'{n}_size' if random.random() < 0.5 else lengths[n]}" for n in lengths]
+    kernel = plm.make_kernel(
+        f"{{ [b,i,j,k,l] : {' and '.join(ranges)} }}",
+        f"out[{','.join(out)}] = c[b] * sum([k,l], x[{','.join(left)}] * y[{','.join(right)}])",
+    )
+    dtype = random.choice([np.float32, np.float64, np.int32])
+    shapes = ([lengths[name] for name in spec] for spec in (left, right, "b"))
+    x, y, c = small_integers(seed, dtype, *shapes)
+    scheduled = plm.auto_schedule(plm.add_and_infer_dtypes(kernel, {"x,y,c": dtype}))
+    got = plm.compile(scheduled)(x=x, y=y, c=c)["out"]
+    np.testing.assert_array_equal(got, np.einsum(f"{left},{right},b->{out}", x, y, c))
