@@ -23,6 +23,7 @@ include("relations.jl")
 include("devices.jl")
 include("program.jl")
 include("calls.jl")
+include("analysis.jl")
 include("scheduling.jl")
 
 __init__() = load_library()

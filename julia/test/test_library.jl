@@ -32,7 +32,7 @@ end
     # Julia has its own way to do what these do.
     needless = (:plm_make_kernel, :plm_kernel_retain, :plm_program_retain, :plm_dtype_name,
                 :plm_dtype_size, :plm_builder_parse_shape, :plm_builder_parse_strides,
-                :plm_call_find, :plm_call_set_device)
+                :plm_call_find, :plm_call_set_device, :plm_report_field)
     functions = filter(name -> getglobal(LibPolyloom, name) isa Function, names(LibPolyloom))
     @test setdiff(functions, used, needless) == []
 end
