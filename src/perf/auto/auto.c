@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "runtime/cpu.h"
+#include "runtime/device/device.h"
 
 #include <unistd.h>
 
@@ -27,8 +28,8 @@ Choices usual_choices(unsigned flags) {
 
 Steps auto_schedule(const Kernel *kernel, const char *target, unsigned flags) {
     job_name_kernel(kernel->name);
-    if (target && strcmp(target, "c") != 0)
-        fail(PLM_ERROR_USAGE, "there is no target '%s'", target);
+    const Driver *driver = driver_find(target);
     const Choices choices = usual_choices(flags);
-    return schedule_for_cpu(kernel, &choices);
+    return driver ? schedule_for_device(kernel, &choices, driver->language)
+                  : schedule_for_cpu(kernel, &choices);
 }

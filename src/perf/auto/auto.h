@@ -2,6 +2,7 @@
 #ifndef PLM_PERF_AUTO_AUTO_H
 #define PLM_PERF_AUTO_AUTO_H
 
+#include "ir/plan.h"
 #include "perf/auto/steps.h"
 
 /* What a schedule for the CPU is free to use, and its sizes. */
@@ -17,6 +18,8 @@ typedef struct Choices {
 /* For this machine. `flags` is a sum of plm_schedule_flag. */
 Choices usual_choices(unsigned flags);
 Steps schedule_for_cpu(const Kernel *kernel, const Choices *choices);
+/* Of the choices, it heeds only keeps_rounding. */
+Steps schedule_for_device(const Kernel *kernel, const Choices *choices, DeviceLanguage language);
 /* `target` is as for plm_compile. */
 Steps auto_schedule(const Kernel *kernel, const char *target, unsigned flags);
 

@@ -46,6 +46,16 @@ const char *steps_fresh_name(const Steps *steps, const char *stem) {
     return name;
 }
 
+void add_name(StringList *list, const char *name) {
+    if (name)
+        PUSH(scratch(), list, name);
+}
+
+void add_names(StringList *list, StringList names) {
+    FOR_EACH (name, names)
+        add_name(list, name);
+}
+
 static const char *keyword(const char *name, const char *value) {
     return value && *value ? format_string(", %s=\"%s\"", name, value) : "";
 }

@@ -28,6 +28,10 @@ const char *steps_string(const Steps *steps);
 /* `stem`, or stem_0, stem_1, ..., such that nothing in the kernel has that name yet. */
 const char *steps_fresh_name(const Steps *steps, const char *stem);
 
+/* Both append in scratch memory. A NULL name is left out. */
+void add_name(StringList *list, const char *name);
+void add_names(StringList *list, StringList names);
+
 typedef struct Halves {
     const char *outer, *inner;
 } Halves;
