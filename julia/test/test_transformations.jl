@@ -59,6 +59,17 @@ end
     @test_throws "bases" fuse_kernels([part("b[i] = a[i]"), part("c[i] = a[i - 1]"; base=0)])
 end
 
+@testset "stencils over steps of time" begin
+    data = [GlobalArg(name, Int; shape=:n) for name in (:a, :b, :q)]
+    double = make_kernel("{ [i] : 1 <= i <= n }", "q[i] = 2 * a[i]", data)
+    differ = make_kernel("{ [i] : 2 <= i < n }", "b[i] = q[i + 1] - q[i - 1]", data)
+    steps = repeat_kernel(chain_kernels([double, differ]), 2; swaps=:a => :b)
+    fused = fuse_stencils(steps; scratch=:q, time_iname=:t, tiles=[40])
+    differences(x) = [0; 2 .* (x[3:end] .- x[1:end-2]); 0]
+    start = [0; (2:99) .^ 3; 0]
+    @test compile(fused)(; a=copy(start), b=zero(start)).a == differences(differences(start))
+end
+
 @testset "a change of the answer is refused" begin
     scan = add_dtypes(make_kernel("{ [i] : 2 <= i <= n }", "a[i] = a[i - 1] * a[i]"); a=Int)
     @test_throws "PolyloomError(:dependence)" compile(map_domain(scan, "{ [i] -> [j] : j = -i }"))

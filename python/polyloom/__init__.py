@@ -34,6 +34,7 @@ from .errors import (
 )
 from .expr import Array, Expr
 from .facts import Access, Dependence
+from .fusion import chain_kernels, fuse_stencils, repeat_kernel
 from .kernel import Kernel, Variable
 from .loops import (
     accumulation_to_reduction,
@@ -127,6 +128,7 @@ __all__ = [
     "buffer_array",
     "cache_folder",
     "cache_stats",
+    "chain_kernels",
     "chunk_iname",
     "clear_cache",
     "compile",
@@ -140,6 +142,7 @@ __all__ = [
     "fix_parameters",
     "from_loopy",
     "fuse_kernels",
+    "fuse_stencils",
     "generate_code",
     "inline_callable_kernel",
     "join_inames",
@@ -155,6 +158,7 @@ __all__ = [
     "privatize_temporaries_with_inames",
     "rename_argument",
     "rename_iname",
+    "repeat_kernel",
     "set_setting",
     "set_temporary_address_space",
     "set_thread_count",

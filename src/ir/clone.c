@@ -89,6 +89,7 @@ static Statement *clone_statement(Cloner *cloner, const Statement *statement) {
     copy->value = clone_expr(cloner, statement->value);
     copy->guard = clone_expr(cloner, statement->guard);
     copy->rule = clone_symbol(cloner, statement->rule);
+    copy->fusion += copy->fusion ? cloner->into->fusions.count : 0;
     copy->proofs = NULL;
     FOR_EACH (loop, statement->loops)
         copy->loops.items[loop_index].iname = clone_symbol(cloner, loop.iname);
@@ -141,6 +142,10 @@ void kernel_append(Kernel *copy, const Kernel *kernel, Symbol **symbols) {
     FOR_EACH (priority, kernel->priorities)
         PUSH(&copy->arena, &copy->priorities,
              {clone_symbol(&cloner, priority.outer), clone_symbol(&cloner, priority.inner)});
+    FOR_EACH (fusion, kernel->fusions) {
+        fusion.time = clone_symbol(&cloner, fusion.time);
+        PUSH(&copy->arena, &copy->fusions, fusion);
+    }
     FOR_EACH (requirement, kernel->requirements)
         PUSH(
             &copy->arena, &copy->requirements,

@@ -280,3 +280,10 @@ ExprList expr_conjuncts(const Expr *condition) {
         add_conjuncts(&conjuncts, condition);
     return conjuncts;
 }
+
+int exprs_find(ExprList list, const Expr *expr) {
+    FOR_EACH (item, list)
+        if (item == expr)
+            return item_index;
+    return -1;
+}

@@ -122,6 +122,7 @@ enum {
 typedef struct Statement {
     const char *id;
     unsigned flags; /* a sum of STATEMENT_ flags */
+    int fusion;     /* which of the kernel's fusions it is in, from 1; or 0 */
     StringList tags;
     Place place;
     const Expr *target; /* EXPR_NAME or EXPR_INDEX */
@@ -146,6 +147,16 @@ typedef LIST(Statement *) StatementList;
 typedef struct Priority {
     Symbol *outer, *inner;
 } Priority;
+
+enum { FUSION_MAX_AXES = 4 };
+
+/* Asks lowering to run some consecutive loop nests as one sweep; see schedule/pipeline.h. */
+typedef struct Fusion {
+    Symbol *time;               /* the loop around them, if a sweep takes several of its steps */
+    int steps;                  /* how many */
+    int tiles[FUSION_MAX_AXES]; /* their length on each axis, outermost first; 0 for none */
+    bool has_threads, has_vectors;
+} Fusion;
 
 /* A condition on the scalar arguments that each call checks. */
 typedef struct Requirement {
@@ -181,6 +192,7 @@ struct plm_kernel {
     const Expr *assumptions;  /* never NULL */
     PriorityList priorities;
     RequirementList requirements;
+    LIST(Fusion) fusions;
 
     SymbolList callees;
     Symbol *effects; /* NULL until a call statement needs it */

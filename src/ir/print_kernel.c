@@ -92,6 +92,23 @@ static void print_directives(Text *text, const Kernel *kernel) {
         text_printf(text, "    %s outside %s\n", priority.outer->name, priority.inner->name);
 }
 
+static void print_fusions(Text *text, const Kernel *kernel) {
+    FOR_EACH (fusion, kernel->fusions) {
+        text_add(text, fusion_index ? "   " : "fusions\n   ");
+        FOR_EACH (statement, kernel->statements)
+            if (statement->fusion == fusion_index + 1)
+                text_printf(text, " %s", statement->id ? statement->id : "");
+        text_add(text, ": one sweep");
+        if (fusion.time)
+            text_printf(text, " for %d steps of %s", fusion.steps, fusion.time->name);
+        for (int axis = 0; axis < FUSION_MAX_AXES; axis++)
+            if (fusion.tiles[axis])
+                text_printf(text, ", tiles of %d on axis %d", fusion.tiles[axis], axis);
+        text_printf(text, "%s%s\n", fusion.has_threads ? ", threads" : "",
+                    fusion.has_vectors ? ", vectors" : "");
+    }
+}
+
 static void print_rules(Text *text, SymbolList rules) {
     text_add(text, rules.count ? "rules\n" : "");
     FOR_EACH (symbol, rules) {
@@ -195,6 +212,7 @@ void kernel_print(Text *text, const Kernel *kernel) {
     print_variables(text, "arguments\n", kernel->arguments);
     print_domains(text, kernel);
     print_directives(text, kernel);
+    print_fusions(text, kernel);
     print_variables(text, "temporaries\n", kernel->temporaries);
     print_linkage(text, kernel);
     print_rules(text, kernel->rules);

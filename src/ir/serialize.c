@@ -225,6 +225,20 @@ static void put_directives(Writer *writer, const Kernel *kernel) {
     put_strings(writer, kernel->link_flags);
 }
 
+static void put_fusions(Writer *writer, const Kernel *kernel) {
+    put_count(writer, kernel->fusions.count);
+    FOR_EACH (fusion, kernel->fusions) {
+        put_optional_symbol(writer, fusion.time);
+        put_count(writer, fusion.steps);
+        for (int axis = 0; axis < FUSION_MAX_AXES; axis++)
+            put_count(writer, fusion.tiles[axis]);
+        put_count(writer, fusion.has_threads);
+        put_count(writer, fusion.has_vectors);
+    }
+    for (int index = 0; kernel->fusions.count && index < kernel->statements.count; index++)
+        put_count(writer, kernel->statements.items[index]->fusion);
+}
+
 /* Everything but the places. */
 static Text *canonical_form(const Kernel *kernel) {
     Writer writer = {.text = format_begin(&kernel_format),
@@ -238,6 +252,7 @@ static Text *canonical_form(const Kernel *kernel) {
     FOR_EACH (statement, kernel->statements)
         put_statement(&writer, statement);
     put_directives(&writer, kernel);
+    put_fusions(&writer, kernel);
     return writer.text;
 }
 

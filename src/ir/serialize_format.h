@@ -6,7 +6,7 @@
  * declarations, from 1, or else 0 and its name. An expression is 0 for none, 2n + 1 for the nth
  * that was completed, or 2(code + 1) followed by its payload and its operands.
  *
- * Version 1 has no flags in its statements. */
+ * Version 1 has no flags in its statements, and no fusions. */
 #ifndef PLM_IR_SERIALIZE_FORMAT_H
 #define PLM_IR_SERIALIZE_FORMAT_H
 

@@ -438,6 +438,25 @@ static void take_directives(Reader *reader) {
     TAKE_LIST(reader, &kernel->link_flags, take_text(reader));
 }
 
+static Fusion take_fusion(Reader *reader) {
+    Fusion fusion = {.time = take_below(reader->cursor, 2) ? take_symbol(reader) : NULL};
+    fusion.steps = take_below(reader->cursor, LIMIT_FUSED_STEPS + 1);
+    expect(reader, fusion.steps > 0, "a fusion takes no step");
+    for (int axis = 0; axis < FUSION_MAX_AXES; axis++)
+        fusion.tiles[axis] = take_below(reader->cursor, INT_MAX);
+    fusion.has_threads = take_below(reader->cursor, 2);
+    fusion.has_vectors = take_below(reader->cursor, 2);
+    return fusion;
+}
+
+static void take_fusions(Reader *reader) {
+    Kernel *kernel = reader->kernel;
+    TAKE_LIST(reader, &kernel->fusions, take_fusion(reader));
+    for (int index = 0; kernel->fusions.count && index < kernel->statements.count; index++)
+        kernel->statements.items[index]->fusion =
+            take_below(reader->cursor, kernel->fusions.count + 1);
+}
+
 Kernel *kernel_deserialize(Bytes bytes) {
     Cursor cursor = format_open(&kernel_format, bytes);
     Kernel *kernel = kernel_new(take_identifier(&cursor, scratch()));
@@ -445,6 +464,8 @@ Kernel *kernel_deserialize(Bytes bytes) {
     take_symbols(&reader);
     TAKE_LIST(&reader, &kernel->statements, take_statement(&reader));
     take_directives(&reader);
+    if (cursor.version >= 2)
+        take_fusions(&reader);
     expect(&reader, !kernel_call_problem(kernel), "a call is malformed");
     FOR_EACH (statement, kernel->statements) {
         statement->place.line = take_below(&cursor, INT_MAX);

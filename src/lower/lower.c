@@ -27,6 +27,7 @@ Lowered lower_kernel(const Kernel *kernel) {
 
     job_phase("building loops");
     lower_regions(copy);
+    apply_fusions(copy);
     separate_fills(copy);
     return (Lowered){copy, build_tree(copy)};
 }

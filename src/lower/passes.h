@@ -11,6 +11,9 @@ void lower_values(Kernel *kernel);
  */
 void separate_fills(Kernel *kernel);
 
+/* Replaces the nests of each of the kernel's fusions by one sweep. */
+void apply_fusions(Kernel *kernel);
+
 /* From the scheduled statements. */
 NodeList build_tree(Kernel *kernel);
 

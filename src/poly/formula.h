@@ -52,6 +52,8 @@ typedef struct Range {
 bool formula_range(Range *out, Kernel *kernel, const Expr *formula, SymbolList hidden,
                    Symbol *iname, const Expr *context);
 
+/* Makes `*bound`, which may be NULL, the FUNCTION_MIN or FUNCTION_MAX of itself and `other`. */
+void bound_extend(const Expr **bound, Kernel *kernel, int function, const Expr *other);
 /* Tightens the bounds by a constraint on `iname`. False unless the constraint is linear in it. */
 bool range_narrow(Range *range, Kernel *kernel, const Expr *constraint, const Symbol *iname);
 /* Where the loop itself takes `iname`, whatever the entry and the guard say. */

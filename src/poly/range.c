@@ -19,7 +19,7 @@ static const Expr *merge_bound(Kernel *kernel, const Expr *bounds, int function,
     return NULL;
 }
 
-static void add_bound(const Expr **bound, Kernel *kernel, int function, const Expr *other) {
+void bound_extend(const Expr **bound, Kernel *kernel, int function, const Expr *other) {
     const Expr *merged = *bound ? merge_bound(kernel, *bound, function, other) : other;
     *bound = merged ? merged : expr_extremum(kernel, function, *bound, other);
 }
@@ -46,10 +46,10 @@ bool range_narrow(Range *range, Kernel *kernel, const Expr *constraint, const Sy
     int64_t divisor = scale < 0 ? -scale : scale;
     const Expr *multiple = scale < 0 ? rest : index_multiply(kernel, expr_int(kernel, -1), rest);
     if (scale > 0 || is_equality)
-        add_bound(&range->lower, kernel, FUNCTION_MAX,
-                  quotient(kernel, index_offset(kernel, multiple, divisor - 1), divisor));
+        bound_extend(&range->lower, kernel, FUNCTION_MAX,
+                     quotient(kernel, index_offset(kernel, multiple, divisor - 1), divisor));
     if (scale < 0 || is_equality)
-        add_bound(&range->upper, kernel, FUNCTION_MIN, quotient(kernel, multiple, divisor));
+        bound_extend(&range->upper, kernel, FUNCTION_MIN, quotient(kernel, multiple, divisor));
     return true;
 }
 
@@ -111,8 +111,8 @@ static bool join_pieces(Range *range, Kernel *kernel, const Expr *formula, const
         chosen.upper = chosen.upper ? expr_select(kernel, piece.entry, piece.upper, chosen.upper)
                                     : piece.upper;
         chosen.entry = expr_or(kernel, chosen.entry, piece.entry);
-        add_bound(&hull.lower, kernel, FUNCTION_MIN, piece.lower);
-        add_bound(&hull.upper, kernel, FUNCTION_MAX, piece.upper);
+        bound_extend(&hull.lower, kernel, FUNCTION_MIN, piece.lower);
+        bound_extend(&hull.upper, kernel, FUNCTION_MAX, piece.upper);
     }
     if (!are_exclusive && alternatives.count <= MOST_EXACT_PIECES)
         return false;

@@ -77,5 +77,8 @@ int private_depth(const Timeline *timeline, const Symbol *temporary);
 /* As private_depth, but the temporary may be used in several nests, each of which has such loops.
  */
 int renewing_depth(const Timeline *timeline, const Symbol *temporary);
+/* Whether each read among the events finds one of their writes, made within the same iteration of
+ * `depth` loops. */
+bool reads_are_covered(const Timeline *timeline, EventList events, int depth);
 
 #endif

@@ -138,6 +138,13 @@ static bool is_covered(const Timeline *timeline, EventList events, Event read, i
             is_covered_exactly(timeline->kernel, events, read, depth));
 }
 
+bool reads_are_covered(const Timeline *timeline, EventList events, int depth) {
+    FOR_EACH (read, events)
+        if (!read.access.is_write && !is_covered(timeline, events, read, depth))
+            return false;
+    return true;
+}
+
 /* The greatest depth up to `depth` within which each read finds a write. */
 static int covered_depth(const Timeline *timeline, EventList events, int depth) {
     FOR_EACH (read, events)

@@ -6,6 +6,7 @@
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "ir/rewrite.h"
+#include "transform/fuse_stencils.h"
 #include "transform/loops.h"
 #include "transform/names.h"
 #include "transform/scope.h"
@@ -13,14 +14,15 @@
 
 #include <stdlib.h>
 
-typedef struct Fusion {
+typedef struct Joining {
     Kernel *kernel;
     Kernel *ids;      /* only its names are used: the statement ids so far */
     Table arguments;  /* from symbols to their first declarations */
     int64_t position; /* the first outermost position that no origin has */
     int block_offset; /* more than any block so far, of either sign */
     Table last_loops; /* from inames to the last loop over them */
-} Fusion;
+    bool merges_loops, keeps_origins;
+} Joining;
 
 /* Inames of the kernel being added, and the earlier inames that had their names. */
 typedef struct Twins {
@@ -60,17 +62,17 @@ static Symbol **choose_names(Kernel *kernel, const Kernel *part, const char *suf
 }
 
 /* Goes through the newly appended entries, and drops those that an earlier kernel declared. */
-static void unify_arguments(Fusion *fusion, SymbolList *list, int first) {
+static void unify_arguments(Joining *joining, SymbolList *list, int first) {
     int kept = first;
     for (int index = first; index < list->count; index++) {
         Symbol *symbol = list->items[index];
-        Variable *earlier = table_get(&fusion->arguments, symbol);
+        Variable *earlier = table_get(&joining->arguments, symbol);
         if (!earlier) {
-            table_set(&fusion->arguments, symbol, symbol->variable);
+            table_set(&joining->arguments, symbol, symbol->variable);
             list->items[kept++] = symbol;
             continue;
         }
-        const char *difference = variables_difference(fusion->kernel, earlier, symbol->variable);
+        const char *difference = variables_difference(joining->kernel, earlier, symbol->variable);
         if (difference)
             fail(PLM_ERROR_TRANSFORM, "the kernels' arguments '%s' have different %s", symbol->name,
                  difference);
@@ -80,39 +82,39 @@ static void unify_arguments(Fusion *fusion, SymbolList *list, int first) {
     list->count = kept;
 }
 
-static void place_statements(Fusion *fusion, StatementList added) {
-    Kernel *kernel = fusion->kernel;
-    int64_t start = fusion->position;
+static void place_statements(Joining *joining, StatementList added) {
+    Kernel *kernel = joining->kernel;
+    int64_t start = joining->position;
     FOR_EACH (statement, added) {
-        statement->id = kernel_string(kernel, symbol_fresh(fusion->ids, statement->id)->name);
+        statement->id = kernel_string(kernel, symbol_fresh(joining->ids, statement->id)->name);
         if (!statement->origin.count)
             continue;
         int64_t position = start + statement->origin.items[0]->integer;
         statement->origin.items[0] = expr_int(kernel, position);
-        if (position >= fusion->position)
-            fusion->position = position + 1;
+        if (position >= joining->position)
+            joining->position = position + 1;
     }
 }
 
 /* The first loop over an iname continues the last one over its twin. Others stay apart. */
-static void renumber_blocks(Fusion *fusion, StatementList added, const Table *twins) {
+static void renumber_blocks(Joining *joining, StatementList added, const Table *twins) {
     Table first_loops = {0};
     FOR_EACH (statement, added)
         FOR_EACH (loop, statement->loops)
             if (!statement->rule && !table_get(&first_loops, loop.iname))
                 table_set(&first_loops, loop.iname, arena_copy(scratch(), &loop, 1, sizeof loop));
-    int offset = fusion->block_offset;
+    int offset = joining->block_offset;
     FOR_EACH (statement, added)
         FOR_EACH (loop, statement->loops) {
             const Symbol *twin = table_get(twins, loop.iname);
             const Loop *first = table_get(&first_loops, loop.iname);
-            const Loop *last = twin ? table_get(&fusion->last_loops, twin) : NULL;
+            const Loop *last = twin ? table_get(&joining->last_loops, twin) : NULL;
             int block = loop.block + (loop.block < 0 ? -offset : offset);
             if (first && last && first->block == loop.block)
                 block = last->block;
             statement->loops.items[loop_index].block = block;
-            if (abs(block) >= fusion->block_offset)
-                fusion->block_offset = abs(block) + 1;
+            if (abs(block) >= joining->block_offset)
+                joining->block_offset = abs(block) + 1;
         }
 }
 
@@ -147,35 +149,38 @@ static void merge_twins(Kernel *kernel, Twins twins) {
     kernel->retired.count = 0;
 }
 
-static void note_last_loops(Fusion *fusion) {
-    FOR_EACH (statement, fusion->kernel->statements)
+static void note_last_loops(Joining *joining) {
+    FOR_EACH (statement, joining->kernel->statements)
         FOR_EACH (loop, statement->loops)
             if (!statement->rule)
-                table_set(&fusion->last_loops, loop.iname, &statement->loops.items[loop_index]);
+                table_set(&joining->last_loops, loop.iname, &statement->loops.items[loop_index]);
 }
 
-static void add_kernel(Fusion *fusion, const Kernel *original, const char *suffix) {
-    Kernel *kernel = fusion->kernel, *part = kernel_clone(original);
-    kernel_record_origin(part);
+static void add_kernel(Joining *joining, const Kernel *original, const char *suffix) {
+    Kernel *kernel = joining->kernel, *part = kernel_clone(original);
+    if (joining->keeps_origins)
+        kernel_record_origin(part);
     part->retired.count = 0;
     int arguments = kernel->arguments.count, hidden = kernel->hidden_sizes.count;
     int statements = kernel->statements.count;
     Twins twins = {0};
     kernel_append(kernel, part, choose_names(kernel, part, suffix, &twins));
 
-    unify_arguments(fusion, &kernel->arguments, arguments);
-    unify_arguments(fusion, &kernel->hidden_sizes, hidden);
+    unify_arguments(joining, &kernel->arguments, arguments);
+    unify_arguments(joining, &kernel->hidden_sizes, hidden);
     FOR_EACH (argument, part->arguments)
         expose_size(kernel, symbol_find(kernel, argument->name));
 
     StatementList added = {kernel->statements.items + statements, part->statements.count, 0};
+    if (!joining->merges_loops)
+        twins = (Twins){0};
     Table earlier = {0};
     FOR_EACH (iname, twins.added)
         table_set(&earlier, iname, twins.earlier.items[iname_index]);
-    place_statements(fusion, added);
-    renumber_blocks(fusion, added, &earlier);
+    place_statements(joining, added);
+    renumber_blocks(joining, added, &earlier);
     merge_twins(kernel, twins);
-    note_last_loops(fusion);
+    note_last_loops(joining);
 }
 
 static void move_fills_first(Kernel *kernel) {
@@ -187,21 +192,34 @@ static void move_fills_first(Kernel *kernel) {
                 kernel->statements.items[count++] = statement;
 }
 
-Kernel *fuse_kernels(int count, const Kernel *const *kernels, const char *const *suffixes) {
+static Kernel *join_kernels(int count, const Kernel *const *kernels, const char *const *suffixes,
+                            bool merges_loops) {
     if (count < 1)
         fail(PLM_ERROR_USAGE, "there are no kernels to fuse");
     Text *name = text_new();
     for (int index = 0; index < count; index++)
         text_printf(name, "%s%s", index ? "_and_" : "", kernels[index]->name);
-    Fusion fusion = {.ids = kernel_new(text_string(name)), .kernel = kernel_new(text_string(name))};
+    Joining joining = {.ids = kernel_new(text_string(name)),
+                       .kernel = kernel_new(text_string(name)),
+                       .merges_loops = merges_loops};
     for (int index = 0; index < count; index++) {
+        const StatementList ordered = kernel_ordered_statements(kernels[index]);
+        joining.keeps_origins |= merges_loops || (ordered.count && ordered.items[0]->origin.count);
         FOR_EACH (argument, kernels[index]->arguments)
-            symbol_named(fusion.kernel, argument->name);
+            symbol_named(joining.kernel, argument->name);
         FOR_EACH (size, kernels[index]->hidden_sizes)
-            symbol_named(fusion.kernel, size->name);
+            symbol_named(joining.kernel, size->name);
     }
     for (int index = 0; index < count; index++)
-        add_kernel(&fusion, kernels[index], suffixes ? suffixes[index] : "");
-    move_fills_first(fusion.kernel);
-    return fusion.kernel;
+        add_kernel(&joining, kernels[index], suffixes ? suffixes[index] : "");
+    move_fills_first(joining.kernel);
+    return joining.kernel;
+}
+
+Kernel *fuse_kernels(int count, const Kernel *const *kernels, const char *const *suffixes) {
+    return join_kernels(count, kernels, suffixes, true);
+}
+
+Kernel *chain_kernels(int count, const Kernel *const *kernels) {
+    return join_kernels(count, kernels, NULL, false);
 }

@@ -7,19 +7,19 @@
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "parse/parse.h"
+#include "transform/batches.h"
 #include "transform/layout.h"
 #include "transform/loops.h"
 #include "transform/names.h"
 #include "transform/scope.h"
 #include "transform/variables.h"
 
-/* A new size goes first in the list of arguments. */
-static const Expr *read_count(Kernel *kernel, const char *text) {
+const Expr *read_repeat_count(Kernel *kernel, const char *text, const char *what) {
     const Expr *count = parse_expression(kernel, text);
     if (count->kind == EXPR_INT && count->integer >= 0)
         return count;
     if (count->kind != EXPR_NAME)
-        fail(PLM_ERROR_TRANSFORM, "the number of batches must be a name or at least 0, not '%s'",
+        fail(PLM_ERROR_TRANSFORM, "the number of %s must be a name or at least 0, not '%s'", what,
              text);
     int known = kernel->arguments.count;
     expose_size(kernel, declare_size(kernel, count->symbol->name)->symbol);
@@ -136,11 +136,19 @@ static void enter_batch_loop(Kernel *kernel, Statement *statement, Symbol *iname
     }
 }
 
+void enclose_kernel(Kernel *kernel, Symbol *iname, const Expr *count) {
+    domain_add(kernel, symbols_of(iname),
+               iname_between(kernel, expr_int(kernel, 0), iname, index_offset(kernel, count, -1)));
+    restart_temporaries(kernel);
+    FOR_EACH (statement, kernel->statements)
+        enter_batch_loop(kernel, statement, iname);
+}
+
 void to_batched(Kernel *kernel, const char *count_text, const char *varying, const char *stem) {
     if (stem && !name_is_identifier(stem))
         fail(PLM_ERROR_NAME, "'%s' is not a name that the batch loop can have", stem);
-    const Expr *count = read_count(kernel, count_text);
-    Symbol *iname = add_range(kernel, stem ? stem : "ibatch", expr_int(kernel, 0), count);
+    const Expr *count = read_repeat_count(kernel, count_text, "batches");
+    Symbol *iname = iname_new(kernel, NULL, stem ? stem : "ibatch");
 
     SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE);
     SymbolList zero_based = {0}, one_based = {0};
@@ -156,7 +164,5 @@ void to_batched(Kernel *kernel, const char *count_text, const char *varying, con
         reindex_accesses(kernel, one_based, append_iname, iname);
     FOR_EACH (symbol, one_based)
         rebase_axis(kernel, symbol, symbol->variable->rank - 1, 1);
-    restart_temporaries(kernel);
-    FOR_EACH (statement, kernel->statements)
-        enter_batch_loop(kernel, statement, iname);
+    enclose_kernel(kernel, iname, count);
 }

@@ -84,7 +84,11 @@ static void check_for_cpu(const Kernel *kernel) {
 
 Steps schedule_for_cpu(const Kernel *kernel, const Choices *choices) {
     Steps steps = {(Kernel *)kernel, .check = check_for_cpu};
-    const Nest whole = survey_kernel(kernel);
+    Nest whole = survey_kernel(kernel);
+    if (choices->uses_fusion)
+        schedule_fusions(&steps, whole, choices);
+    if (steps.lines.count)
+        whole = survey_kernel(steps.kernel);
     Walk walk = {&steps, choices, 1 + MOST_LOWERED_STATEMENTS / 4 / (1 + whole.statements.count)};
     schedule_parts(&walk, whole, choices->uses_threads);
     return steps;

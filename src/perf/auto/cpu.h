@@ -16,6 +16,8 @@ typedef struct Band {
     bool wants_threads; /* no loop around it has them yet */
 } Band;
 
+/* Runs stencil nests that share arrays, and steps of time around them, as one sweep. */
+void schedule_fusions(Steps *steps, Nest whole, const Choices *choices);
 /* Keeps a tile of a reduction's results in registers. False if that does not apply. */
 bool schedule_contraction(Steps *steps, const Band *band);
 /* Orders the loops by their strides, and gives them tiles, vectors and threads. */

@@ -102,7 +102,7 @@ static bool is_directed(const Kernel *kernel, const Symbol *iname) {
 
 bool nest_is_directed(Nest nest) {
     FOR_EACH (statement, nest.statements) {
-        if (statement_holds(statement) & HAS_STAGED)
+        if (statement->fusion || statement_holds(statement) & HAS_STAGED)
             return true;
         FOR_EACH (loop, statement->loops)
             if (is_directed(nest.kernel, loop.iname))

@@ -31,7 +31,7 @@ SymbolList nest_reduced_inames(Nest nest);
 AccessList nest_accesses(Nest nest);
 /* How many statement instances one run of the nest has, counting the terms of reductions. */
 double nest_work(Nest nest);
-/* Whether the user has scheduled it: by a tag, a priority or a buffer. */
+/* Whether the user has scheduled it: by a tag, a priority, a buffer or a fusion. */
 bool nest_is_directed(Nest nest);
 /* Whether the loop's iterations fold values into the same place. */
 bool nest_folds_along(Nest nest, const Symbol *iname);

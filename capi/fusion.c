@@ -1,0 +1,37 @@
+#include "boundary.h"
+
+#include "transform/fuse_stencils.h"
+
+plm_status plm_chain_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels) {
+    JOB_BEGIN();
+    REQUIRE(out);
+    for (int index = 0; index < count; index++)
+        REQUIRE(kernels && kernels[index]);
+    *out = kernel_retain(chain_kernels(count, kernels));
+    JOB_END();
+}
+
+plm_status plm_repeat_kernel(plm_kernel **out, const plm_kernel *kernel, const char *count,
+                             const char *swaps, const char *counter, const char *iname) {
+    JOB_BEGIN();
+    REQUIRE(out);
+    REQUIRE(kernel);
+    REQUIRE(count);
+    *out = kernel_retain(repeat_kernel(kernel, (Repetition){count, swaps, counter, iname}));
+    JOB_END();
+}
+
+plm_status plm_fuse_stencils(plm_kernel **out, const plm_kernel *kernel, const char *scratch_arrays,
+                             const char *time_iname, int steps, int tile_count,
+                             const int64_t *tiles, const char *tile_tag, const char *row_tag,
+                             const char *within) {
+    const StencilFusion request = {scratch_arrays, time_iname, within,   steps,
+                                   tile_count,     tiles,      tile_tag, row_tag};
+    TRANSFORM({
+        if (tile_count < 0)
+            fail(PLM_ERROR_USAGE, "%s: the count is negative", __func__);
+        if (tile_count)
+            REQUIRE(tiles);
+        fuse_stencils(copy, request);
+    });
+}

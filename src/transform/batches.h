@@ -1,0 +1,14 @@
+/* What the transformations that run a whole kernel many times share. */
+#ifndef PLM_TRANSFORM_BATCHES_H
+#define PLM_TRANSFORM_BATCHES_H
+
+#include "ir/kernel.h"
+
+/* A number, or a size, which goes first in the list of arguments if it is new. Messages speak of
+ * "the number of `what`". */
+const Expr *read_repeat_count(Kernel *kernel, const char *text, const char *what);
+/* Puts every statement in a loop over the new iname, from 0, that runs `count` times. Each
+ * iteration starts from the temporaries' first values. */
+void enclose_kernel(Kernel *kernel, Symbol *iname, const Expr *count);
+
+#endif
