@@ -29,8 +29,7 @@ static int count_strides(const Order *order, const Symbol *iname, Stride stride)
 }
 
 static bool can_be_innermost(const Order *order, Symbol *iname) {
-    const int lanes = nest_lanes(order->band->nest, order->band->choices);
-    return count_strides(order, iname, STRIDE_UNIT) && 2 * length_of(order, iname) > lanes;
+    return count_strides(order, iname, STRIDE_UNIT) && length_of(order, iname) > SHORT_LENGTH;
 }
 
 /* Ties go to the loop that is further in already. */

@@ -237,6 +237,14 @@ static void apply_contraction(Steps *steps, const void *data) {
         tag_threads(steps, contraction, &loops);
 }
 
+static bool is_short(const Contraction *contraction, int lanes) {
+    const int64_t lane_count = length_of(contraction, contraction->lane);
+    bool has_short_sums = true;
+    FOR_EACH (iname, contraction->summed)
+        has_short_sums &= length_of(contraction, iname) <= SHORT_LENGTH;
+    return 2 * lane_count <= lanes || (lane_count <= SHORT_LENGTH && has_short_sums);
+}
+
 bool schedule_contraction(Steps *steps, const Band *band) {
     Contraction contraction;
     const int lanes = nest_lanes(band->nest, band->choices);

@@ -7,6 +7,8 @@
 
 /* Below this many statement instances, a nest is left to the C compiler. */
 enum { LEAST_NEST_WORK = 1 << 14 };
+/* The C compiler unrolls loops up to this length, and vectorises them better than a tag would. */
+enum { SHORT_LENGTH = 16 };
 
 /* A nest whose statements all have the same loops. */
 typedef struct Band {
