@@ -109,9 +109,9 @@ static _Noreturn void refuse(const Uses *uses, Race race) {
 
 /* ---- One variable in one loop ---- */
 
+/* What is_renewed has said of the variable, with a bit for each depth. */
 typedef struct Subject {
-    const Timeline *timeline;
-    int private_loops; /* -1 until it is needed */
+    uint64_t is_asked, is_renewed;
 } Subject;
 
 static bool is_private(Subject *subject, const Uses *uses) {
@@ -120,9 +120,11 @@ static bool is_private(Subject *subject, const Uses *uses) {
     const int *lifetime = table_get(&uses->schedule->buffer_lifetimes, uses->variable);
     if (lifetime && uses->depth < *lifetime)
         return true;
-    if (subject->private_loops < 0)
-        subject->private_loops = renewing_depth(subject->timeline, uses->variable);
-    return uses->depth < subject->private_loops;
+    const uint64_t bit = UINT64_C(1) << uses->depth;
+    if (!(subject->is_asked & bit) && is_renewed(uses->timeline, uses->variable, uses->depth + 1))
+        subject->is_renewed |= bit;
+    subject->is_asked |= bit;
+    return subject->is_renewed & bit;
 }
 
 static Sharing decide(Subject *subject, const Uses *uses) {
@@ -164,7 +166,7 @@ static void check_loop(Subject *subject, Uses uses, EventList events, int depth)
 }
 
 static void check_variable(const Uses *uses) {
-    Subject subject = {uses->timeline, -1};
+    Subject subject = {0};
     const EventList events = timeline_events(uses->timeline, uses->variable);
     FOR_EACH (event, events)
         for (int depth = 0; depth < event.access.statement->loops.count; depth++) {

@@ -1,6 +1,6 @@
 /* A temporary is private to a loop if each read finds a write of the same iteration. */
 #include "poly/formula.h"
-#include "schedule/dependence.h"
+#include "schedule/cover.h"
 
 enum { MOST_CASES_SPLIT = 12 };
 
@@ -132,33 +132,28 @@ static bool is_covered_exactly(Kernel *kernel, EventList events, Event read, int
     return formula_implies(kernel, reads, covered);
 }
 
-static bool is_covered(const Timeline *timeline, EventList events, Event read, int depth) {
+static bool is_covered(const Timeline *timeline, Boxes *boxes, EventList events, Event read,
+                       int depth) {
     return is_covered_in_text(timeline, events, read, depth) ||
+           is_covered_by_boxes(boxes, events, read, depth) ||
            (access_is_affine(read.access.expr) &&
             is_covered_exactly(timeline->kernel, events, read, depth));
 }
 
 bool reads_are_covered(const Timeline *timeline, EventList events, int depth) {
+    Boxes boxes = {timeline->kernel, {0}};
     FOR_EACH (read, events)
-        if (!read.access.is_write && !is_covered(timeline, events, read, depth))
+        if (!read.access.is_write && !is_covered(timeline, &boxes, events, read, depth))
             return false;
     return true;
 }
 
-/* The greatest depth up to `depth` within which each read finds a write. */
-static int covered_depth(const Timeline *timeline, EventList events, int depth) {
-    FOR_EACH (read, events)
-        while (!read.access.is_write && depth && !is_covered(timeline, events, read, depth))
-            depth--;
-    return depth;
-}
-
-int renewing_depth(const Timeline *timeline, const Symbol *temporary) {
+bool is_renewed(const Timeline *timeline, const Symbol *temporary, int depth) {
     EventList events = timeline_events(timeline, temporary);
-    int depth = INT32_MAX;
     FOR_EACH (event, events)
-        depth = depth_of(event) < depth ? depth_of(event) : depth;
-    return covered_depth(timeline, events, depth);
+        if (depth_of(event) < depth)
+            return false;
+    return reads_are_covered(timeline, events, depth);
 }
 
 int private_depth(const Timeline *timeline, const Symbol *temporary) {
@@ -168,5 +163,9 @@ int private_depth(const Timeline *timeline, const Symbol *temporary) {
         int shared = times_shared_depth(event.reference, events.items[0].reference);
         depth = shared < depth ? shared : depth;
     }
-    return covered_depth(timeline, events, depth);
+    Boxes boxes = {timeline->kernel, {0}};
+    FOR_EACH (read, events)
+        while (!read.access.is_write && depth && !is_covered(timeline, &boxes, events, read, depth))
+            depth--;
+    return depth;
 }

@@ -1,0 +1,131 @@
+#include "schedule/cover.h"
+
+#include "ir/callee.h"
+
+#include <string.h>
+
+enum { MOST_ELEMENTS = 4096 };
+
+/* From low to high inclusive, on each axis. */
+typedef struct Patch {
+    int rank;
+    int64_t low[PLM_MAX_RANK], high[PLM_MAX_RANK];
+} Patch;
+
+static bool constant_reach(int64_t *out, Boxes *boxes, const Expr *index, Extreme extreme) {
+    Affine form;
+    if (!boxes_reach(&form, boxes, index, extreme) || form.count)
+        return false;
+    *out = form.constant;
+    return form.constant > INT32_MIN && form.constant < INT32_MAX;
+}
+
+static bool set_axis(Patch *patch, Boxes *boxes, const Expr *access, int axis) {
+    return constant_reach(&patch->low[axis], boxes, access->args[axis], EXTREME_MIN) &&
+           constant_reach(&patch->high[axis], boxes, access->args[axis], EXTREME_MAX) &&
+           patch->low[axis] <= patch->high[axis];
+}
+
+static bool loops_always_run(Boxes *boxes, const Statement *statement, int first) {
+    for (int depth = first; depth < statement->loops.count; depth++) {
+        const Box *box = boxes_find(boxes, statement->loops.items[depth].iname);
+        int64_t span;
+        if (!box || !index_difference(&span, box->upper, box->lower) || span < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool stays_within(const Statement *statement, const Expr *index, int shared) {
+    SymbolList names = expr_symbols(index);
+    FOR_EACH (name, names) {
+        const int depth = statement_loop_depth(statement, name);
+        if (depth < 0 || depth >= shared)
+            return false;
+    }
+    return true;
+}
+
+/* Whether the index is a constant, or steps by one with an inner loop that no other axis follows.
+ */
+static bool sweeps_densely(uint64_t *swept, const Statement *statement, const Expr *index,
+                           int shared) {
+    Affine form;
+    affine_init(&form, 0);
+    affine_add(&form, index, 1);
+    if (form.overflowed || form.count != 1)
+        return !form.overflowed && !form.count;
+    const Term term = form.terms[0];
+    const int depth =
+        term.atom->kind == EXPR_NAME ? statement_loop_depth(statement, term.atom->symbol) : -1;
+    if (depth < shared || (term.coefficient != 1 && term.coefficient != -1) || *swept >> depth & 1)
+        return false;
+    *swept |= UINT64_C(1) << depth;
+    return true;
+}
+
+/* Narrows the patch of `read` to what `write` has certainly written by then. */
+static bool narrow_to_written(Patch *patch, Boxes *boxes, Event write, Event read, int shared) {
+    const Statement *writer = write.access.statement;
+    const Expr *access = write.access.expr;
+    if (write.access.context || statement_is_call(writer) ||
+        !loops_always_run(boxes, writer, shared))
+        return false;
+    uint64_t swept = 0;
+    Patch own;
+    for (int axis = 0; axis < patch->rank; axis++) {
+        const Expr *index = access->args[axis];
+        if (index == read.access.expr->args[axis] && stays_within(writer, index, shared))
+            continue;
+        if (!sweeps_densely(&swept, writer, index, shared) || !set_axis(&own, boxes, access, axis))
+            return false;
+        patch->low[axis] = own.low[axis] > patch->low[axis] ? own.low[axis] : patch->low[axis];
+        patch->high[axis] = own.high[axis] < patch->high[axis] ? own.high[axis] : patch->high[axis];
+        if (patch->low[axis] > patch->high[axis])
+            return false;
+    }
+    return true;
+}
+
+/* Gives how many elements of `part` were not marked before. */
+static int64_t mark(bool *marks, const Patch *whole, const Patch *part, int axis, int64_t offset) {
+    if (axis == whole->rank) {
+        const bool is_new = !marks[offset];
+        marks[offset] = true;
+        return is_new;
+    }
+    const int64_t row = offset * (whole->high[axis] - whole->low[axis] + 1) - whole->low[axis];
+    int64_t count = 0;
+    for (int64_t at = part->low[axis]; at <= part->high[axis]; at++)
+        count += mark(marks, whole, part, axis + 1, row + at);
+    return count;
+}
+
+bool is_covered_by_boxes(Boxes *boxes, EventList events, Event read, int depth) {
+    /* Only in the list's own order are the entries of a time the statement's loops. */
+    if (read.reference.items != read.actual.items)
+        return false;
+    Patch whole = {.rank = read.access.expr->count};
+    int64_t missing = 1;
+    for (int axis = 0; axis < whole.rank; axis++) {
+        if (!set_axis(&whole, boxes, read.access.expr, axis))
+            return false;
+        missing *= whole.high[axis] - whole.low[axis] + 1;
+        if (missing > MOST_ELEMENTS)
+            return false;
+    }
+    bool marks[MOST_ELEMENTS];
+    memset(marks, 0, (size_t)missing);
+    FOR_EACH (write, events) {
+        if (write.access.statement == read.access.statement || !missing)
+            break;
+        const int shared =
+            write.access.is_write ? times_shared_depth(write.actual, read.actual) : -1;
+        if (shared < depth)
+            continue;
+        Patch part = whole;
+        if (narrow_to_written(&part, boxes, write, read, shared))
+            missing -= mark(marks, &whole, &part, 0, 0);
+    }
+    return !missing;
+}
