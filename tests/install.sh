@@ -36,6 +36,8 @@ cmake --build "$work/example" >/dev/null
 expect find_package "$product" "$("$work/example/matvec" | tail -n 1)"
 expect "MPI broadcast" "the squares below 4000 add up to 21325334000" \
     "$(mpirun -n 4 "$work/example/broadcast")"
+expect "MPI halo exchange" "the centre is at 7.6345, and 0 values differ from those of one rank" \
+    "$(OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive mpirun -n 3 "$work/example/halo")"
 
 "$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
     --target "$work/site" "$root"

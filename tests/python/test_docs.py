@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[2]
         "docs/transform-loops.md",
         "docs/transform-data.md",
         "docs/compute.md",
+        "docs/threads.md",
         "docs/loopy.md",
     ],
 )

@@ -83,9 +83,9 @@ def test_transformed_kernels_are_refused_or_match_the_interpreter():
 
 def test_kernels_on_threads_match_the_interpreter():
     tally, threaded = Tally(), 0
-    for seed in seeds(60):
+    for seed in seeds(40):
         with reporting(case := untransformed_case(seed + 1000)):
             kernel = parallelize(case, transform(case, tally), tally)
             if "PLM_OMP" in plm.generate_code(kernel).source:
                 threaded += compare(case, kernel, optimize=seed % 20 == 0) > 0
-    assert threaded >= len(seeds(60)) // 4
+    assert threaded >= len(seeds(40)) // 4

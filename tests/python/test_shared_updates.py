@@ -94,6 +94,20 @@ def test_a_reduction_into_a_row_of_an_array():
     np.testing.assert_array_equal(got, 1 - np.outer([1, 2], columns) + 37 * (np.arange(23) < 22))
 
 
+def test_vectors_within_a_parallel_reduction():
+    text = "for i, j\n<> t = 2 * a[i, j]\ny[j] += t\ntotal[0] += t\nz[i % 2, j] += t {atomic}\nend"
+    kernel = make(GRID, text, "i:g.0, j:vec", **{"a,y,z,total": float})
+    a = np.tile(A, (500, 1))
+    got = run(kernel, a=a, y=np.zeros(23), z=np.zeros((2, 23)), total=np.zeros(1))
+    expected = {
+        "y": 2 * a.sum(0),
+        "z": [2 * a[::2].sum(0), 2 * a[1::2].sum(0)],
+        "total": [2 * a.sum()],
+    }
+    np.testing.assert_equal(dict(got), expected)
+    assert "plm_atomic_sum" in plm.generate_code(kernel).source
+
+
 def test_a_reduction_that_was_moved_outside():
     kernel = plm.prioritize_loops(make(GRID, "y[j] = sum(i, a[i, j])"), "i,j")
     np.testing.assert_array_equal(run(kernel, a=A)["y"], A.sum(0))
@@ -148,6 +162,7 @@ def test_a_scatter_needs_the_option():
     [
         lambda kernel: pickle.loads(pickle.dumps(kernel)),
         lambda kernel: plm.tag_inames(kernel, "j:unr"),
+        lambda kernel: plm.tag_inames(kernel, "j:vec"),
         lambda kernel: plm.split_iname(kernel, "j", 4, inner_tag="ilp", slabs=(1, 1)),
         lambda kernel: plm.add_prefetch(kernel, "a", "j,k", default_tag="for"),
         lambda kernel: plm.rename_iname(plm.prioritize_loops(kernel, "j,i"), "j", "column"),

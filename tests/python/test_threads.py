@@ -4,6 +4,7 @@ import pickle
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -102,6 +103,26 @@ def test_each_thread_has_its_own_array(fixed):
 def test_two_loops_may_use_one_temporary():
     text = "for i\n<> t = a[i]\nb[i] = t\nend\nfor i\nt = b[n - 1 - i]\nout[i] = 3 * t\nend"
     np.testing.assert_array_equal(run(make(LINE, text), a=A.ravel())["out"], 3 * A.ravel()[::-1])
+
+
+@pytest.mark.parametrize(
+    ("writes", "is_private"),
+    [
+        ("t[0, j] = a[i]\nt[1, 0] = 1\nt[1, 1] = 2", True),
+        ("t[j, 1 - k] = a[i]", True),
+        ("t[0, j] = a[i]\nt[1, 0] = 1", False),
+        ("t[j, j] = a[i]", False),
+        ("t[j, k] = a[i] {if=a[i] > 0}", False),
+        ("t[j, k] = a[i] {inames=i:j:k:r}", False),
+        ("t[j, k] += a[i]", False),
+    ],
+)
+def test_an_array_is_private_only_if_each_iteration_fills_all_that_it_reads(writes, is_private):
+    domains = [LINE, "{ [j, k, p, q] : 0 <= j, k, p, q < 2 }", "{ [r] : 0 <= r < m }"]
+    t = plm.TemporaryVariable("t", initializer=np.zeros((2, 2)))
+    kernel = make(domains, f"for i\n{writes}\nout[i, p, q] = t[p, q] {{inames=p:q}}\nend", data=[t])
+    with nullcontext() if is_private else pytest.raises(plm.DependenceError, match="'t'"):
+        assert "PLM_OMP" in plm.generate_code(kernel).source
 
 
 def test_temporaries_pass_into_and_out_of_a_parallel_loop():

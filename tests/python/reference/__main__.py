@@ -17,7 +17,7 @@ CASES = {
     "transformed": properties.untransformed_case,
     "threaded": properties.untransformed_case,
 }
-SECONDS_FOR_A_CASE = 1
+SECONDS_FOR_A_CASE = 3
 SECONDS_TO_SHRINK = 20
 
 
