@@ -74,7 +74,10 @@ int witness_parting(const Witness *witness, ExprList first, ExprList second);
 /* How many of the reference order's outer loops never hand a value of the temporary from one
  * iteration to the next. */
 int private_depth(const Timeline *timeline, const Symbol *temporary);
-/* Whether that holds for `depth` loops, which may be other ones in each nest that uses it. */
+/* As private_depth, but the temporary may be used in several nests, each of which has such loops.
+ */
+int renewing_depth(const Timeline *timeline, const Symbol *temporary);
+/* Whether that is at least `depth`, which can be much quicker to tell. */
 bool is_renewed(const Timeline *timeline, const Symbol *temporary, int depth);
 /* Whether each read among the events finds one of their writes, made within the same iteration of
  * `depth` loops. */

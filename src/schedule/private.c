@@ -148,12 +148,30 @@ bool reads_are_covered(const Timeline *timeline, EventList events, int depth) {
     return true;
 }
 
+/* The greatest depth up to `depth` within which each read finds a write. */
+static int covered_depth(const Timeline *timeline, EventList events, int depth) {
+    Boxes boxes = {timeline->kernel, {0}};
+    FOR_EACH (read, events)
+        while (!read.access.is_write && depth && !is_covered(timeline, &boxes, events, read, depth))
+            depth--;
+    return depth;
+}
+
+static int least_depth(EventList events) {
+    int depth = INT32_MAX;
+    FOR_EACH (event, events)
+        depth = depth_of(event) < depth ? depth_of(event) : depth;
+    return depth;
+}
+
+int renewing_depth(const Timeline *timeline, const Symbol *temporary) {
+    EventList events = timeline_events(timeline, temporary);
+    return covered_depth(timeline, events, least_depth(events));
+}
+
 bool is_renewed(const Timeline *timeline, const Symbol *temporary, int depth) {
     EventList events = timeline_events(timeline, temporary);
-    FOR_EACH (event, events)
-        if (depth_of(event) < depth)
-            return false;
-    return reads_are_covered(timeline, events, depth);
+    return least_depth(events) >= depth && reads_are_covered(timeline, events, depth);
 }
 
 int private_depth(const Timeline *timeline, const Symbol *temporary) {
@@ -163,9 +181,5 @@ int private_depth(const Timeline *timeline, const Symbol *temporary) {
         int shared = times_shared_depth(event.reference, events.items[0].reference);
         depth = shared < depth ? shared : depth;
     }
-    Boxes boxes = {timeline->kernel, {0}};
-    FOR_EACH (read, events)
-        while (!read.access.is_write && depth && !is_covered(timeline, &boxes, events, read, depth))
-            depth--;
-    return depth;
+    return covered_depth(timeline, events, depth);
 }
