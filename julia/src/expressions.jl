@@ -19,6 +19,7 @@ const OPERATORS = Dict{Symbol,plm_op}(
 const REDUCTIONS = Dict{Symbol,plm_reduction}(
     :sum => PLM_REDUCE_SUM, :prod => PLM_REDUCE_PRODUCT, :minimum => PLM_REDUCE_MIN,
     :maximum => PLM_REDUCE_MAX)
+const CONSTANTS = Dict{Symbol,Float64}(:π => π, :Inf => Inf, :NaN => NaN)
 const CASTS = Dict{Symbol,plm_dtype}(
     :Int => PLM_INT64, (Symbol(string(T)) => dtype_code(T) for T in ELEMENT_TYPES)...)
 
@@ -37,7 +38,8 @@ function expression(builder::Builder, code)
 end
 
 # A failure gives NULL and sticks to the builder, so the call that takes the result reports it.
-node(b::Builder, name::Symbol) = name === :π ? node(b, π) : plm_expr_name(b, name)
+node(b::Builder, name::Symbol) =
+    haskey(CONSTANTS, name) ? node(b, CONSTANTS[name]) : plm_expr_name(b, name)
 node(b::Builder, code::AbstractString) = plm_expr_parse(b, code)
 node(b::Builder, value::Bool) = plm_expr_bool(b, value)
 node(b::Builder, value::Int) = plm_expr_int(b, value)

@@ -31,7 +31,9 @@ add_and_infer_dtypes(kernel::Kernel, types...; named...) =
 
 constant_text(value::Bool) = value ? "True" : "False"
 constant_text(value::Integer) = string(value)
-constant_text(value::Real) = lowercase(string(Float64(value)))
+# The language has no names for infinity and NaN, but a literal may overflow.
+constant_text(value::Real) =
+    replace(string(Float64(value)), "Inf" => "1e999", "NaN" => "(1e999 - 1e999)")
 constant_text(value::Complex) =
     "$(constant_text(float(real(value)))) + $(constant_text(float(imag(value))))j"
 

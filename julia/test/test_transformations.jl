@@ -56,6 +56,7 @@ end
     part(text; options...) = make_kernel("{ [i] : 1 <= i <= n }", text; options...)
     fused = fuse_kernels([part("b[i] = 2 * a[i]"), part("c[i] = b[i] + s")]; suffixes=("_0", "_1"))
     @test compile(fix_parameters(add_dtypes(fused; a=Int); s=-0.5))(; a).c == 2a .- 0.5
+    @test compile(fix_parameters(add_dtypes(fused; a=Int); s=-Inf))(; a).c == fill(-Inf, 12)
     @test_throws "bases" fuse_kernels([part("b[i] = a[i]"), part("c[i] = a[i - 1]"; base=0)])
 end
 
