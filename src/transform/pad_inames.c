@@ -94,7 +94,8 @@ static void pad_statement(Padding *padding, Statement *statement) {
     if (!expr_is_bool(inside, true)) {
         PaddingRewriter hoisting = {{kernel, hoist_reductions, HAS_REDUCE, {0}}, padding};
         const Expr *value = expr_expand(kernel, statement->value);
-        if (!statement->guard && (value->holds & HAS_REDUCE) && !(value->holds & HAS_EXTERNAL))
+        const bool has_plain_guard = !statement->guard || expr_is_of_arguments(statement->guard);
+        if (has_plain_guard && (value->holds & HAS_REDUCE) && !(value->holds & HAS_EXTERNAL))
             statement->value = rewrite(&hoisting.rewriter, value);
         statement->guard = expr_and(kernel, inside, statement->guard);
     }

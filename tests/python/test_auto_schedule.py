@@ -41,6 +41,12 @@ PRODUCTS = {
         lambda a, b, c: 2 * a @ b - 3 * c,
     ),
     "accumulated": ("C[i,j] = C[i,j] - A[i,k] * B[j,k]", False, True, lambda a, b, c: c - a @ b),
+    "spelled_out": (
+        "for i, j\n<float64> t = C[i,j]\nfor k\nt = t + A[i,k]*B[k,j]\nend\nC[i,j] = 2*t\nend",
+        False,
+        False,
+        lambda a, b, c: 2 * (c + a @ b),
+    ),
     "distances": (
         "C[i,j] = sum(k, (A[i,k] + 1 - B[k,j])**2)",
         False,
@@ -75,7 +81,7 @@ def test_a_product_of_an_array_with_itself(capsys):
     np.testing.assert_array_equal(plm.compile(scheduled)(A=a)["C"], expected)
 
 
-@pytest.mark.parametrize("size", [3, 8, 13])
+@pytest.mark.parametrize("size", [8, 18])
 @pytest.mark.parametrize("spec", ["il,eljk", "kl,eijl"])
 def test_batched_small_contractions(size, spec, capsys):
     matrix, tensor = (",".join(indices) for indices in spec.split(","))

@@ -6,7 +6,9 @@
 #include "ir/rules.h"
 
 /* A thread's share of a loop that also has the vectors, and a row of accumulators. */
-enum { BLOCK_LENGTH = 2048, TRANSPOSED_TILE = 32 };
+enum { BLOCK_LENGTH = 2048 };
+/* Rows a power of two apart share a set of the cache, so a transposition reads few at a time. */
+enum { TRANSPOSED_TILE = 32, TRANSPOSED_ROWS = 8 };
 
 typedef struct Order {
     const Band *band;
@@ -86,7 +88,7 @@ static bool reorders_folding(const Order *order, const Symbol *innermost) {
 /* A long loop that has unit strides where the innermost has wide ones, as in a transposition. */
 static Symbol *transposed_loop(const Order *order, Symbol *innermost) {
     FOR_EACH (access, order->accesses)
-        FOR_EACH (iname, order->band->loops)
+        FOR_EACH (iname, order->written)
             if (access_axis_rank(access.expr, innermost) > 1 && !folds(order, iname) &&
                 !folds(order, innermost) && access_stride(access.expr, iname) == STRIDE_UNIT &&
                 length_of(order, iname) > 2L * TRANSPOSED_TILE &&
@@ -129,7 +131,7 @@ static void apply_order(Steps *steps, const void *data) {
     if (across) {
         const int position = symbols_find(order->wanted, across);
         tile(steps, &names, across, TRANSPOSED_TILE, position);
-        tile(steps, &names, innermost, TRANSPOSED_TILE, position + 1);
+        tile(steps, &names, innermost, TRANSPOSED_ROWS, position + 1);
     } else if (reduction < order->wanted.count && !folds(order, innermost) &&
                length_of(order, innermost) > BLOCK_LENGTH) {
         tile(steps, &names, innermost, BLOCK_LENGTH, reduction);
@@ -197,6 +199,10 @@ void schedule_band(Steps *steps, const Band *band) {
     const SymbolList reduced = nest_reduced_inames(band->nest);
     FOR_EACH (iname, reduced)
         symbols_add(&order.written, iname);
+    /* Short loops stay where they are, inside. */
+    while (order.written.count > 1 &&
+           length_of(&order, order.written.items[order.written.count - 1]) <= SHORT_LENGTH)
+        order.written.count--;
     if (!order.written.count)
         return;
     choose_order(steps, &order);

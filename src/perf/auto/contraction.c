@@ -238,10 +238,10 @@ static void apply_contraction(Steps *steps, const void *data) {
 }
 
 static bool is_short(const Contraction *contraction, int lanes) {
-    const int64_t lane_count = length_of(contraction, contraction->lane);
+    const int64_t lane_count = contraction_length(contraction, contraction->lane);
     bool has_short_sums = true;
     FOR_EACH (iname, contraction->summed)
-        has_short_sums &= length_of(contraction, iname) <= SHORT_LENGTH;
+        has_short_sums &= contraction_length(contraction, iname) <= SHORT_LENGTH;
     return 2 * lane_count <= lanes || (lane_count <= SHORT_LENGTH && has_short_sums);
 }
 
@@ -249,7 +249,7 @@ bool schedule_contraction(Steps *steps, const Band *band) {
     Contraction contraction;
     const int lanes = nest_lanes(band->nest, band->choices);
     if (lanes < 2 || !band->choices->uses_tiles || !contraction_find(&contraction, band) ||
-        2 * contraction_length(&contraction, contraction.lane) <= lanes)
+        is_short(&contraction, lanes))
         return false;
     contraction.item_bytes = band->choices->vector_bytes / lanes;
     choose_sizes(&contraction, summed_reads(&contraction), lanes);

@@ -32,7 +32,9 @@ static bool find_statement(Contraction *contraction) {
     const Band *band = contraction->band;
     FOR_EACH (statement, band->nest.statements)
         if (statement_holds(statement) & HAS_REDUCE) {
-            if (contraction->statement || statement->guard || !only_reduction(statement->value))
+            if (contraction->statement ||
+                (statement->guard && !expr_is_of_arguments(statement->guard)) ||
+                !only_reduction(statement->value))
                 return false;
             contraction->statement = statement;
         }
@@ -121,13 +123,9 @@ const char *statement_match(const Contraction *contraction) {
 }
 
 void contraction_prepare(Steps *steps, const Contraction *contraction) {
-    if (contraction->accumulates) {
-        const char *summed = symbols_string(contraction->summed);
-        const char *within = format_string("id:%s", contraction->statement->id);
-        accumulation_to_reduction(steps->kernel, summed, within);
-        steps_record(steps, "accumulation_to_reduction",
-                     format_string("\"%s\", within=\"%s\"", summed, within));
-    }
+    if (contraction->accumulates)
+        step_accumulation_to_reduction(steps, symbols_names(contraction->summed),
+                                       contraction->statement->id);
     StringList multiples = {0};
     Symbol *inames[] = {contraction->row, contraction->lane};
     const int64_t tiles[] = {contraction->rows, contraction->columns};

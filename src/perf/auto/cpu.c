@@ -53,6 +53,42 @@ static bool is_batch(Nest nest) {
     return count >= LEAST_COUNT && nest_work(nest) / (double)count < MOST_WORK_EACH;
 }
 
+/* The same statements, in a survey of a later kernel. */
+static Nest nest_again(Nest nest, const Kernel *kernel) {
+    Nest again = survey_kernel(kernel);
+    while (strcmp(again.statements.items[0]->id, nest.statements.items[0]->id) != 0)
+        again.statements.items++;
+    return (Nest){again.kernel, {again.statements.items, nest.statements.count, 0}, nest.depth};
+}
+
+static void reduce_inner_loops(Steps *steps, const void *data) {
+    const Nest *nest = data;
+    const int depth = nest->statements.items[0]->loops.count;
+    if (depth < nest->depth)
+        steps_decline();
+    FOR_EACH (statement, nest->statements) {
+        const SymbolList inames = statement_inames(statement);
+        if (inames.count > depth)
+            step_accumulation_to_reduction(
+                steps, symbols_names((SymbolList){inames.items + depth, inames.count - depth, 0}),
+                statement->id);
+    }
+}
+
+/* A contraction with its accumulator written out, as in C. */
+static bool schedule_spelled_out(Steps *steps, Band band) {
+    enum { MOST_STATEMENTS = 8 };
+    Steps trial = *steps;
+    if (band.nest.statements.count > MOST_STATEMENTS || band.choices->keeps_rounding ||
+        !steps_try(&trial, reduce_inner_loops, &band.nest))
+        return false;
+    band.nest = nest_again(band.nest, trial.kernel);
+    if (!nest_is_perfect(&band.loops, band.nest) || !schedule_contraction(&trial, &band))
+        return false;
+    *steps = trial;
+    return true;
+}
+
 static void schedule_nest(Walk *walk, Nest nest, bool wants_threads);
 
 static void schedule_parts(Walk *walk, Nest nest, bool wants_threads) {
@@ -71,6 +107,8 @@ static void schedule_nest(Walk *walk, Nest nest, bool wants_threads) {
             schedule_band(walk->steps, &band);
         return;
     }
+    if (!calls_out(nest) && schedule_spelled_out(walk->steps, band))
+        return;
     Symbol *iname = nest_iname(nest);
     if (wants_threads && !nest_folds_along(nest, iname))
         wants_threads = !try_tag(walk->steps, iname->name, "g.0");

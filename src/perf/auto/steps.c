@@ -96,6 +96,13 @@ void step_split_reduction_outward(Steps *steps, StringList inames, const char *w
                  format_string("\"%s\"%s", list, keyword("within", within)));
 }
 
+void step_accumulation_to_reduction(Steps *steps, StringList inames, const char *statement_id) {
+    const char *list = join_list(inames, ", "), *within = format_string("id:%s", statement_id);
+    accumulation_to_reduction(steps->kernel, list, within);
+    steps_record(steps, "accumulation_to_reduction",
+                 format_string("\"%s\"%s", list, keyword("within", within)));
+}
+
 void step_extract_subst(Steps *steps, const char *rule, const char *template, StringList parameters,
                         const char *within) {
     const char *list = join_list(parameters, ", ");

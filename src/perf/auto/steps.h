@@ -41,6 +41,7 @@ Halves step_split(Steps *steps, const char *iname, int64_t length, Halves suffix
 void step_tag(Steps *steps, const char *iname, const char *tag);
 void step_prioritize(Steps *steps, StringList inames);
 void step_split_reduction_outward(Steps *steps, StringList inames, const char *within);
+void step_accumulation_to_reduction(Steps *steps, StringList inames, const char *statement_id);
 void step_extract_subst(Steps *steps, const char *rule, const char *template, StringList parameters,
                         const char *within);
 void step_compute(Steps *steps, const char *rule, Computation computation, BufferOptions buffer);
