@@ -42,10 +42,10 @@ PRODUCTS = {
     ),
     "accumulated": ("C[i,j] = C[i,j] - A[i,k] * B[j,k]", False, True, lambda a, b, c: c - a @ b),
     "spelled_out": (
-        "for i, j\n<float64> t = C[i,j]\nfor k\nt = t + A[i,k]*B[k,j]\nend\nC[i,j] = 2*t\nend",
+        "for i, j\n<float64> t = 1\nfor k\nt = t + A[i,k]*B[k,j]\nend\nC[i,j] = 2*t\nend",
         False,
         False,
-        lambda a, b, c: 2 * (c + a @ b),
+        lambda a, b, c: 2 * (1 + a @ b),
     ),
     "distances": (
         "C[i,j] = sum(k, (A[i,k] + 1 - B[k,j])**2)",

@@ -1,6 +1,7 @@
 /* Walks a kernel's nests from the outside in, and picks a schedule for each. */
 #include "perf/auto/cpu.h"
 
+#include "base/text.h"
 #include "ir/rules.h"
 #include "lower/lower.h"
 
