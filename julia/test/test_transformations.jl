@@ -61,7 +61,7 @@ end
 end
 
 @testset "stencils over steps of time" begin
-    data = [GlobalArg(name, Int; shape=:n) for name in (:a, :b, :q)]
+    data = [GlobalArg(name, Int, (:n,)) for name in (:a, :b, :q)]
     double = make_kernel("{ [i] : 1 <= i <= n }", "q[i] = 2 * a[i]", data)
     differ = make_kernel("{ [i] : 2 <= i < n }", "b[i] = q[i + 1] - q[i - 1]", data)
     steps = repeat_kernel(chain_kernels([double, differ]), 2; swaps=:a => :b)

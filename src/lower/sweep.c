@@ -120,7 +120,8 @@ static Box tile_range(const Sweep *sweep, int axis, const Expr *narrowest, const
     const SweepAxis *own = &sweep->axes[axis];
     const Expr *is_gap = expr_binary(kernel, EXPR_EQUAL, own->phase, expr_int(kernel, 1));
     const Box offsets = {
-        expr_select(kernel, is_gap, expr_int(kernel, 0), narrowest),
+        expr_is_int(narrowest, 0) ? narrowest
+                                  : expr_select(kernel, is_gap, expr_int(kernel, 0), narrowest),
         index_offset(kernel, expr_select(kernel, is_gap, widest, expr_int(kernel, own->length)),
                      -1)};
     return shifted(kernel, offsets, 1, own->start);

@@ -154,15 +154,19 @@ static Row row_at_border(const Expr **is_there, const Sweep *sweep, const Ring *
     const Expr *is_after = expr_and(
         kernel, expr_binary(kernel, EXPR_GREATER_EQUAL, past_gap, expr_int(kernel, 0)),
         expr_binary(kernel, EXPR_LESS, past_gap, expr_int(kernel, window.far - window.near)));
-    *is_there = expr_or(kernel, is_before, is_after);
+    const bool has_before = window.late > window.early;
+    const bool has_after = window.far > window.near;
+    const Expr *after = index_add(kernel, past_gap, 1, before_count);
+    *is_there = !has_after   ? is_before
+                : has_before ? expr_or(kernel, is_before, is_after)
+                             : is_after;
 
     Row row = {expr_binary(kernel, EXPR_FLOOR_DIVIDE, last_use, length),
                index_offset(kernel, own->count, 1)};
     for (int other = 0; other < axis; other++)
         add_whole_axis(kernel, &row, ring, other, element[other]);
     add_step(sweep, &row);
-    add_digit(kernel, &row,
-              expr_select(kernel, is_before, place, index_add(kernel, past_gap, 1, before_count)),
+    add_digit(kernel, &row, place == after ? place : expr_select(kernel, is_before, place, after),
               expr_int(kernel, handed_over(window)));
     for (int other = axis + 1; other < sweep->pipeline->front_rank; other++)
         add_whole_axis(kernel, &row, ring, other, element[other]);

@@ -173,9 +173,13 @@ static void keep_order(Pipeline *pipeline, const Dependence *dependence, bool sp
     }
 }
 
+static bool are_dependent(const Pipeline *pipeline, Use source, Use sink, bool spans_steps) {
+    return (source.is_write || sink.is_write) &&
+           may_meet(pipeline, source.access, sink.access, spans_steps);
+}
+
 static void add_dependence(Pipeline *pipeline, Use source, Use sink, bool spans_steps) {
-    if ((!source.is_write && !sink.is_write) ||
-        !may_meet(pipeline, source.access, sink.access, spans_steps))
+    if (!are_dependent(pipeline, source, sink, spans_steps))
         return;
     const Dependence dependence = dependence_of(pipeline, source, sink);
     if (!spans_steps && source.stage == sink.stage) {
@@ -218,6 +222,45 @@ static void add_stage(Pipeline *pipeline, Stage *stage, Table *uses_by_variable,
     }
 }
 
+static void lower_to(int64_t *value, int64_t most) {
+    *value = most < *value ? most : *value;
+}
+
+static bool writes_only_temporaries(const Stage *stage) {
+    FOR_EACH (statement, stage->statements)
+        if (!symbol_is_temporary(statement->target->symbol))
+            return false;
+    return true;
+}
+
+static void make_room(Lag *latest, const Pipeline *pipeline, Use source, Use sink) {
+    if (!are_dependent(pipeline, source, sink, false))
+        return;
+    const Dependence dependence = dependence_of(pipeline, source, sink);
+    for (int axis = 0; axis < pipeline->rank; axis++) {
+        const Lag to = sink.stage->tracks[axis].lag;
+        if (!dependence.is_known[axis])
+            continue;
+        lower_to(&latest[axis].behind, to.behind + dependence.distance[axis]);
+        lower_to(&latest[axis].ahead, to.ahead - dependence.distance[axis]);
+    }
+}
+
+/* Runs a stage as late as its sinks allow, so that the values that it makes need little room. */
+static void delay_stage(const Pipeline *pipeline, Stage *stage, UseList all) {
+    Lag latest[FUSION_MAX_AXES];
+    for (int axis = 0; axis < FUSION_MAX_AXES; axis++)
+        latest[axis] = (Lag){INT64_MAX, INT64_MAX};
+    FOR_EACH (source, all)
+        for (int index = source_index; source.stage == stage && index < all.count; index++)
+            if (all.items[index].stage != stage &&
+                all.items[index].access->symbol == source.access->symbol)
+                make_room(latest, pipeline, source, all.items[index]);
+    for (int axis = 0; axis < pipeline->rank; axis++)
+        if (latest[axis].behind < INT64_MAX)
+            stage->tracks[axis].lag = latest[axis];
+}
+
 static void summarise_lags(Pipeline *pipeline, int axis) {
     GridAxis *info = &pipeline->axes[axis];
     int64_t widest = 0;
@@ -237,6 +280,9 @@ void pipeline_find_lags(Pipeline *pipeline) {
     UseList all = {0};
     FOR_EACH (stage, pipeline->stages)
         add_stage(pipeline, stage, &uses_by_variable, &all);
+    for (int index = pipeline->stages.count - 1; index >= 0; index--)
+        if (writes_only_temporaries(pipeline->stages.items[index]))
+            delay_stage(pipeline, pipeline->stages.items[index], all);
     for (int index = 0; pipeline->time && index < all.count; index++) {
         job_poll();
         const UseList *uses = table_get(&uses_by_variable, all.items[index].access->symbol);
