@@ -192,6 +192,17 @@ static Kernel *random_kernel(int seed) {
     return kernel;
 }
 
+/* Every temporary is then private to a team, whose function is shaped as a kernel's is. */
+static Kernel *over_cells(Kernel *kernel) {
+    plm_kernel *batched = NULL;
+    plm_kernel *tagged = NULL;
+    assert_int_equal(plm_to_batched(&batched, kernel, "n", "out", "cell"), PLM_OK);
+    assert_int_equal(plm_tag_inames(&tagged, batched, "cell:g.0"), PLM_OK);
+    plm_kernel_release(batched);
+    plm_kernel_release(kernel);
+    return tagged;
+}
+
 typedef struct Batch {
     Text *code;
     Bytes signature;
@@ -210,7 +221,7 @@ static void add_seed(Batch *batch, int seed) {
                                    .part_weight = 8 << seed % 6,
                                    .inner_loop_weight = seed % 3 * 20,
                                    .shortest_run = 1 + seed % 2};
-    Kernel *kernel = random_kernel(seed);
+    Kernel *kernel = seed % 5 ? random_kernel(seed) : over_cells(random_kernel(seed));
     Lowered lowered = lower_kernel(kernel);
     plm_kernel_release(kernel);
     const char *plain = text_string(emit_source_with(&lowered, 0, NULL).code);
@@ -252,11 +263,11 @@ static plm_status compare_seeds(int first, int end, const char *options) {
     for (int seed = first; seed < end; seed++)
         for (int64_t n = 0; n <= EXTENT; n += 2) {
             static const double a[EXTENT] = {0.7, 0.2, 0.9};
-            double plain[OUTPUTS] = {0};
-            double shaped[OUTPUTS] = {0};
+            double plain[EXTENT * OUTPUTS] = {0};
+            double shaped[EXTENT * OUTPUTS] = {0};
             dispatch(seed, false, plain, a, 0.1, n);
             dispatch(seed, true, shaped, a, 0.1, n);
-            for (int index = 0; index < OUTPUTS; index++)
+            for (int index = 0; index < EXTENT * OUTPUTS; index++)
                 if (plain[index] != shaped[index])
                     fail_msg("seed %d gives another answer once it is shaped", seed);
         }
