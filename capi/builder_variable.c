@@ -4,7 +4,7 @@
 #include "parse/layout.h"
 #include "parse/parse.h"
 
-enum { ALL_FLAGS = 2 * PLM_ONE_BASED - 1 };
+enum { ALL_FLAGS = 2 * PLM_IN_BOUNDS - 1 };
 
 static Variable *declared(plm_builder *builder, const char *name) {
     REQUIRE(name);

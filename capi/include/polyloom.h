@@ -114,7 +114,8 @@ typedef enum plm_variable_flag {
     PLM_INPUT = 16,        /* a call must pass it, even if the kernel writes it */
     PLM_OUTPUT = 32,       /* a call returns it, even if the kernel does not write it */
     PLM_ANY_EXTENT = 64,   /* the slowest axis, unless given, has whatever extent a call passes */
-    PLM_ONE_BASED = 128    /* an array argument's subscripts start at 1, as in Julia and Fortran */
+    PLM_ONE_BASED = 128,   /* an array argument's subscripts start at 1, as in Julia and Fortran */
+    PLM_IN_BOUNDS = 256    /* the host vouches for its subscripts, and nothing checks them */
 } plm_variable_flag;
 
 typedef enum plm_op {

@@ -90,6 +90,7 @@ const PLM_INPUT = plm_variable_flag(16)
 const PLM_OUTPUT = plm_variable_flag(32)
 const PLM_ANY_EXTENT = plm_variable_flag(64)
 const PLM_ONE_BASED = plm_variable_flag(128)
+const PLM_IN_BOUNDS = plm_variable_flag(256)
 
 const plm_op = Cuint
 const PLM_OP_ADD = plm_op(0)

@@ -27,11 +27,16 @@ include("calls.jl")
 include("analysis.jl")
 include("scheduling.jl")
 
-__init__() = load_library()
+function __init__()
+    load_library()
+    set_thread_count(Threads.nthreads())
+end
 
 # Precompilation runs workloads, and `__init__` does not run before them.
 load_library()
 
+include("stencils/Stencils.jl")
+include("stencils/finite_differences.jl")
 include("precompile.jl")
 
 end # module

@@ -39,7 +39,8 @@ end
 const ROLES = Dict(PLM_ARRAY => :array, PLM_VALUE => :value, PLM_TEMPORARY => :temporary)
 const VARIABLE_FLAGS = (fortran_order=PLM_FORTRAN_ORDER, one_based=PLM_ONE_BASED,
                         any_strides=PLM_ANY_STRIDES, any_offset=PLM_ANY_OFFSET,
-                        any_extent=PLM_ANY_EXTENT, read_only=PLM_READ_ONLY, input=PLM_INPUT,
+                        any_extent=PLM_ANY_EXTENT, in_bounds=PLM_IN_BOUNDS,
+                        read_only=PLM_READ_ONLY, input=PLM_INPUT,
                         output=PLM_OUTPUT)
 
 function Variable(variable::Ptr{plm_variable})

@@ -170,7 +170,8 @@ void check_bounds(Kernel *kernel) {
         accesses.count = 0;
         statement_add_accesses(&accesses, statement, VIEW_BUFFERS);
         FOR_EACH (access, accesses)
-            if (access.expr->count && !table_get(&checker.proved, access.expr))
+            if (access.expr->count && !(access.expr->symbol->variable->flags & PLM_IN_BOUNDS) &&
+                !table_get(&checker.proved, access.expr))
                 check_access(&checker, access);
     }
     statement_focus(NULL);

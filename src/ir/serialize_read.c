@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-enum { VARIABLE_FLAGS_END = 2 * PLM_ONE_BASED };
+enum { VARIABLE_FLAGS_END = 2 * PLM_IN_BOUNDS };
 
 typedef struct Entry {
     const Expr *expr;

@@ -1,0 +1,136 @@
+# Elements of arrays. An affine subscript is checked once for each launch, and any other where the
+# kernel uses it.
+
+"The indices as Int64 values, with Cartesian ones spread out, or `nothing` if any is not a scalar."
+function scalar_indices(tracer::Tracer, indices::Vector{Any})
+    scalars = Any[]
+    for index in indices
+        type = type_of(index)
+        if type <: CartesianIndex
+            append!(scalars, fields_of(tracer, field_of(tracer, index, 1)))
+        elseif type <: Integer && type !== Bool
+            push!(scalars, type === Int ? index : call(tracer, Int, Any[index]))
+        else
+            return nothing
+        end
+    end
+    return any(index -> index === DEAD || index isa Choice, scalars) ? nothing : scalars
+end
+
+"Forms without counters, none of which is negative if `margin` never is, or `nothing`."
+function without_counters(margin::Affine, path::Path)
+    at = findlast(symbol -> symbol.op === :counter, margin.symbols)
+    at === nothing && return Affine[margin]
+    counter, factor = margin.symbols[at], margin.factors[at]
+    ends = Affine[Affine(0)]
+    if factor < 0
+        guards = filter(c -> c.op === :nonnegative && last_counter(c.data) === counter &&
+                             factor_of(c.data, counter) == -1, conjuncts(path))
+        last = (counter.data::Iname).last
+        isempty(guards) && last === nothing && return nothing
+        isempty(guards) ? push!(ends, last) : (ends[1] = without(guards[1].data, counter))
+    end
+    margins = Affine[]
+    for value in ends
+        inner = without_counters(combine(without(margin, counter), factor, value), path)
+        inner === nothing && return nothing
+        append!(margins, inner)
+    end
+    return margins
+end
+
+function last_counter(form::Affine)
+    at = findlast(symbol -> symbol.op === :counter, form.symbols)
+    return at === nothing ? nothing : form.symbols[at]
+end
+
+"Makes sure that `low <= high` wherever this access happens. Tells if that can be so."
+function require_order!(tracer::Tracer, low, high, field::Field, indices::Vector{Any})
+    margin = difference(high, low)
+    margins = !tracer.checked && is_tame(margin) ? without_counters(margin, tracer.path) : nothing
+    if margins === nothing
+        return require!(tracer, at_most(tracer, low, 0, high), :(BoundsError($(field.code))))
+    end
+    foreach(form -> push!(tracer.steps, Requirement(form, field, indices, tracer.path)), margins)
+    return true
+end
+
+"The subscripts from 0 for these indices, once they are checked, or `DEAD`. One may stand for all."
+function subscripts_of(tracer::Tracer, field::Field, indices::Vector{Any})
+    rank = length(field.sizes)
+    is_linear = length(indices) == 1 && rank > 1
+    subscripts = Any[]
+    for axis in 1:(is_linear ? 1 : max(rank, length(indices)))
+        extent = is_linear ? length_of(tracer, field) : axis <= rank ? field.sizes[axis] : 1
+        index = axis <= length(indices) ? indices[axis] : 1
+        # An index may be left out only for an axis of length 1.
+        fits = axis <= length(indices) ? require_order!(tracer, 1, index, field, indices) :
+               require_order!(tracer, extent, 1, field, indices)
+        fits && require_order!(tracer, index, extent, field, indices) || return DEAD
+        axis <= rank && push!(subscripts, add(tracer, index, -1, 1))
+    end
+    return subscripts
+end
+
+with_component(field::Field, component::Int, subscripts::Vector{Any}) =
+    field.width == 1 ? subscripts : pushfirst!(copy(subscripts), component)
+
+"An element of the type `type`, made of what `next()` gives for each of its numbers."
+assemble(next, tracer::Tracer, type::DataType) = isprimitivetype(type) ? next() :
+    instance(tracer, type, Any[assemble(next, tracer, fieldtype(type, k)) for k in 1:fieldcount(type)])
+
+function numbers_of!(tracer::Tracer, numbers::Vector{Any}, value)
+    is_number(value) && return push!(numbers, value)
+    foreach(field -> numbers_of!(tracer, numbers, field), fields_of(tracer, value))
+    return numbers
+end
+
+function load(tracer::Tracer, arguments::Vector{Any})
+    array = isempty(arguments) ? nothing : arguments[1]
+    (array isa Field || (array isa Composite && array.type <: SubArray)) || return DECLINED
+    indices = scalar_indices(tracer, arguments[2:end])
+    indices === nothing && refuse("a slice of an array, which allocates")
+    array isa Field || return length(indices) == ndims(array.type) ? call(tracer, load_through, Any[array, indices...]) : DECLINED
+    subscripts = subscripts_of(tracer, array, indices)
+    subscripts === DEAD && return DEAD
+    component = Ref(-1)
+    return assemble(tracer, eltype(array.sample)) do
+        record!(tracer, array.scalar, :load, with_component(array, component[] += 1, subscripts), array)
+    end
+end
+
+function store(tracer::Tracer, arguments::Vector{Any})
+    array = isempty(arguments) ? nothing : arguments[1]
+    (array isa Field || (array isa Composite && array.type <: SubArray)) || return DECLINED
+    indices = scalar_indices(tracer, arguments[3:end])
+    indices === nothing && refuse("an assignment to a slice of an array")
+    if !(array isa Field)
+        return length(indices) == ndims(array.type) ? call(tracer, store_through, Any[array, arguments[2], indices...]) : DECLINED
+    end
+    type = eltype(array.sample)
+    value = type_of(arguments[2]) === type ? arguments[2] : call(tracer, convert, Any[type, arguments[2]])
+    value === DEAD && return DEAD
+    subscripts = subscripts_of(tracer, array, indices)
+    subscripts === DEAD && return DEAD
+    for (k, number) in pairs(numbers_of!(tracer, Any[], value))
+        write!(tracer, array, with_component(array, k - 1, subscripts), number)
+    end
+    return array
+end
+
+# Base's views compute a linear index, which is not affine.
+in_parent(view, indices) = (checkbounds(view, indices...); Base.reindex(parentindices(view), indices))
+load_through(view, indices...) = parent(view)[in_parent(view, indices)...]
+store_through(view, value, indices...) = (parent(view)[in_parent(view, indices)...] = value; view)
+
+function size_of(tracer::Tracer, arguments::Vector{Any})
+    field, axis = arguments[1], arguments[end]
+    field isa Field || return DECLINED
+    length(arguments) == 1 && return tuple_of(tracer, Vector{Any}(field.sizes))
+    axis isa Int && 1 <= axis <= length(field.sizes) && return field.sizes[axis]
+    return call(tracer, size_along, arguments)
+end
+
+size_along(array, axis) = axis <= ndims(array) ? size(array)[axis] : 1
+axes_from_size(array) = map(Base.OneTo, size(array))
+next_element(array, k=1) = k <= length(array) ? (array[k], k + 1) : nothing
