@@ -174,7 +174,7 @@ def test_inner_loops_and_private_temporaries(machine):
         for i
             <> t[k] = m[k, i] * (k + 1)
             <> scale = a[0] * 2
-            total[i] = sum(j, t[j % 5] * b[i]) * scale + t[i % 5]
+            total[i] = sum(j, t[j % 5] * b[i]) * scale + t[u[i] % 5]
             <> last = u[i] % 4
             ragged[i] = sum(r, m[r, i])
         end

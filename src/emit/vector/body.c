@@ -251,7 +251,8 @@ void add_strip(NodeList *out, VectorPlan *plan, Strip strip) {
         strip,
         form_new((VectorForm){.kind = VECTOR_ASSIGN, .lane = plan->lane, .count = strip.count})};
     add_staging(out, plan, strip, VECTOR_STAGE_IN);
-    const NodeList nodes = vector_nodes(&(Branch){&copy, strip.mask, false, {0}}, plan->loop->body);
+    const Expr *mask = strip.mask && !is_staged_throughout(plan) ? strip.mask : NULL;
+    const NodeList nodes = vector_nodes(&(Branch){&copy, mask, false, {0}}, plan->loop->body);
     FOR_EACH (node, nodes)
         PUSH(scratch(), out, node);
     add_staging(out, plan, strip, VECTOR_STAGE_OUT);

@@ -8,6 +8,7 @@ static const char common_definitions[] =
     "#ifndef PLM_INLINE\n"
     "#pragma GCC diagnostic ignored \"-Wpsabi\"\n"
     "#define PLM_INLINE static inline __attribute__((always_inline, unused))\n"
+    "#define PLM_SELDOM static __attribute__((noinline, cold, unused))\n"
     "#if defined(__AVX512VL__) && defined(__AVX512BW__) && defined(__AVX512DQ__)\n"
     "#define PLM_AVX512\n"
     "#endif\n"
@@ -38,6 +39,9 @@ typedef struct HelperInfo {
     const char *name, *result, *parameters;
     const char *body, *real_body;
 } HelperInfo;
+
+#define INWARD "$T *restrict lanes, const $T *restrict cells, int64_t size, int64_t mask"
+#define OUTWARD "$T *restrict cells, const $T *restrict lanes, int64_t size, int64_t mask"
 
 static const HelperInfo helpers[VECTOR_HELPER_COUNT] = {
     [VECTOR_SPLAT] = {"splat", "$V", "$T a", "  return a - ($V){0};\n", NULL},
@@ -84,12 +88,19 @@ static const HelperInfo helpers[VECTOR_HELPER_COUNT] = {
                       "    if (mask >> lane & 1)\n"
                       "      (($T *)at)[lane] = a[lane];\n",
                       NULL},
-    [VECTOR_CELLS_IN] = {"cells_in", "void",
-                         "$T *restrict lanes, const $T *restrict cells, int64_t size, int64_t mask",
-                         NULL, NULL},
-    [VECTOR_CELLS_OUT] =
-        {"cells_out", "void",
-         "$T *restrict cells, const $T *restrict lanes, int64_t size, int64_t mask", NULL, NULL},
+    [VECTOR_CELLS_IN] = {"cells_in", "void", INWARD, NULL, NULL},
+    [VECTOR_CELLS_OUT] = {"cells_out", "void", OUTWARD, NULL, NULL},
+    [VECTOR_FEW_IN] =
+        {"few_in", "void", INWARD,
+         "  for (int64_t at = 0; at < size; ++at)\n"
+         "    for (int lane = 0; lane < $N; ++lane)\n"
+         "      lanes[$N * at + lane] = cells[(mask >> lane & 1) * lane * size + at];\n",
+         NULL},
+    [VECTOR_FEW_OUT] = {"few_out", "void", OUTWARD,
+                        "  for (int lane = 0; mask >> lane & 1; ++lane)\n"
+                        "    for (int64_t at = 0; at < size; ++at)\n"
+                        "      cells[lane * size + at] = lanes[$N * at + lane];\n",
+                        NULL},
 };
 
 plm_dtype truth_element(int size) {
@@ -275,8 +286,10 @@ static const char *with_instructions(VectorHelper helper, VectorType type, const
 
 static const char *define_function(Prelude *prelude, int entry, VectorType type, HelperInfo info) {
     const char *name = typed_name(info.name, type);
-    const char *pattern = format_string("PLM_INLINE %s %s(%s)\n{\n%s}\n", info.result, name,
-                                        info.parameters, info.body);
+    const bool is_seldom = entry == VECTOR_FEW_IN || entry == VECTOR_FEW_OUT;
+    const char *pattern =
+        format_string("%s %s %s(%s)\n{\n%s}\n", is_seldom ? "PLM_SELDOM" : "PLM_INLINE",
+                      info.result, name, info.parameters, info.body);
     return define(prelude, entry, type, name, expand(prelude, pattern, type));
 }
 

@@ -27,8 +27,10 @@ typedef enum VectorHelper {
     VECTOR_MASK_OF,  /* a truth */
     VECTOR_LOAD,     /* under a mask */
     VECTOR_STORE,
-    VECTOR_CELLS_IN,
+    VECTOR_CELLS_IN, /* under a mask of the first lanes; the others get the first cell */
     VECTOR_CELLS_OUT,
+    VECTOR_FEW_IN, /* what those two call unless all lanes are active */
+    VECTOR_FEW_OUT,
     VECTOR_HELPER_COUNT
 } VectorHelper;
 

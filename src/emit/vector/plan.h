@@ -74,8 +74,6 @@ bool is_invariant(const VectorPlan *plan, const Expr *expr);
 int64_t iteration_stride(const VectorPlan *plan, const Expr *index);
 /* Whether several iterations may accumulate into one element of the variable. */
 bool is_accumulated(const VectorPlan *plan, const Symbol *variable);
-/* -1 unless the length is a constant. */
-int64_t loop_length(const Node *loop);
 /* The plm_reduction by which an assignment accumulates, or -1. */
 int node_accumulation(const Node *node);
 
@@ -98,9 +96,7 @@ const Expr *first_lanes(Kernel *kernel, int count);
 
 /* access.c */
 
-/* How many elements apart neighbouring lanes are. False unless that is a constant. */
-bool lane_stride(int64_t *out, Kernel *kernel, const Expr *access, const Symbol *lane);
-/* Likewise for the value of an integer expression. */
+/* As lane_stride, for the value of an integer expression. */
 bool index_lane_stride(int64_t *out, Kernel *kernel, const Expr *index, const Symbol *lane);
 /* Whether the access is to one whole vector of a stand-in, where inactive lanes exist too. */
 bool is_whole_vector(const Expr *access, const Symbol *lane);
@@ -125,6 +121,9 @@ void add_partial_folds(NodeList *out, const VectorPlan *plan);
 
 /* Returns whether any array is staged. */
 bool plan_staging(VectorPlan *plan);
+/* Whether the staged cells are all that tells iterations apart, and all that they change. Lanes
+ * past the loop's end then need no mask, since they repeat the first lane's work. */
+bool is_staged_throughout(const VectorPlan *plan);
 int cell_axis(const Variable *variable);
 void add_staging(NodeList *out, const VectorPlan *plan, Strip strip, VectorKind direction);
 

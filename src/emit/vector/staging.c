@@ -2,6 +2,7 @@
  * are transposed into a temporary once, so that the body has no gathers. */
 #include "emit/vector/plan.h"
 
+#include "emit/shape.h"
 #include "ir/rewrite.h"
 
 enum {
@@ -119,7 +120,8 @@ static bool can_stage(const VectorPlan *plan, const Subject *subject) {
     const Variable *variable = subject->symbol->variable;
     const int64_t size = cell_elements(plan->kernel, variable);
     if (size < 0 || subject->treatment != TREAT_SHARED || subject->is_passed ||
-        dtypes[variable->dtype].kind == KIND_COMPLEX || !is_worth_staging(plan, subject, size))
+        dtypes[variable->dtype].kind == KIND_COMPLEX || variable->dtype == PLM_BOOL ||
+        !is_worth_staging(plan, subject, size))
         return false;
     const Expr *cell = subject->uses.items[0].access->args[cell_axis(variable)];
     bool exists = false;
@@ -145,6 +147,33 @@ bool plan_staging(VectorPlan *plan) {
         has_any = true;
     }
     return has_any;
+}
+
+typedef struct Tally {
+    const VectorPlan *plan;
+    int64_t other_uses; /* of the iname, than as the subscript of a cell */
+} Tally;
+
+static void tally_use(void *data, const Expr *access, bool is_write) {
+    Tally *tally = data;
+    const Subject *subject = subject_of(tally->plan, access->symbol);
+    (void)is_write;
+    tally->other_uses += access->symbol == tally->plan->loop->iname;
+    tally->other_uses -= subject && subject->treatment == TREAT_STAGED;
+}
+
+bool is_staged_throughout(const VectorPlan *plan) {
+    Tally tally = {plan, 0};
+    bool has_cells = false;
+    FOR_EACH (subject, plan->subjects) {
+        if (subject->is_written &&
+            (subject->treatment == TREAT_SHARED || subject->treatment == TREAT_FOLDED))
+            return false;
+        has_cells |= subject->treatment == TREAT_STAGED;
+    }
+    FOR_EACH (node, plan->loop->body)
+        node_visit_uses(plan->kernel, node, tally_use, &tally);
+    return has_cells && !tally.other_uses;
 }
 
 /* ---- The copies ---- */

@@ -10,7 +10,7 @@
 enum {
     NARROWEST_MASKED_BYTES = 32, /* SSE and NEON have no masked loads or stores */
     MOST_WRITTEN_OUT = 4,        /* vectors of a loop of constant length */
-    FEWEST_TO_ALIGN = 8,         /* vectors of a row */
+    FEWEST_TO_ALIGN = 12,        /* vectors of a row */
     PARTIAL_SETS = 4,            /* hide the latency of an addition */
     LIGHT_WEIGHT = 40,           /* of a body that is too short to hide it */
     MOST_WEIGHT_TO_ALIGN = 300,

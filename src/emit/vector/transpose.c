@@ -22,40 +22,40 @@ static void add_transposition(Text *text, int count) {
                 add_exchange(text, count, upper, span);
 }
 
-/* An inactive lane gets the first cell, so that it computes with ordinary numbers. */
 static void add_read(Text *text, VectorHelper helper, int row) {
-    if (helper == VECTOR_CELLS_OUT) {
-        text_printf(text, "    $V r%d = *(const $V *)&lanes[$N * (%d < size ? at + %d : 0)];\n",
-                    row, row, row);
-        return;
-    }
-    text_printf(text,
-                "    cell = &cells[at + (mask >> %d & 1 ? %d * size : 0)];\n"
-                "    $V r%d = size < $N ? @load(cell, part) : *(const $V *)cell;\n",
-                row, row, row);
+    text_printf(text, "    $V r%d = ", row);
+    if (helper == VECTOR_CELLS_OUT)
+        text_printf(text, "*(const $V *)&lanes[$N * (%d < size ? at + %d : 0)];\n", row, row);
+    else
+        text_printf(
+            text,
+            "size < $N ? @load(&cells[%d * size], part) : *(const $V *)&cells[%d * size + at];\n",
+            row, row);
 }
 
 static void add_write(Text *text, VectorHelper helper, int row) {
-    if (helper == VECTOR_CELLS_IN) {
+    if (helper == VECTOR_CELLS_IN)
         text_printf(text, "    if (%d < size)\n      *($V *)&lanes[$N * (at + %d)] = r%d;\n", row,
                     row, row);
-        return;
-    }
-    text_printf(text,
-                "    if (mask >> %d & 1 && size < $N)\n"
-                "      @store(&cells[%d * size], part, r%d);\n"
-                "    else if (mask >> %d & 1)\n"
-                "      *($V *)&cells[%d * size + at] = r%d;\n",
-                row, row, row, row, row, row);
+    else
+        text_printf(text,
+                    "    if (size < $N)\n      @store(&cells[%d * size], part, r%d);\n"
+                    "    else\n      *($V *)&cells[%d * size + at] = r%d;\n",
+                    row, row, row, row);
 }
 
 /* The last square overlaps the one before it, unless a cell is shorter than a vector. */
 const char *transposition_body(VectorHelper helper, int count) {
     Text *text = text_new();
-    text_add(text, "  const int64_t part = size < $N ? (INT64_C(1) << size) - 1 : 0;\n"
-                   "  for (int64_t next = 0; next < size; next += $N) {\n"
-                   "    const int64_t at = next && next > size - $N ? size - $N : next;\n");
-    text_add(text, helper == VECTOR_CELLS_IN ? "    const $T *cell;\n" : "");
+    text_printf(text,
+                "  const int64_t part = size < $N ? (INT64_C(1) << size) - 1 : 0;\n"
+                "  if (__builtin_expect(!(mask >> ($N - 1) & 1), 0)) {\n"
+                "    %s, size, mask);\n"
+                "    return;\n"
+                "  }\n"
+                "  for (int64_t next = 0; next < size; next += $N) {\n"
+                "    const int64_t at = next && next > size - $N ? size - $N : next;\n",
+                helper == VECTOR_CELLS_IN ? "@few_in(lanes, cells" : "@few_out(cells, lanes");
     for (int row = 0; row < count; row++)
         add_read(text, helper, row);
     add_transposition(text, count);

@@ -33,4 +33,9 @@ void vectorize_loops(Lowered *lowered, int bytes);
 /* For an assignment that has a VectorForm. It does not indent, and ends its line. */
 void print_vector_statement(Printer *printer, const Node *node);
 
+/* How many elements apart neighbouring lanes are. False unless that is a constant. */
+bool lane_stride(int64_t *out, Kernel *kernel, const Expr *access, const Symbol *lane);
+/* -1 unless the length is a constant. */
+int64_t loop_length(const Node *loop);
+
 #endif

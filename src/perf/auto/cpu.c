@@ -111,7 +111,11 @@ static void schedule_nest(Walk *walk, Nest nest, bool wants_threads) {
     if (!calls_out(nest) && schedule_spelled_out(walk->steps, band))
         return;
     Symbol *iname = nest_iname(nest);
-    if (wants_threads && !nest_folds_along(nest, iname))
+    const bool folds = nest_folds_along(nest, iname);
+    if (is_batch(nest) && !(folds && walk->choices->keeps_rounding) &&
+        schedule_cells(walk->steps, iname->name, walk->choices, wants_threads && !folds))
+        return;
+    if (wants_threads && !folds)
         wants_threads = !try_tag(walk->steps, iname->name, "g.0");
     if (!is_batch(nest))
         schedule_parts(walk, nest, wants_threads);

@@ -24,6 +24,8 @@ void schedule_fusions(Steps *steps, Nest whole, const Choices *choices);
 bool schedule_contraction(Steps *steps, const Band *band);
 /* Orders the loops by their strides, and gives them tiles, vectors and threads. */
 void schedule_band(Steps *steps, const Band *band);
+/* Runs one iteration of a batch loop in each lane. False if that would not pay. */
+bool schedule_cells(Steps *steps, const char *iname, const Choices *choices, bool wants_threads);
 
 /* As steps_try, for one tag. */
 bool try_tag(Steps *steps, const char *iname, const char *tag);
