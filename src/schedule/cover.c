@@ -26,6 +26,21 @@ static bool set_axis(Patch *patch, Boxes *boxes, const Expr *access, int axis) {
            patch->low[axis] <= patch->high[axis];
 }
 
+/* A subscript that comes from data may be any remainder, or anywhere on a declared axis. */
+static bool set_open_axis(Patch *patch, Boxes *boxes, const Expr *access, int axis) {
+    Kernel *kernel = boxes->kernel;
+    const Variable *variable = access->symbol->variable;
+    const Expr *low = remainder_reach(kernel, variable, access->args[axis], EXTREME_MIN);
+    const Expr *high = remainder_reach(kernel, variable, access->args[axis], EXTREME_MAX);
+    if (!low && variable->shape[axis]) {
+        low = variable_base(kernel, variable, axis);
+        high = index_offset(kernel, index_add(kernel, low, 1, variable->shape[axis]), -1);
+    }
+    return low && high && constant_reach(&patch->low[axis], boxes, low, EXTREME_MIN) &&
+           constant_reach(&patch->high[axis], boxes, high, EXTREME_MAX) &&
+           patch->low[axis] <= patch->high[axis];
+}
+
 static bool loops_always_run(Boxes *boxes, const Statement *statement, int first) {
     for (int depth = first; depth < statement->loops.count; depth++) {
         const Box *box = boxes_find(boxes, statement->loops.items[depth].iname);
@@ -108,7 +123,8 @@ bool is_covered_by_boxes(Boxes *boxes, EventList events, Event read, int depth) 
     Patch whole = {.rank = read.access.expr->count};
     int64_t missing = 1;
     for (int axis = 0; axis < whole.rank; axis++) {
-        if (!set_axis(&whole, boxes, read.access.expr, axis))
+        if (!set_axis(&whole, boxes, read.access.expr, axis) &&
+            !set_open_axis(&whole, boxes, read.access.expr, axis))
             return false;
         missing *= whole.high[axis] - whole.low[axis] + 1;
         if (missing > MOST_ELEMENTS)

@@ -15,6 +15,7 @@ from reference.properties import (
     transform,
     typed_case,
     untransformed_case,
+    vectorize,
 )
 from reference.steps import WEIGHTS
 
@@ -89,3 +90,15 @@ def test_kernels_on_threads_match_the_interpreter():
             if "PLM_OMP" in plm.generate_code(kernel).source:
                 threaded += compare(case, kernel, optimize=seed % 20 == 0) > 0
     assert threaded >= len(seeds(40)) // 4
+
+
+@pytest.mark.parametrize("draw", [typed_case, untransformed_case])
+def test_kernels_in_vectors_match_the_interpreter(draw):
+    tally, vectorized = Tally(), 0
+    for seed in seeds(30):
+        with reporting(case := draw(seed + 2000)):
+            kernel = case.kernel() if draw is typed_case else transform(case, tally)
+            kernel = vectorize(case, kernel, tally)
+            if "vector_size" in plm.generate_code(kernel).source:
+                vectorized += compare(case, kernel, optimize=seed % 10 == 0) > 0
+    assert vectorized >= len(seeds(30)) // 4

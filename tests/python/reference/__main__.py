@@ -16,6 +16,8 @@ CASES = {
     "typed": properties.typed_case,
     "transformed": properties.untransformed_case,
     "threaded": properties.untransformed_case,
+    "vectorized": properties.untransformed_case,
+    "typed-vectorized": properties.typed_case,
 }
 SECONDS_FOR_A_CASE = 3
 SECONDS_TO_SHRINK = 20
@@ -76,9 +78,12 @@ def replay(send, case, options):
 
 def transform_and_compare(send, case, options):
     tally = properties.Tally()
-    kernel = properties.transform(case, tally, on_step=send)
+    is_typed = options.cases == "typed-vectorized"
+    kernel = case.kernel() if is_typed else properties.transform(case, tally, on_step=send)
     if options.cases == "threaded":
         kernel = properties.parallelize(case, kernel, tally, on_step=send)
+    if options.cases.endswith("vectorized"):
+        kernel = properties.vectorize(case, kernel, tally, on_step=send)
     send(tally)
     send(case)
     compare(case, kernel, optimize=options.optimize)

@@ -89,11 +89,12 @@ def threads(count):
         plm.set_thread_count(None)
 
 
-def compile_quickly(kernel, *, optimize=False):
-    """tcc is much the quickest, but it has no complex numbers, threads or sanitizers."""
+def compile_quickly(kernel, *, optimize=False, vector_bytes=None):
+    """tcc is much the quickest, but it has no complex numbers, threads, vectors or sanitizers."""
     source = plm.generate_code(kernel).source
-    is_plain = "Complex" not in source and "PLM_OMP" not in source
+    is_plain = not any(word in source for word in ("Complex", "PLM_OMP", "vector_size"))
     settings = {"POLYLOOM_NO_CACHE": 1, "POLYLOOM_CFLAGS": CFLAGS}
+    settings["POLYLOOM_VECTOR_BYTES"] = vector_bytes
     if not (optimize or CFLAGS):
         use_tcc = is_plain and shutil.which("tcc")
         settings |= {"POLYLOOM_CC": "tcc"} if use_tcc else {"POLYLOOM_CFLAGS": "-O0"}
@@ -238,7 +239,7 @@ def compare_run(case, program, run):
 
 def compare(case, kernel, *, optimize=False):
     """Runs the kernel on large, middling and small sizes. Gives how many had an exact answer."""
-    program = compile_quickly(kernel, optimize=optimize)
+    program = compile_quickly(kernel, optimize=optimize, vector_bytes=[16, 32, 64][case.seed % 3])
     compared = 0
     for run in range(RUNS):
         with contextlib.suppress(NoExactAnswer), threads([3, 2, 4][run]):

@@ -94,3 +94,14 @@ def parallelize(case, kernel, tally, on_step=lambda case: None):
     for step in steps:
         kernel = keep_if_accepted(case, kernel, step, tally, on_step)
     return kernel
+
+
+def vectorize(case, kernel, tally, on_step=lambda case: None):
+    """Goes on to tag loops as vec where that is allowed, at times with threads around them."""
+    random = random_for("vectors", case.seed)
+    for iname in kernel.inames:
+        tag = random.choice(["vec"] * 6 + ["g.0", None, None])
+        if tag:
+            step = ("tag_inames", ({iname: tag},), {})
+            kernel = keep_if_accepted(case, kernel, step, tally, on_step)
+    return kernel
