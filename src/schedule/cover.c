@@ -63,7 +63,7 @@ static bool stays_within(const Statement *statement, const Expr *index, int shar
 
 /* Whether the index is a constant, or steps by one with an inner loop that no other axis follows.
  */
-static bool sweeps_densely(uint64_t *swept, const Statement *statement, const Expr *index,
+static bool sweeps_densely(SymbolList *swept, const Statement *statement, const Expr *index,
                            int shared) {
     Affine form;
     affine_init(&form, 0);
@@ -73,9 +73,10 @@ static bool sweeps_densely(uint64_t *swept, const Statement *statement, const Ex
     const Term term = form.terms[0];
     const int depth =
         term.atom->kind == EXPR_NAME ? statement_loop_depth(statement, term.atom->symbol) : -1;
-    if (depth < shared || (term.coefficient != 1 && term.coefficient != -1) || *swept >> depth & 1)
+    if (depth < shared || (term.coefficient != 1 && term.coefficient != -1) ||
+        symbols_find(*swept, term.atom->symbol) >= 0)
         return false;
-    *swept |= UINT64_C(1) << depth;
+    PUSH(scratch(), swept, term.atom->symbol);
     return true;
 }
 
@@ -86,7 +87,7 @@ static bool narrow_to_written(Patch *patch, Boxes *boxes, Event write, Event rea
     if (write.access.context || statement_is_call(writer) ||
         !loops_always_run(boxes, writer, shared))
         return false;
-    uint64_t swept = 0;
+    SymbolList swept = {0};
     Patch own;
     for (int axis = 0; axis < patch->rank; axis++) {
         const Expr *index = access->args[axis];

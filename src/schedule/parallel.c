@@ -47,7 +47,10 @@ static Race race_between(const Uses *uses, Event one, Event other) {
     Side *unprimed = side_of(uses->schedule->kernel, one, 0);
     Side *primed = side_of(uses->schedule->kernel, other, 1);
     Race race = race_in_order(uses, unprimed, primed);
-    return race.formula ? race : race_in_order(uses, primed, unprimed);
+    const bool is_symmetric = one.access.statement == other.access.statement &&
+                              one.access.expr == other.access.expr &&
+                              one.access.context == other.access.context;
+    return race.formula || is_symmetric ? race : race_in_order(uses, primed, unprimed);
 }
 
 /* For each event, the folding of the atomic update that it is part of, or -1. The lanes of a

@@ -18,7 +18,8 @@ typedef struct Uses {
     EventList events;
 } Uses;
 
-/* Whether a subscript that all these events have gives each iteration elements of its own. */
+/* Whether a subscript that all these events have, but for a constant, gives each iteration elements
+ * of its own. */
 bool events_are_partitioned(const Uses *uses, const Event *events, int count);
 /* If the uses are a Reduction, adds that to the proof. With `is_invariant`, only if no subscript
  * changes within the loop. */

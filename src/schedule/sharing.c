@@ -5,8 +5,9 @@
 
 /* ---- Partitions ---- */
 
-/* Whether two iterations never give the index one value, as with 16*i_outer + i_inner. */
-static bool separates_iterations(const Uses *uses, Event event, const Expr *index) {
+/* Whether two iterations never give the index values that are `spread` or less apart, as with
+ * 16*i_outer + i_inner. */
+static bool separates_iterations(const Uses *uses, Event event, const Expr *index, int64_t spread) {
     Kernel *kernel = uses->schedule->kernel;
     Statement nest = {.loops = {event.access.statement->loops.items, uses->depth + 1, 0}};
     nest.loops = LIST_COPY(scratch(), nest.loops);
@@ -17,39 +18,61 @@ static bool separates_iterations(const Uses *uses, Event event, const Expr *inde
     event.access = (Access){&nest, event.access.expr, NULL, true};
     Side *first = side_of(kernel, event, 0);
     Side *second = side_of(kernel, event, 1);
+    const Expr *other = side_expr(second, index);
     const Expr *parts[] = {
-        expr_binary(kernel, EXPR_EQUAL, index, side_expr(second, index)), first->condition,
-        second->condition, kernel->assumptions,
+        expr_binary(kernel, EXPR_LESS_EQUAL, index, index_offset(kernel, other, spread)),
+        expr_binary(kernel, EXPR_LESS_EQUAL, other, index_offset(kernel, index, spread)),
+        first->condition,
+        second->condition,
+        kernel->assumptions,
         time_precedes_at(kernel, first->actual, second->actual, 2 * uses->depth + 1)};
     return !formula_is_satisfiable(kernel, expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0}));
 }
 
-static bool is_partition(const Uses *uses, Event event, const Expr *index) {
-    if (!expr_mentions(index, uses->iname) || !expr_is_affine(index))
-        return false;
+static bool is_partition(const Uses *uses, Event event, const Expr *index, int64_t spread) {
+    Kernel *kernel = uses->schedule->kernel;
     Affine form;
     affine_init(&form, 0);
     affine_add(&form, index, 1);
     if (!form.overflowed && form.count == 1 && form.terms[0].atom == uses->iname->expr)
-        return true;
+        return form.terms[0].coefficient > spread || form.terms[0].coefficient < -spread;
     Table *answers = table_get(uses->partitions, uses->proof);
     if (!answers)
         table_set(uses->partitions, uses->proof, answers = NEW(scratch(), Table));
-    const Expr *answer = table_get(answers, index);
+    const uint64_t question = (uint64_t)(spread + 1) << 32 | index->id;
+    const Expr *answer = table_get_number(answers, question);
     if (!answer) {
-        answer = expr_bool(uses->schedule->kernel, separates_iterations(uses, event, index));
-        table_set(answers, index, answer);
+        answer = expr_bool(kernel, separates_iterations(uses, event, index, spread));
+        table_set_number(answers, question, answer);
     }
     return expr_is_bool(answer, true);
+}
+
+/* How far apart the events' subscripts on this axis are, or -1 unless that is a modest constant. */
+static int64_t spread_on(const Event *events, int count, int axis) {
+    const Expr *first = events[0].access.expr->args[axis];
+    int64_t least = 0;
+    int64_t greatest = 0;
+    for (int index = 1; index < count; index++) {
+        const Expr *own = events[index].access.expr->args[axis];
+        int64_t offset = 0;
+        if (own != first && (!expr_is_affine(own) || !index_difference(&offset, own, first) ||
+                             offset > INT32_MAX || offset < -INT32_MAX))
+            return -1;
+        least = offset < least ? offset : least;
+        greatest = offset > greatest ? offset : greatest;
+    }
+    return greatest - least;
 }
 
 bool events_are_partitioned(const Uses *uses, const Event *events, int count) {
     const Expr *access = events[0].access.expr;
     for (int axis = 0; axis < access->count; axis++) {
-        int alike = 1;
-        while (alike < count && events[alike].access.expr->args[axis] == access->args[axis])
-            alike++;
-        if (alike == count && is_partition(uses, events[0], access->args[axis]))
+        const Expr *index = access->args[axis];
+        if (!expr_mentions(index, uses->iname) || !expr_is_affine(index))
+            continue;
+        const int64_t spread = spread_on(events, count, axis);
+        if (spread >= 0 && is_partition(uses, events[0], index, spread))
             return true;
     }
     return false;
@@ -104,15 +127,13 @@ static const Expr *reach_in_loop(const Uses *uses, Access access, int axis, Extr
 static bool extend_reach(const Expr **edge, const Uses *uses, Access access, int axis,
                          Extreme extreme) {
     const Expr *reach = reach_in_loop(uses, access, axis, extreme);
-    int64_t difference;
+    const int function = extreme == EXTREME_MIN ? FUNCTION_MIN : FUNCTION_MAX;
+    int64_t difference = 0;
     if (!reach)
         return false;
-    if (!*edge)
-        *edge = reach;
-    else if (!index_difference(&difference, reach, *edge))
-        *edge = expr_extremum(uses->schedule->kernel,
-                              extreme == EXTREME_MIN ? FUNCTION_MIN : FUNCTION_MAX, *edge, reach);
-    else if ((difference < 0) == (extreme == EXTREME_MIN))
+    if (*edge && !index_difference(&difference, reach, *edge))
+        *edge = expr_extremum(uses->schedule->kernel, function, *edge, reach);
+    else if (!*edge || (difference < 0) == (extreme == EXTREME_MIN))
         *edge = reach;
     return true;
 }

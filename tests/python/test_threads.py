@@ -100,6 +100,15 @@ def test_each_thread_has_its_own_array(fixed):
     np.testing.assert_array_equal(run(kernel, a=a)["out"], 2 * a[:, ::-1])
 
 
+@pytest.mark.parametrize("start", ["3*i", "-3*i + 3*n", "6*i + 3*j", "3*i + m"])
+@pytest.mark.parametrize("offset", [2, 3])
+def test_iterations_may_own_blocks_that_do_not_overlap(start, offset):
+    text = f"for i, j\nout[{start}] = a[i]\nout[{start} + {offset}] = j\nend"
+    kernel = make("{ [i, j] : 0 <= i < n and 0 <= j < 2 }", text)
+    with nullcontext() if offset == 2 else pytest.raises(plm.DependenceError, match="'out'"):
+        assert "PLM_OMP" in plm.generate_code(kernel).source
+
+
 def test_two_loops_may_use_one_temporary():
     text = "for i\n<> t = a[i]\nb[i] = t\nend\nfor i\nt = b[n - 1 - i]\nout[i] = 3 * t\nend"
     np.testing.assert_array_equal(run(make(LINE, text), a=A.ravel())["out"], 3 * A.ravel()[::-1])
