@@ -1,9 +1,12 @@
 #include "boundary.h"
 
+#include "emit/device.h"
 #include "emit/emit.h"
 #include "emit/vector/vector.h"
+#include "lower/device.h"
 #include "lower/lower.h"
 #include "runtime/cpu.h"
+#include "runtime/device/device.h"
 
 #include <stdlib.h>
 
@@ -25,19 +28,30 @@ static plm_code *code_new(Source source) {
     return code;
 }
 
+static Source c_source(const Kernel *kernel, unsigned flags) {
+    Lowered lowered = lower_kernel(kernel);
+    vectorize_loops(&lowered, vector_bytes_for(settings_now()));
+    return emit_source(&lowered, flags);
+}
+
+static Source device_source(const Kernel *kernel, DeviceLanguage language, unsigned flags) {
+    DevicePlan plan = lower_for_device(kernel);
+    Text *code = emit_device(&plan, language, flags).code;
+    return (Source){code, describe_plan(&plan),
+                    plan.launches.count ? plan.launches.items[0]->function : ""};
+}
+
 plm_status plm_generate_code(plm_code **out, const plm_kernel *kernel, const char *target,
                              unsigned flags) {
     JOB_BEGIN();
     REQUIRE(out);
     REQUIRE(kernel);
-    if (target && strcmp(target, "c") != 0)
-        fail(PLM_ERROR_USAGE, "there is no target '%s'; the only one is 'c'", target);
+    const Driver *driver = driver_find(target);
     if (flags & ~(unsigned)(PLM_FAST_MATH | PLM_SHAPED))
         fail(PLM_ERROR_USAGE, "plm_generate_code takes only PLM_FAST_MATH and PLM_SHAPED");
     job_name_kernel(kernel->name);
-    Lowered lowered = lower_kernel(kernel);
-    vectorize_loops(&lowered, vector_bytes_for(settings_now()));
-    *out = code_new(emit_source(&lowered, flags));
+    *out =
+        code_new(driver ? device_source(kernel, driver->language, flags) : c_source(kernel, flags));
     JOB_END();
 }
 

@@ -580,7 +580,8 @@ typedef enum plm_code_flag {
     PLM_TIERED = 4     /* for plm_compile: a quick build first, the optimised one later */
 } plm_code_flag;
 
-/* `target` is "c", or NULL for the same. `flags` is a sum of plm_code_flag. */
+/* `target` is "opencl", "cuda", or "c" or NULL for C. `flags` is a sum of plm_code_flag. For a
+ * device, the header is a comment that lists the launches, and the function is the first one's. */
 PLM_API plm_status plm_generate_code(plm_code **out, const plm_kernel *kernel, const char *target,
                                      unsigned flags);
 PLM_API void plm_code_free(plm_code *code);

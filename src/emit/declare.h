@@ -28,6 +28,8 @@ void print_frees(Printer *printer, const Storage *storage);
 
 /* Declares a constant array with the variable's first values, laid out as the variable is. */
 void print_table(Printer *printer, const Variable *variable, const char *name);
+/* What stands between the braces of such an array. A complex value is two entries. */
+void print_table_entries(Printer *printer, const Variable *variable);
 /* The first value of a scalar, which is 0 if it has no initializer. */
 void print_initial_value(Printer *printer, const Variable *variable);
 

@@ -19,6 +19,9 @@ typedef struct DeviceSource {
  * functions are extern "C". `flags` is a sum of plm_code_flag. In scratch memory. */
 DeviceSource emit_device(DevicePlan *plan, DeviceLanguage language, unsigned flags);
 
+/* The steps of an emitted plan, as a comment for whoever launches the functions. */
+Text *describe_plan(const DevicePlan *plan);
+
 /* False unless the name is "opencl" or "cuda". */
 bool device_language_find(DeviceLanguage *out, const char *target);
 

@@ -3,6 +3,7 @@
 #include "emit/printer.h"
 
 #include "check/types.h"
+#include "emit/device/dialect.h"
 #include "emit/external.h"
 
 static bool is_leaf(const Expr *expr) {
@@ -72,9 +73,12 @@ static void print_chain(Printer *printer, const Expr *chain, int count, plm_dtyp
     const bool was_wide = printer->is_wide;
     const Level own = is_logic ? LEVEL_LOGIC : is_sum ? LEVEL_SUM : LEVEL_PRODUCT;
     printer->is_wide = was_wide && dtype == PLM_INT64;
-    if (is_narrow)
+    const plm_dtype wrapping = wrapping_type(printer, chain, dtype);
+    if (is_narrow || wrapping)
         print_cast(printer, dtype);
-    bool is_open = open_group(printer, own, is_narrow ? LEVEL_UNARY : level);
+    bool is_open = open_group(printer, own, is_narrow || wrapping ? LEVEL_UNARY : level);
+    if (wrapping)
+        print_cast(printer, wrapping);
 
     plm_dtype before = dtype;
     const int start = find_last_run(printer, chain, count, &before);
@@ -84,7 +88,8 @@ static void print_chain(Printer *printer, const Expr *chain, int count, plm_dtyp
     } else {
         const Expr *second = chain->args[1];
         bool needs_type = is_number(printer, second->kind == EXPR_MINUS ? second->args[0] : second);
-        (needs_type ? print_typed : print_as)(printer, chain->args[0], dtype, own + is_logic);
+        (needs_type ? print_typed : print_as)(printer, chain->args[0], dtype,
+                                              wrapping ? LEVEL_UNARY : own + is_logic);
     }
     for (int index = start; index < count; index++) {
         const Expr *operand = chain->args[index];
@@ -112,14 +117,13 @@ static void print_select(Printer *printer, const Expr *select, plm_dtype dtype, 
 
 static void print_read(Printer *printer, const Expr *access, plm_dtype dtype) {
     const Variable *variable = symbol_variable(access->symbol);
-    if (variable && variable->dtype != dtype)
+    if (variable ? variable->dtype != dtype : printer->bindings[access->symbol->id].is_narrow)
         print_cast(printer, dtype);
     printer->bindings[access->symbol->id].is_read = true;
     print_access(printer, access);
 }
 
-/* `dtype` is the expression's own computed type. */
-static void print_unconverted(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) {
+void print_in_own_type(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) {
     if (is_hole(printer, expr)) {
         Hole hole = {.position = printer->text->length};
         PUSH(scratch(), &hole.terms, (Term){expr, 1});
@@ -148,6 +152,11 @@ static bool is_literal(const Expr *expr) {
 }
 
 void print_as(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) {
+    if (printer->prelude->dialect && (dtypes[dtype].kind == KIND_COMPLEX ||
+                                      dtypes[computed_type(printer, expr)].kind == KIND_COMPLEX)) {
+        print_complex(printer, expr, dtype, level);
+        return;
+    }
     if (is_literal(expr)) {
         if (!print_literal(printer, expr, dtype)) {
             print_cast(printer, dtype);
@@ -157,10 +166,10 @@ void print_as(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) 
     }
     const plm_dtype own = computed_type(printer, expr);
     if (own == dtype) {
-        print_unconverted(printer, expr, dtype, level);
+        print_in_own_type(printer, expr, dtype, level);
     } else if (dtype == PLM_BOOL) {
         bool is_open = open_group(printer, LEVEL_COMPARE, level);
-        print_unconverted(printer, expr, own, LEVEL_SUM);
+        print_in_own_type(printer, expr, own, LEVEL_SUM);
         text_add(printer->text, " != 0");
         close_group(printer, is_open);
     } else if (expr->kind == EXPR_SELECT && expr->is_weak && dtypes[dtype].kind >= KIND_REAL) {
@@ -171,7 +180,7 @@ void print_as(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) 
         print_cast(printer, dtype);
         if (own == PLM_INT8 && dtype == PLM_UINT16) /* tcc leaves out the direct conversion */
             print_cast(printer, PLM_INT32);
-        print_unconverted(printer, expr, own, LEVEL_UNARY);
+        print_in_own_type(printer, expr, own, LEVEL_UNARY);
     }
 }
 

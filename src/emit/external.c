@@ -1,6 +1,7 @@
 #include "emit/external.h"
 
 #include "check/types.h"
+#include "emit/device/dialect.h"
 #include "ir/callee.h"
 
 static const Variable *region_variable(const Expr *region) {
@@ -16,7 +17,10 @@ static void print_element(Printer *printer, const Expr *region) {
 
 /* The cast is for the many C functions that leave `const` off what they only read. */
 static void print_address(Printer *printer, const Expr *region) {
-    text_printf(printer->text, "(%s *)&", c_type(printer->prelude, region_variable(region)->dtype));
+    const Variable *array = region_variable(region);
+    text_printf(printer->text, "(%s%s *)&",
+                printer->prelude->dialect ? pointer_qualifier(printer->prelude, array) : "",
+                c_type(printer->prelude, array->dtype));
     print_element(printer, region);
 }
 

@@ -1,6 +1,7 @@
 #include "emit/helpers.h"
 
 #include "base/job.h"
+#include "emit/device/dialect.h"
 #include "ir/function.h"
 
 #include <math.h>
@@ -21,8 +22,8 @@ static const char *const c_types[DTYPE_COUNT] = {
     [PLM_COMPLEX128] = "double _Complex",
 };
 
-/* In these texts $T is the type, $P the type of its parts, $B its bits, $I infinity, and @name
- * libm's function for the type. */
+/* In these texts $T is the type, $P the type of its parts, $B its bits, $I infinity, $L bool, and
+ * @name libm's function for the type. */
 typedef struct HelperInfo {
     const char *name, *result, *parameters;
     const char *body;
@@ -82,10 +83,10 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                             "  return b < $B ? a >> b : 0;\n", NULL},
     [HELPER_COMPARE] = {"compare", "int", "int64_t a, uint64_t b",
                         "  return a < 0 || (uint64_t)a < b ? -1 : (uint64_t)a > b;\n", NULL, NULL},
-    [HELPER_ISNAN] = {"isnan", "_Bool", "$T a", "  return a != a;\n", NULL, NULL},
-    [HELPER_ISINF] = {"isinf", "_Bool", "$T a", "  return @fabs(a) == $I;\n", NULL, NULL},
-    [HELPER_ISFINITE] = {"isfinite", "_Bool", "$T a", "  return @fabs(a) < $I;\n", NULL, NULL},
-    [HELPER_SIGNBIT] = {"signbit", "_Bool", "$T a", "  return @copysign(1, a) < 0;\n", NULL, NULL},
+    [HELPER_ISNAN] = {"isnan", "$L", "$T a", "  return a != a;\n", NULL, NULL},
+    [HELPER_ISINF] = {"isinf", "$L", "$T a", "  return @fabs(a) == $I;\n", NULL, NULL},
+    [HELPER_ISFINITE] = {"isfinite", "$L", "$T a", "  return @fabs(a) < $I;\n", NULL, NULL},
+    [HELPER_SIGNBIT] = {"signbit", "$L", "$T a", "  return @copysign(1, a) < 0;\n", NULL, NULL},
     [HELPER_MAKE] = {"make", "$T", "$P a, $P b",
                      "  union { $P parts[2]; $T value; } both = {{a, b}};\n"
                      "  return both.value;\n",
@@ -230,7 +231,8 @@ plm_dtype dtype_part(plm_dtype dtype) {
 const char *c_type(Prelude *prelude, plm_dtype dtype) {
     ENSURE(dtype != PLM_DTYPE_AUTO);
     prelude->has_complex |= dtypes[dtype].kind == KIND_COMPLEX;
-    return c_types[dtype];
+    const char *special = prelude->dialect ? dialect_type(prelude, dtype) : NULL;
+    return special ? special : c_types[dtype];
 }
 
 bool glibc_has_vector_form(int function) {
@@ -241,6 +243,8 @@ const char *library_name(Prelude *prelude, int function, plm_dtype dtype) {
     const char **name = &prelude->library[function * FLOATING_TYPES + (int)(dtype - PLM_FLOAT32)];
     if (*name)
         return *name;
+    if (prelude->dialect)
+        return *name = dialect_library_name(prelude, function, dtype);
     const FunctionInfo *info = &functions[function];
     bool has_prefix = dtypes[dtype].kind == KIND_COMPLEX && function != FUNCTION_CONJ;
     *name = format_string("%s%s%s", has_prefix ? "c" : "", info->name,
@@ -262,6 +266,8 @@ const char *library_name(Prelude *prelude, int function, plm_dtype dtype) {
 static const char *placeholder_text(Prelude *prelude, char letter, plm_dtype dtype) {
     if (letter == 'B')
         return format_string("%d", 8 * dtypes[dtype].size);
+    if (letter == 'L')
+        return c_type(prelude, PLM_BOOL);
     if (letter != 'I')
         return c_type(prelude, letter == 'P' ? dtype_part(dtype) : dtype);
     prelude->minds_non_finite = prelude->has_infinity = true;
@@ -294,6 +300,8 @@ const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype) {
     if (*name)
         return *name;
     const HelperInfo *info = &helpers[helper];
+    if (prelude->dialect && dtypes[dtype].kind == KIND_COMPLEX)
+        return *name = complex_helper(prelude, info->name, dtype);
     const char *special = dtypes[dtype].kind == KIND_UNSIGNED ? info->unsigned_body
                           : dtypes[dtype].kind >= KIND_REAL   ? info->floating_body
                                                               : NULL;
@@ -306,9 +314,10 @@ const char *helper_name(Prelude *prelude, Helper helper, plm_dtype dtype) {
         text_add(prelude->prototypes,
                  "void *aligned_alloc(__SIZE_TYPE__, __SIZE_TYPE__);\nvoid free(void *);\n");
     define(prelude,
-           format_string("#ifndef %s\n#define %s %s\nstatic inline %s %s(%s)\n{\n%s}\n#endif\n\n",
-                         *name, *name, *name, info->result, *name, info->parameters,
-                         special ? special : info->body),
+           format_string("#ifndef %s\n#define %s %s\n%s %s %s(%s)\n{\n%s}\n#endif\n\n", *name,
+                         *name, *name,
+                         prelude->dialect ? prelude->dialect->spelling->helper : "static inline",
+                         info->result, *name, info->parameters, special ? special : info->body),
            dtype);
     return *name;
 }

@@ -40,6 +40,7 @@ typedef struct Prelude {
     const char *helpers[HELPER_COUNT][DTYPE_COUNT]; /* the names of those defined so far */
     const char **library;                           /* likewise, by function and type */
     Table vector_names;                             /* likewise, for emit/vector/ */
+    struct Dialect *dialect;                        /* emit/device/dialect.h; NULL for C */
     bool is_fast_math;
     bool minds_non_finite; /* the code names, tests for or passes on infinities or NaNs */
     bool rounds_to_single;

@@ -104,6 +104,10 @@ Interval interval_of(const Ranges *ranges, const Expr *expr) {
         return multiply(interval_of(ranges, expr->args[0]), (Interval){-1, -1, true});
     if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_INAME)
         return ranges->inames[expr->symbol->id];
+    const Interval *assumed =
+        expr->kind == EXPR_NAME ? table_get(&ranges->assumed, expr->symbol) : NULL;
+    if (assumed)
+        return *assumed;
     plm_dtype dtype = expr_type(ranges->kernel, expr).dtype;
     if (expr->kind == EXPR_NAME && expr->symbol->variable->dtype != PLM_UINT64)
         return range_of_type(expr->symbol->variable->dtype);
@@ -114,7 +118,7 @@ Interval interval_of(const Ranges *ranges, const Expr *expr) {
 }
 
 Ranges ranges_new(Kernel *kernel) {
-    return (Ranges){kernel, NEW_ARRAY(scratch(), Interval, kernel->symbols.count)};
+    return (Ranges){kernel, NEW_ARRAY(scratch(), Interval, kernel->symbols.count), {0}};
 }
 
 void ranges_enter_loop(Ranges *ranges, const Node *loop) {

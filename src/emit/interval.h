@@ -2,6 +2,7 @@
 #ifndef PLM_EMIT_INTERVAL_H
 #define PLM_EMIT_INTERVAL_H
 
+#include "base/table.h"
 #include "ir/tree.h"
 
 /* A uint64 beyond int64's range counts as INT64_MAX. */
@@ -13,6 +14,7 @@ typedef struct Interval {
 typedef struct Ranges {
     Kernel *kernel;
     Interval *inames; /* by symbol id, for the loops that have been entered */
+    Table assumed;    /* from a size to its Interval, where a target asks the assumptions */
 } Ranges;
 
 Ranges ranges_new(Kernel *kernel);

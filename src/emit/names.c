@@ -1,6 +1,7 @@
 #include "emit/names.h"
 
 #include "base/text.h"
+#include "emit/device/dialect.h"
 #include "ir/function.h"
 
 /* Each list is words with a space on both sides. */
@@ -33,7 +34,7 @@ static const char other_builtins[] =
     " modf nan printf putchar puts realloc rindex scalb scanf significand snprintf sprintf strcat"
     " strchr strcmp strcpy tolower toupper yn ";
 
-static bool list_has(const char *list, const char *word) {
+bool word_is_listed(const char *list, const char *word) {
     return strstr(list, format_string(" %s ", word)) != NULL;
 }
 
@@ -116,6 +117,12 @@ Names names_new(Kernel *kernel) {
     return names;
 }
 
+/* OpenCL has no nearbyint, and calls rint for it. */
+void names_avoid_device_words(Names *names) {
+    names->is_for_device = true;
+    take(names, "rint");
+}
+
 const char *names_fresh(Names *names, const char *stem) {
     const char *name = has_reserved_prefix(stem) ? format_string("v%s", stem) : stem;
     while (symbol_find(names->kernel, name))
@@ -129,13 +136,14 @@ static const char *renamed(Names *names, const char *name) {
 
 const char *names_identifier(Names *names, const Symbol *symbol) {
     const char *name = symbol->name;
-    bool is_taken =
-        has_reserved_prefix(name) || is_from_stdint(name) || table_get(&names->taken, symbol);
+    bool is_taken = has_reserved_prefix(name) || is_from_stdint(name) ||
+                    table_get(&names->taken, symbol) ||
+                    (names->is_for_device && is_device_word(name));
     return is_taken ? renamed(names, name) : name;
 }
 
 static bool is_math_stem(const char *name) {
-    return function_find(name) >= FUNCTION_ABS || list_has(implicit_math, name);
+    return function_find(name) >= FUNCTION_ABS || word_is_listed(implicit_math, name);
 }
 
 /* Also the complex forms, which start with c, and the float and long double forms. */
@@ -155,16 +163,18 @@ const char *names_function(Names *names) {
     const char *name = names->kernel->name;
     const Symbol *namesake = symbol_find(names->kernel, name);
     bool is_taken = (namesake && namesake->kind == SYMBOL_CALLEE) || has_reserved_prefix(name) ||
-                    is_from_stdint(name) || list_has(keywords, name) ||
-                    list_has(implicit_symbols, name) || list_has(" _init _fini ", name) ||
-                    name_is_cxx_keyword(name) || (names->calls_math && is_math_function(name));
+                    is_from_stdint(name) || word_is_listed(keywords, name) ||
+                    word_is_listed(implicit_symbols, name) ||
+                    word_is_listed(" _init _fini ", name) || name_is_cxx_keyword(name) ||
+                    (names->calls_math && is_math_function(name)) ||
+                    (names->is_for_device && is_device_function(name));
     return is_taken ? renamed(names, name) : name;
 }
 
 bool name_is_builtin(const char *name) {
-    return is_math_function(name) || list_has(other_builtins, name);
+    return is_math_function(name) || word_is_listed(other_builtins, name);
 }
 
 bool name_is_cxx_keyword(const char *name) {
-    return list_has(cxx_keywords, name);
+    return word_is_listed(cxx_keywords, name);
 }

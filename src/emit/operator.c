@@ -2,6 +2,7 @@
 #include "emit/printer.h"
 
 #include "check/types.h"
+#include "emit/device/dialect.h"
 #include "ir/function.h"
 
 /* As in NumPy, which multiplies a complex base out below this exponent. */
@@ -57,11 +58,15 @@ static void print_not(Printer *printer, const Expr *operand, Level level) {
 /* Its level keeps two minus signs apart. */
 static void print_prefix(Printer *printer, const Expr *expr, plm_dtype dtype, Level level) {
     const Expr *operand = expr->args[0];
-    const bool is_narrow = dtypes[dtype].size < 4;
-    if (is_narrow)
+    const plm_dtype wrapping =
+        expr->kind == EXPR_NEGATE ? wrapping_type(printer, expr, dtype) : PLM_DTYPE_AUTO;
+    const bool is_cast = dtypes[dtype].size < 4 || wrapping;
+    if (is_cast)
         print_cast(printer, dtype);
-    bool is_open = open_group(printer, is_narrow ? LEVEL_UNARY : LEVEL_PRODUCT, level);
+    bool is_open = open_group(printer, is_cast ? LEVEL_UNARY : LEVEL_PRODUCT, level);
     text_char(printer->text, expr->kind == EXPR_NEGATE ? '-' : '~');
+    if (wrapping)
+        print_cast(printer, wrapping);
     bool may_have_sign =
         operand->kind <= EXPR_BOOL || operand->kind == EXPR_CAST || operand->kind == EXPR_CALL;
     bool is_inner_open = may_have_sign && open_group(printer, LEVEL_ANY, LEVEL_UNARY);
@@ -176,6 +181,10 @@ static void print_comparison(Printer *printer, const Expr *expr, Level level) {
     bool outcome;
     if (is_whole && types_decide(printer, expr, &outcome)) {
         text_char(printer->text, outcome ? '1' : '0');
+        return;
+    }
+    if (printer->prelude->dialect && dtypes[common].kind == KIND_COMPLEX) {
+        print_complex_equality(printer, expr, common, level);
         return;
     }
     bool is_open = open_group(printer, LEVEL_COMPARE, level);

@@ -13,6 +13,7 @@ typedef struct Binding {
     const Expr **strides;
     bool is_read, is_written;  /* by the code printed so far */
     bool is_open, is_unrolled; /* of an iname whose loop is being printed */
+    bool is_narrow;            /* an iname that a device declares in 32 bits */
 } Binding;
 
 /* A place in a template for a number that depends on unrolled inames alone. */
@@ -35,6 +36,7 @@ typedef struct Printer {
     int64_t *values;   /* of the unrolled inames in the current copy, by symbol id */
     HoleList *holes;   /* NULL unless a template is being printed */
     bool is_wide;      /* int32 operations are computed in 64 bits */
+    bool is_narrow;    /* the terms of an index are, on a device, computed in 32 bits */
     int depth;         /* of indentation */
     int64_t unrolled_statements;
     unsigned lines;
@@ -73,6 +75,8 @@ static inline void close_group(Printer *printer, bool is_open) {
 void print_as(Printer *printer, const Expr *expr, plm_dtype dtype, Level level);
 /* As print_as, where an int64 must have that type in C too, as a plain number has not. */
 void print_typed(Printer *printer, const Expr *expr, plm_dtype dtype, Level level);
+/* As print_as, where `dtype` is the expression's own computed type. */
+void print_in_own_type(Printer *printer, const Expr *expr, plm_dtype dtype, Level level);
 /* Whether the expression prints as a plain number. */
 bool is_number(Printer *printer, const Expr *expr);
 /* The type in which the expression is computed at this place. */

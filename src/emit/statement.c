@@ -1,5 +1,6 @@
 #include "emit/statement.h"
 
+#include "emit/device/dialect.h"
 #include "emit/external.h"
 #include "emit/function.h"
 #include "emit/team.h"
@@ -8,6 +9,8 @@
 
 void print_assignment(Printer *printer, const Node *assignment) {
     const Symbol *target = assignment->target->symbol;
+    if (printer->prelude->dialect && print_device_statement(printer, assignment))
+        return;
     if (symbol_is_effects(target)) {
         print_call_statement(printer, assignment->value);
         return;
@@ -32,7 +35,9 @@ void print_assignment(Printer *printer, const Node *assignment) {
 void print_loop_head(Printer *printer, const Node *loop) {
     Text *text = printer->text;
     const char *name = binding_of(printer, loop->iname)->name;
-    text_add(text, "for (int64_t ");
+    text_add(text, "for (");
+    text_add(text, printer->prelude->dialect ? loop_counter_type(printer, loop) : "int64_t");
+    text_char(text, ' ');
     text_add(text, name);
     text_add(text, " = ");
     print_index(printer, loop->lower, 0, LEVEL_ANY);

@@ -2,6 +2,7 @@
 #include "emit/printer.h"
 
 #include "check/types.h"
+#include "emit/device/dialect.h"
 #include "ir/region.h"
 
 bool mentions_only_unrolled(Printer *printer, const Expr *expr) {
@@ -30,13 +31,23 @@ static int64_t print_sign(Printer *printer, int64_t factor, bool is_first) {
     return is_subtracted ? -factor : factor;
 }
 
+static void print_narrow_name(Printer *printer, const Expr *name) {
+    Binding *binding = binding_of(printer, name->symbol);
+    binding->is_read = true;
+    text_add(printer->text, binding->is_narrow ? "" : "(int)");
+    print_access(printer, name);
+}
+
 static void print_term(Printer *printer, Term term, bool is_first, Level level) {
     int64_t factor = print_sign(printer, term.coefficient, is_first);
     if (factor != 1) {
         print_integer(printer->text, factor, PLM_INT64);
         text_add(printer->text, " * ");
     }
-    print_typed(printer, term.atom, PLM_INT64, term.coefficient == 1 ? level : LEVEL_UNARY);
+    if (printer->is_narrow && term.atom->kind == EXPR_NAME)
+        print_narrow_name(printer, term.atom);
+    else
+        print_typed(printer, term.atom, PLM_INT64, term.coefficient == 1 ? level : LEVEL_UNARY);
 }
 
 /* Moves the terms that unrolling decides into a hole. */
@@ -78,7 +89,7 @@ static void print_linear(Printer *printer, Linear *form, bool is_first, Level le
     close_group(printer, is_open);
 }
 
-void print_index(Printer *printer, const Expr *expr, int64_t offset, Level level) {
+static void print_sum(Printer *printer, const Expr *expr, int64_t offset, Level level) {
     const bool was_wide = printer->is_wide;
     Linear form;
     linear_init(&form);
@@ -87,6 +98,14 @@ void print_index(Printer *printer, const Expr *expr, int64_t offset, Level level
     printer->is_wide = true;
     print_linear(printer, &form, true, level);
     printer->is_wide = was_wide;
+}
+
+void print_index(Printer *printer, const Expr *expr, int64_t offset, Level level) {
+    const bool was_narrow = printer->is_narrow;
+    printer->is_narrow =
+        printer->prelude->dialect && index_magnitude(printer, expr) + (double)offset < INT32_MAX;
+    print_sum(printer, expr, offset, level);
+    printer->is_narrow = was_narrow;
 }
 
 static const Expr **strides_of(Printer *printer, const Variable *variable) {
@@ -116,7 +135,7 @@ static bool print_strided(Printer *printer, const Expr *access, int axis, const 
     if (!position.terms.count && !position.constant)
         return false;
     print_sign(printer, 1, is_first);
-    print_index(printer, stride, 0, LEVEL_PRODUCT);
+    print_sum(printer, stride, 0, LEVEL_PRODUCT);
     if (position.terms.count || position.constant != 1) {
         text_add(printer->text, " * ");
         print_linear(printer, &position, true, LEVEL_UNARY);
@@ -143,7 +162,9 @@ static void print_subscript(Printer *printer, const Expr *access) {
     const Variable *variable = access->symbol->variable;
     const Expr **strides = strides_of(printer, variable);
     const bool was_wide = printer->is_wide;
+    const bool was_narrow = printer->is_narrow;
     printer->is_wide = true;
+    printer->is_narrow = printer->prelude->dialect && subscript_is_narrow(printer, access);
     bool is_first = true;
     Linear form;
     linear_init(&form);
@@ -157,12 +178,15 @@ static void print_subscript(Printer *printer, const Expr *access) {
         linear_add(&form, printer->kernel, variable->offset, 1);
     print_linear(printer, &form, is_first, LEVEL_ANY);
     printer->is_wide = was_wide;
+    printer->is_narrow = was_narrow;
 }
 
 void print_access(Printer *printer, const Expr *access) {
     const Variable *variable = symbol_variable(access->symbol);
     text_add(printer->text, binding_of(printer, access->symbol)->name);
-    if (variable && (variable->rank > 0 || variable->role == PLM_ARRAY)) {
+    if (variable && (variable->rank > 0 || variable->role == PLM_ARRAY ||
+                     (printer->prelude->dialect && variable->space == PLM_SPACE_GLOBAL &&
+                      variable->role == PLM_TEMPORARY))) {
         text_char(printer->text, '[');
         print_subscript(printer, access);
         text_char(printer->text, ']');

@@ -96,9 +96,19 @@ static void print_entries(Printer *printer, const char *values, int64_t count, p
         text_char(text, '0');
 }
 
+void print_table_entries(Printer *printer, const Variable *variable) {
+    const int64_t elements = temporary_elements(printer->kernel, variable);
+    if (elements < 0)
+        fail(PLM_ERROR_SHAPE, "'%s' has an initializer, so its layout must be constant",
+             variable->symbol->name);
+    const plm_dtype part = dtype_part(variable->dtype);
+    print_entries(printer, values_in_layout(printer->kernel, variable, elements),
+                  part == variable->dtype ? elements : 2 * elements, part);
+}
+
 /* C has no portable constant for a complex value, so such a table overlays its parts. */
 static void print_complex_table(Printer *printer, const Variable *variable, const char *name,
-                                const char *values, long long elements) {
+                                long long elements) {
     const plm_dtype part = dtype_part(variable->dtype);
     const char *type = c_type(printer->prelude, variable->dtype);
     const char *parts = names_fresh(&printer->names, format_string("%s_parts", name));
@@ -106,7 +116,7 @@ static void print_complex_table(Printer *printer, const Variable *variable, cons
     text_printf(printer->text,
                 "static const union { %s plm_parts[%lld]; %s plm_values[%lld]; } %s = {{",
                 c_type(printer->prelude, part), 2 * length, type, length, parts);
-    print_entries(printer, values, 2 * elements, part);
+    print_table_entries(printer, variable);
     text_add(printer->text, "}};\n");
     print_indent(printer);
     text_printf(printer->text, "const %s *const %s = %s.plm_values;\n", type, name, parts);
@@ -114,18 +124,14 @@ static void print_complex_table(Printer *printer, const Variable *variable, cons
 
 void print_table(Printer *printer, const Variable *variable, const char *name) {
     const int64_t elements = temporary_elements(printer->kernel, variable);
-    if (elements < 0)
-        fail(PLM_ERROR_SHAPE, "'%s' has an initializer, so its layout must be constant",
-             variable->symbol->name);
-    const char *values = values_in_layout(printer->kernel, variable, elements);
     print_indent(printer);
     if (dtypes[variable->dtype].kind == KIND_COMPLEX) {
-        print_complex_table(printer, variable, name, values, elements);
+        print_complex_table(printer, variable, name, elements);
         return;
     }
     text_printf(printer->text, "static const %s %s[%lld] = {",
                 c_type(printer->prelude, variable->dtype), name,
                 (long long)(elements ? elements : 1));
-    print_entries(printer, values, elements, variable->dtype);
+    print_table_entries(printer, variable);
     text_add(printer->text, "};\n");
 }

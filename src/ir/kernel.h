@@ -116,7 +116,12 @@ typedef LIST(Loop) LoopList;
 enum {
     STATEMENT_ATOMIC = 1,        /* an update of its target that parallel iterations may share */
     STATEMENT_AFTER_BARRIER = 2, /* the user put a global barrier before it */
-    STATEMENT_FLAGS_END = 4
+    STATEMENT_AFTER_LOCAL_BARRIER = 4,
+    /* It is the first in a loop whose iterations start or end with a global or a local barrier. */
+    STATEMENT_IN_STEP = 8,
+    STATEMENT_IN_LOCAL_STEP = 16,
+    STATEMENT_BARRIER_FLAGS = 2 | 4 | 8 | 16,
+    STATEMENT_FLAGS_END = 32
 };
 
 typedef struct Statement {

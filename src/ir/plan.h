@@ -9,6 +9,9 @@
 
 enum { AXIS_COUNT = 3 };
 
+/* The memory that a barrier makes the same for all work items of a group. */
+enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+
 typedef enum DeviceLanguage { LANGUAGE_OPENCL, LANGUAGE_CUDA } DeviceLanguage;
 
 /* One function of the device's source. Launches run one after another. */
@@ -21,10 +24,12 @@ typedef struct Launch {
     const Expr *groups[AXIS_COUNT]; /* if any is below 1, the launch is left out */
     int items[AXIS_COUNT];          /* of each group; at least 1 */
     int64_t local_bytes;            /* of each group; the source declares them */
+    SymbolList locals;              /* the temporaries that take those up */
 
     /* What each work item runs. The run time needs none of these. */
     NodeList body;
-    SymbolList locals, privates;
+    /* The inames that stand for its group and for its place in that; NULL on an unused axis. */
+    Symbol *group_ids[AXIS_COUNT], *item_ids[AXIS_COUNT];
 } Launch;
 
 typedef enum StepKind { STEP_LAUNCH, STEP_LOOP, STEP_IF, STEP_FETCH } StepKind;

@@ -184,6 +184,21 @@ static int shared_blocks(const Statement *first, const Statement *second) {
     return statements_shared_depth(first, second) + shares_guard(first, second);
 }
 
+static void print_barriers(Text *text, const Statement *statement, int depth) {
+    static const struct {
+        unsigned flag;
+        const char *line;
+    } barriers[] = {{STATEMENT_AFTER_BARRIER, "... gbarrier\n"},
+                    {STATEMENT_AFTER_LOCAL_BARRIER, "... lbarrier\n"},
+                    {STATEMENT_IN_STEP, "... gbarrier in each step of\n"},
+                    {STATEMENT_IN_LOCAL_STEP, "... lbarrier in each step of\n"}};
+    for (int index = 0; index < COUNT_OF(barriers); index++)
+        if (statement->flags & barriers[index].flag) {
+            start_line(text, depth);
+            text_add(text, barriers[index].line);
+        }
+}
+
 static void print_statements(Text *text, const char *heading, StatementList statements) {
     text_add(text, statements.count ? heading : "");
     int open = 0;
@@ -191,6 +206,7 @@ static void print_statements(Text *text, const char *heading, StatementList stat
         int kept =
             statement_index ? shared_blocks(statements.items[statement_index - 1], statement) : 0;
         close_blocks(text, open, kept);
+        print_barriers(text, statement, kept);
         for (open = kept; open < statement->loops.count; open++) {
             start_line(text, open);
             text_printf(text, "for %s\n", statement->loops.items[open].iname->name);

@@ -17,6 +17,9 @@ struct Node {
     const Statement *statement; /* for messages */
     bool is_atomic;             /* an accumulation that other threads may make at the same time */
     const struct VectorForm *vector; /* emit/vector/vector.h; NULL for a scalar assignment */
+    /* Only for a device. With `fences` (ir/plan.h) it is a barrier, and assigns nothing. */
+    unsigned fences;
+    int copied; /* unless 0, it copies so many elements that lie side by side */
 
     /* NODE_LOOP: from lower to upper inclusive, both exact in 64 bits and unchanged by the body.
      * An unrolled loop's bounds mention only the inames of unrolled loops around it. */

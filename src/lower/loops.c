@@ -102,14 +102,14 @@ static bool is_constant_in(const Frame *frame, const Expr *bound) {
     return true;
 }
 
-static void substitute_in(NodeList nodes, Rewriter *substitution) {
+void rewrite_nodes(NodeList nodes, Rewriter *rewriter) {
     FOR_EACH (node, nodes) {
         const Expr **exprs[] = {&node->target, &node->value, &node->lower, &node->upper,
                                 &node->condition};
         for (int index = 0; index < COUNT_OF(exprs); index++)
-            *exprs[index] = rewrite(substitution, *exprs[index]);
-        substitute_in(node->body, substitution);
-        substitute_in(node->otherwise, substitution);
+            *exprs[index] = rewrite(rewriter, *exprs[index]);
+        rewrite_nodes(node->body, rewriter);
+        rewrite_nodes(node->otherwise, rewriter);
     }
 }
 
@@ -151,7 +151,7 @@ static Node *unroll_over_distance(Plan *plan, const Expr *context, int64_t longe
                            formula_project(kernel, plan->frame.points, (SymbolList){0}, context));
     Rewriter substitution = substitution_new(kernel);
     substitution_add(&substitution, iname, index_add(kernel, window.lower, 1, distance->expr));
-    substitute_in(node->body, &substitution);
+    rewrite_nodes(node->body, &substitution);
     return node;
 }
 

@@ -7,7 +7,7 @@
 #include "lower/passes.h"
 #include "schedule/schedule.h"
 
-Lowered lower_kernel(const Kernel *kernel) {
+Kernel *lower_statements(const Kernel *kernel) {
     Kernel *copy = kernel_clone(kernel);
     job_phase("checking types");
     require_merged(copy);
@@ -27,6 +27,11 @@ Lowered lower_kernel(const Kernel *kernel) {
 
     job_phase("building loops");
     lower_regions(copy);
+    return copy;
+}
+
+Lowered lower_kernel(const Kernel *kernel) {
+    Kernel *copy = lower_statements(kernel);
     apply_fusions(copy);
     separate_fills(copy);
     return (Lowered){copy, build_tree(copy)};

@@ -2,7 +2,11 @@
 #ifndef PLM_LOWER_PASSES_H
 #define PLM_LOWER_PASSES_H
 
+#include "ir/rewrite.h"
 #include "ir/tree.h"
+
+/* What all targets share: a copy of the kernel that is a checked, sequential program. */
+Kernel *lower_statements(const Kernel *kernel);
 
 /* Replaces staged values by their buffers, and the identities of reductions by literals. */
 void lower_values(Kernel *kernel);
@@ -35,6 +39,8 @@ typedef NodeList (*BodyBuilder)(void *data, const Frame *frame);
  * only where `limits` hold, which are affine conditions on this iname and outer ones. */
 void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, ExprList limits,
               BodyBuilder build, void *data);
+/* Changes every expression in the nodes. */
+void rewrite_nodes(NodeList nodes, Rewriter *rewriter);
 /* Appends `body` under the condition, which may be a constant. */
 void add_guarded(NodeList *out, Kernel *kernel, const Expr *condition, NodeList body,
                  NodeList otherwise);

@@ -61,7 +61,7 @@ static void read_conditions(Options *options, Parser *parser) {
 /* Hints to loopy's scheduler and its barriers. Here dependences decide both. */
 static bool is_ignored_option(const Token *name) {
     return token_is_word(name, "priority") || token_is_word(name, "nosync") ||
-           token_is_word(name, "no_sync_with");
+           token_is_word(name, "no_sync_with") || token_is_word(name, "mem_kind");
 }
 
 static void read_option(Options *options, Parser *parser) {
@@ -217,9 +217,15 @@ static void read_rule(Draft *draft, Parser *parser, const Symbol *symbol) {
 
 static void read_nop(Draft *draft, Parser *parser, Place place) {
     lexer_advance(&parser->lexer);
-    if (!lexer_accept_word(&parser->lexer, "nop"))
-        lexer_fail_expected(&parser->lexer, "'nop'");
+    unsigned barrier = 0;
+    if (lexer_accept_word(&parser->lexer, "gbarrier"))
+        barrier = STATEMENT_AFTER_BARRIER;
+    else if (lexer_accept_word(&parser->lexer, "lbarrier"))
+        barrier = STATEMENT_AFTER_LOCAL_BARRIER;
+    else if (!lexer_accept_word(&parser->lexer, "nop"))
+        lexer_fail_expected(&parser->lexer, "'nop', 'gbarrier' or 'lbarrier'");
     finish_statement(draft, parser, NULL, NULL, place);
+    draft->entries.items[draft->entries.count - 1].statement->flags = barrier;
 }
 
 /* Words such as `end` are not reserved: they start a block only where no assignment can. */

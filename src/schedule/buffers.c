@@ -30,7 +30,7 @@ static ExprList time_of(const Checker *checker, const Statement *statement) {
 
 static Side *fill_side(const Checker *checker, Access access, int primes) {
     ExprList time = time_of(checker, checker->placement->last);
-    return side_of(checker->kernel, (Event){access, time, time}, primes);
+    return side_of(checker->kernel, (Event){access, time, time, 0}, primes);
 }
 
 static Side *filler_of(const Checker *checker, int primes) {
@@ -223,7 +223,7 @@ static bool check_use(void *data, const Expr *expr, const Context *context) {
     if (expr->kind != EXPR_STAGED || expr->args[0]->symbol != fill->target->symbol)
         return expr->holds & HAS_STAGED;
     ExprList time = time_of(checker, checker->user);
-    Event event = {{checker->user, expr->args[0], context, false}, time, time};
+    Event event = {{checker->user, expr->args[0], context, false}, time, time, 0};
     Use use = {side_of(checker->kernel, event, 0),
                {(const Expr **)expr->args + 2, expr->count - 2, 0}};
     if (checker->placement->lifetime < checker->placement->depth &&

@@ -40,7 +40,8 @@ Timeline timeline_of(Kernel *kernel, StatementList statements, View view, bool f
         FOR_EACH (access, accesses)
             if (is_written[access.expr->symbol->id])
                 add_event(&timeline.events[access.expr->symbol->id],
-                          (Event){access, from_origins ? statement->origin : actual, actual});
+                          (Event){access, from_origins ? statement->origin : actual, actual,
+                                  statement_index});
     }
     return timeline;
 }
@@ -179,6 +180,33 @@ static const Expr *vouched_meeting(Kernel *kernel, Side *first, Side *second, co
     return meeting;
 }
 
+static bool is_static_index(const Expr *index) {
+    SymbolList names = expr_symbols(index);
+    FOR_EACH (name, names)
+        if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
+            return false;
+    return expr_is_affine(index);
+}
+
+/* Whether both are affine indices modulo one size, as (i + 1) % n is. */
+static bool wrap_alike(const Expr *one, const Expr *other) {
+    return one->kind == EXPR_MODULO && other->kind == EXPR_MODULO &&
+           one->args[1] == other->args[1] && expr_is_affine(one->args[1]) &&
+           expr_is_of_arguments(one->args[1]) && is_static_index(one->args[0]) &&
+           is_static_index(other->args[0]);
+}
+
+/* They are equal, or at least a whole turn apart. */
+static const Expr *wrapped_meeting(Kernel *kernel, const Expr *one, const Expr *other) {
+    const Expr *meeting = equal(kernel, one->args[0], other->args[0]);
+    for (int64_t sign = -1; sign <= 1; sign += 2)
+        meeting = expr_or(kernel, meeting,
+                          expr_binary(kernel, sign < 0 ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL,
+                                      one->args[0],
+                                      index_add(kernel, other->args[0], sign, one->args[1])));
+    return meeting;
+}
+
 const Expr *sides_meet(Kernel *kernel, Side *first, Side *second) {
     const Expr *one = first->event.access.expr;
     const Expr *other = second->event.access.expr;
@@ -188,6 +216,10 @@ const Expr *sides_meet(Kernel *kernel, Side *first, Side *second) {
         if (expr_is_affine(one->args[axis]) && expr_is_affine(other->args[axis]))
             same = equal(kernel, side_expr(first, one->args[axis]),
                          side_expr(second, other->args[axis]));
+        else if (!one->symbol->variable->is_collision_free &&
+                 wrap_alike(one->args[axis], other->args[axis]))
+            same = wrapped_meeting(kernel, side_expr(first, one->args[axis]),
+                                   side_expr(second, other->args[axis]));
         else if (one->symbol->variable->is_collision_free && one->args[axis] == other->args[axis])
             same = vouched_meeting(kernel, first, second, one->args[axis]);
         meeting = expr_and(kernel, meeting, same);

@@ -11,6 +11,7 @@ typedef struct Event {
     Access access;
     ExprList reference; /* the order that gives the meaning */
     ExprList actual;    /* the order of the list */
+    int position;       /* of the statement in the list, for the events of a timeline */
 } Event;
 typedef LIST(Event) EventList;
 
@@ -82,5 +83,7 @@ bool is_renewed(const Timeline *timeline, const Symbol *temporary, int depth);
 /* Whether each read among the events finds one of their writes, made within the same iteration of
  * `depth` loops. */
 bool reads_are_covered(const Timeline *timeline, EventList events, int depth);
+/* Whether the read is sure to find an element that none of the events has written by then. */
+bool read_comes_early(Kernel *kernel, EventList events, Event read);
 
 #endif

@@ -21,6 +21,9 @@ typedef struct Schedule {
 /* Appends the statement, with its reductions as statements before it. */
 void schedule_realize(StatementList *out, Kernel *kernel, Statement *statement);
 
+/* Cuts the parallel loops around each barrier, and widens the temporaries that need it. */
+void cut_at_barriers(Schedule *schedule);
+
 /* Whether priorities, tags or fills may ask for another order. */
 bool regroup_is_needed(const Schedule *schedule);
 /* Nests each statement's loops as the directives say, and then the statements. */

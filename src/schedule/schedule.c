@@ -26,6 +26,8 @@ void schedule_realize(StatementList *out, Kernel *kernel, Statement *statement) 
     statement_realize_reductions(out, kernel, statement);
     for (int index = first; index < out->count; index++) {
         Unshadowing unshadowing = {{kernel, unshadow, HAS_REDUCE, {0}}, out->items[index]};
+        if (index > first)
+            out->items[index]->flags &= ~(unsigned)STATEMENT_BARRIER_FLAGS;
         if (statement_holds(out->items[index]) & HAS_STAGED)
             rewrite_statement(&unshadowing.rewriter, out->items[index]);
     }
@@ -45,6 +47,7 @@ static void realize_reductions(Schedule *schedule) {
 void schedule_kernel(Kernel *kernel, bool is_typed) {
     Schedule schedule = {.kernel = kernel, .is_typed = is_typed};
     realize_reductions(&schedule);
+    cut_at_barriers(&schedule);
     if (regroup_is_needed(&schedule)) {
         kernel_record_origin(kernel);
         regroup_statements(&schedule);

@@ -4,10 +4,10 @@
 #include "schedule/dependence.h"
 #include "schedule/schedule.h"
 
-static void check_read(Kernel *kernel, EventList events, Event read) {
-    Side *reader = side_of(kernel, read, 0);
-    if (!reader->instances.is_exact || !access_is_affine(read.access.expr))
-        return;
+/* The instances of the read that find nothing written; NULL if there are none, or may be none. */
+static const Expr *early_reads(Kernel *kernel, EventList events, Side *reader) {
+    if (!reader->instances.is_exact || !access_is_affine(reader->event.access.expr))
+        return NULL;
     const Expr *unwritten = expr_and(kernel, reader->condition, kernel->assumptions);
     FOR_EACH (write, events) {
         if (!write.access.is_write)
@@ -20,8 +20,20 @@ static void check_read(Kernel *kernel, EventList events, Event read) {
             expr_and(kernel, unwritten,
                      expr_not(kernel, formula_project(kernel, source, writer->names, NULL)));
         if (!formula_is_satisfiable(kernel, unwritten))
-            return;
+            return NULL;
     }
+    return unwritten;
+}
+
+bool read_comes_early(Kernel *kernel, EventList events, Event read) {
+    return early_reads(kernel, events, side_of(kernel, read, 0)) != NULL;
+}
+
+static void check_read(Kernel *kernel, EventList events, Event read) {
+    Side *reader = side_of(kernel, read, 0);
+    const Expr *unwritten = early_reads(kernel, events, reader);
+    if (!unwritten)
+        return;
     Witness witness = witness_of(kernel, unwritten, 1, &reader);
     statement_focus(read.access.statement);
     fail(PLM_ERROR_DEPENDENCE,

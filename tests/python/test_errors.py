@@ -50,7 +50,7 @@ def test_a_long_line_is_quoted_around_the_error():
         ("<half> t = 1", "expected a type such as float64, but found 'half'"),
         ("x = 1 {volatile}", "unknown option 'volatile'"),
         ("x = 1 {id=}", "expected an id"),
-        ("... gbarrier", "expected 'nop'"),
+        ("... barrier", "expected 'nop', 'gbarrier' or 'lbarrier'"),
         ("x = 1\nfor i\nx = 2", "line 2, column 1: this block has no 'end'"),
         ("x = 1\n end", "line 2, column 2: 'end' has no block"),
         ("for i\nelse\nend", "'else' needs an 'if'"),

@@ -107,6 +107,7 @@ static void (*const passes[])(Definition *) = {
     complete_regions,           /* regions.c */
     chain_statements,           /* order.c */
     infer_loops,                /* loops.c */
+    anchor_barriers,            /* barriers.c */
     separate_reduction_domains, /* domains.c */
     assign_blocks,              /* nesting.c */
     share_reduction_loops,      /* sharing.c */

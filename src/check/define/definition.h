@@ -87,6 +87,7 @@ void guard_branches(Definition *definition);
 void complete_regions(Definition *definition);
 void chain_statements(Definition *definition);
 void infer_loops(Definition *definition);
+void anchor_barriers(Definition *definition);
 void separate_reduction_domains(Definition *definition);
 void assign_blocks(Definition *definition);
 void share_reduction_loops(Definition *definition);
@@ -95,6 +96,8 @@ void order_loops(Definition *definition);
 void order_statements(Definition *definition);
 void separate_pieces(Definition *definition);
 
+/* For ordered statements, before the nops among them are dropped. */
+void flag_barriers(StatementList statements);
 /* Makes later failures name this rule. */
 void rule_focus(const Symbol *rule);
 /* Calls `visit` on each extent, base, stride and offset that the variable has. */

@@ -112,6 +112,7 @@ void separate_pieces(Definition *definition) {
     Checker checker = {.definition = definition};
     FOR_EACH (cut, cutter.cuts)
         check_cut(&checker, cut);
+    flag_barriers(kernel->statements);
     int kept = 0;
     FOR_EACH (statement, kernel->statements)
         if (statement->target)
