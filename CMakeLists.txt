@@ -37,8 +37,8 @@ target_include_directories(polyloom_objects PUBLIC src capi/include)
 target_include_directories(polyloom_objects SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(polyloom_objects PUBLIC _GNU_SOURCE POLYLOOM_VERSION="${PROJECT_VERSION}")
 target_compile_options(polyloom_objects PRIVATE -fno-semantic-interposition)
-target_link_libraries(polyloom_objects PUBLIC PkgConfig::isl PkgConfig::libffi Threads::Threads
-                                              ${CMAKE_DL_LIBS} m)
+target_link_libraries(polyloom_objects PUBLIC PkgConfig::isl PkgConfig::libffi PkgConfig::jansson
+                                              Threads::Threads ${CMAKE_DL_LIBS} m)
 
 set(version_script ${PROJECT_SOURCE_DIR}/capi/polyloom.map)
 add_library(polyloom SHARED)

@@ -1,5 +1,6 @@
 #include "boundary.h"
 
+#include "perf/core/predict.h"
 #include "perf/count/counts.h"
 
 /* The body of a function whose result is `report`, which the statement `fill` fills. */
@@ -38,4 +39,9 @@ plm_status plm_count_evaluate(int64_t *out, const char *formula, int count,
     REQUIRE(formula);
     *out = count_evaluate(formula, sizes_from(count, names, values));
     JOB_END();
+}
+
+plm_status plm_analyze_assembly(plm_report **out, const char *text, const char *cpu,
+                                const char *model, const char *loop) {
+    REPORT(REQUIRE(text); analyze_assembly(report, text, cpu, model, loop));
 }

@@ -21,6 +21,7 @@ endif()
 
 require_library(isl libisl-dev isl-devel)
 require_library(libffi libffi-dev libffi-devel)
+require_library(jansson libjansson-dev jansson-devel)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 if(NOT XXHASH_INCLUDE_DIR)

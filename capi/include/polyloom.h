@@ -780,6 +780,20 @@ PLM_API plm_status plm_count_footprints(plm_report **out, const plm_kernel *kern
 PLM_API plm_status plm_count_evaluate(int64_t *out, const char *formula, int count,
                                       const char *const *names, const int64_t *values);
 
+/* The cycles of one iteration of a loop in x86-64 (AT&T) or AArch64 assembly, and what bounds them.
+ * `cpu` is LLVM's name, or NULL for this machine's. `model` is the path of a model file, or NULL.
+ * `loop` is one of the report's "loops", or NULL for the widest and then longest of them. */
+PLM_API plm_status plm_analyze_assembly(plm_report **out, const char *text, const char *cpu,
+                                        const char *model, const char *loop);
+/* Counts, the roofline, and the same analysis of each innermost loop that the C compiler makes of
+ * the kernel. `flags` is 0 or PLM_FAST_MATH. Figures that need a missing value are left unknown. */
+PLM_API plm_status plm_analyze(plm_report **out, const plm_kernel *kernel, const char *cpu,
+                               const char *model, unsigned flags, int count,
+                               const char *const *names, const int64_t *values);
+/* This machine's peak arithmetic rate and bandwidths. They are measured once and kept in the
+ * cache, unless `again` is not 0. */
+PLM_API plm_status plm_measure_machine(plm_report **out, int again);
+
 /* ---- The cache --------------------------------------------------------------------------
  *
  * plm_compile uses it by itself. The settings POLYLOOM_CACHE_DIR, POLYLOOM_CACHE_SIZE and

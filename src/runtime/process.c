@@ -105,18 +105,22 @@ static char *const *child_environment(Settings settings, const char *workspace) 
     return null_terminated(variables);
 }
 
+static const char *role_of(const Command *command) {
+    return command->role ? command->role : "the C compiler";
+}
+
 static void start(Process *process, Command *command, char *const *environment) {
     char *const *words = null_terminated(command->words);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        fail(PLM_ERROR_COMPILER, "cannot start the C compiler '%s': %m", words[0]);
+        fail(PLM_ERROR_COMPILER, "cannot start %s '%s': %m", role_of(command), words[0]);
     pid_t id = 0;
     int error = spawn(&id, words, environment, ends[1]);
     close(ends[1]);
     if (error) {
         close(ends[0]);
         errno = error;
-        fail(PLM_ERROR_COMPILER, "cannot start the C compiler '%s': %m", words[0]);
+        fail(PLM_ERROR_COMPILER, "cannot start %s '%s': %m", role_of(command), words[0]);
     }
     *process = (Process){.command = command, .id = id, .pipe = ends[0]};
 }
@@ -132,7 +136,7 @@ static void check_outcome(const Command *command, int status) {
         outcome = "failed to make its output file";
     else
         return;
-    fail(PLM_ERROR_COMPILER, "the C compiler '%s' %s%s%s", command->words.items[0], outcome,
+    fail(PLM_ERROR_COMPILER, "%s '%s' %s%s%s", role_of(command), command->words.items[0], outcome,
          *command->output ? ":\n" : "", command->output);
 }
 

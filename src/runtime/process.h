@@ -1,4 +1,4 @@
-/* Running the C compiler. No shell is involved, and no process outlives the job. */
+/* Running the C compiler and other tools. No shell is involved, and no process outlives the job. */
 #ifndef PLM_RUNTIME_PROCESS_H
 #define PLM_RUNTIME_PROCESS_H
 
@@ -9,6 +9,7 @@ typedef struct Command {
     /* The file that it makes, or NULL. A host that ignores SIGCHLD or reaps every child leaves no
      * exit status to read, and then this file is the sign of success. */
     const char *product;
+    const char *role;   /* for messages; NULL for the C compiler */
     const char *output; /* set once it has run: the start of what it printed */
 } Command;
 

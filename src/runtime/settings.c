@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 static const char *const setting_names[] = {
-    "POLYLOOM_CC",          "POLYLOOM_CFLAGS", "POLYLOOM_CACHE_DIR",     "POLYLOOM_CACHE_SIZE",
-    "POLYLOOM_NO_CACHE",    "POLYLOOM_STRICT", "POLYLOOM_OPENCL_DEVICE", "POLYLOOM_CUDA_DEVICE",
-    "POLYLOOM_VECTOR_BYTES"};
+    "POLYLOOM_CC",           "POLYLOOM_CFLAGS",  "POLYLOOM_CACHE_DIR",     "POLYLOOM_CACHE_SIZE",
+    "POLYLOOM_NO_CACHE",     "POLYLOOM_STRICT",  "POLYLOOM_OPENCL_DEVICE", "POLYLOOM_CUDA_DEVICE",
+    "POLYLOOM_VECTOR_BYTES", "POLYLOOM_LLVM_MCA"};
 static char *overrides[COUNT_OF(setting_names)]; /* NAME=value */
 
 static int setting_index(const char *name) {

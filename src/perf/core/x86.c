@@ -1,0 +1,315 @@
+/* Decodes x86-64 instructions in AT&T syntax. */
+#include "perf/core/x86.h"
+
+#include "base/job.h"
+
+typedef struct Decoding {
+    Instruction *instruction;
+    Operand operands[MOST_OPERANDS];
+    int count;
+    unsigned roles;
+    int memory;        /* the position of the operand that it loads or stores, or -1 */
+    int widest;        /* of its registers, in bytes */
+    bool is_idiom;     /* its result does not depend on its operands */
+    StringList shapes; /* of the operands */
+} Decoding;
+
+static Flow flow_of(const char *mnemonic) {
+    if (!strchr("jlcruh", *mnemonic))
+        return FLOW_NEXT;
+    if (mnemonic_matches(mnemonic, "ret? ud2 hlt"))
+        return FLOW_STOP;
+    if (mnemonic_matches(mnemonic, "call? jmp?"))
+        return *mnemonic == 'c' ? FLOW_CALL : FLOW_JUMP;
+    return mnemonic_matches(mnemonic, "j* loop*") ? FLOW_BRANCH : FLOW_NEXT;
+}
+
+static unsigned roles_of(const Instruction *instruction, Table *memo) {
+    const int count = instruction->operands.count;
+    const uint64_t key = string_key(instruction->mnemonic) + 2 * (uint64_t)count;
+    unsigned *roles = table_get_number(memo, key);
+    if (!roles) {
+        roles = NEW(scratch(), unsigned);
+        *roles = x86_roles(instruction->mnemonic, count);
+        table_set_number(memo, key, roles);
+    }
+    return *roles;
+}
+
+static bool is_register(const Operand *operand) {
+    return operand->kind == OPERAND_REGISTER;
+}
+
+static void read_operands(Decoding *decoding) {
+    Instruction *instruction = decoding->instruction;
+    FOR_EACH (text, instruction->operands) {
+        Operand operand = x86_operand(text);
+        if (instruction->flow != FLOW_NEXT && *text != '*') {
+            operand = (Operand){.shape = "target"};
+            instruction->operands.items[text_index] = operand.shape;
+        }
+        if (operand.kind == OPERAND_MEMORY && !(decoding->roles & ROLE_NO_ACCESS))
+            decoding->memory = text_index;
+        if (is_register(&operand) && operand.bytes > decoding->widest)
+            decoding->widest = operand.bytes;
+        decoding->operands[decoding->count++] = operand;
+        PUSH(scratch(), &decoding->shapes, operand.shape);
+    }
+    const Operand *operands = decoding->operands;
+    decoding->is_idiom = (decoding->roles & ROLE_IDIOM) && decoding->count >= 2 &&
+                         is_register(&operands[0]) && is_register(&operands[1]) &&
+                         operands[0].number == operands[1].number && operands[0].bytes >= 4 &&
+                         !operands[decoding->count - 1].mask;
+}
+
+/* ---- Registers ---- */
+
+static void use_fixed_registers(const Decoding *decoding) {
+    static const struct {
+        unsigned reads, writes;
+        int number;
+    } fixed[] = {{ROLE_READS_CARRY, ROLE_WRITES_CARRY, X86_CARRY},
+                 {ROLE_READS_OVERFLOW, ROLE_WRITES_OVERFLOW, X86_OVERFLOW},
+                 {ROLE_READS_STATUS, ROLE_WRITES_STATUS, X86_STATUS},
+                 {ROLE_READS_RAX, ROLE_WRITES_RAX, X86_RAX},
+                 {ROLE_READS_RDX, ROLE_WRITES_RDX, X86_RDX},
+                 {ROLE_X87, ROLE_X87, X86_X87}};
+    for (int row = 0; row < COUNT_OF(fixed); row++) {
+        if (decoding->roles & fixed[row].reads)
+            registers_add(&decoding->instruction->reads, fixed[row].number);
+        if (decoding->roles & fixed[row].writes)
+            registers_add(&decoding->instruction->writes, fixed[row].number);
+    }
+}
+
+/* Whether some of the destination's old bits stay. */
+static bool merges(const Decoding *decoding, const Operand *destination) {
+    const bool is_mask = destination->number >= X86_MASKS;
+    return destination->bytes < 4 || (destination->mask && !destination->zeroes && !is_mask) ||
+           (decoding->memory < 0 &&
+            mnemonic_matches(decoding->instruction->mnemonic, "movsd movss"));
+}
+
+static void use_operand(const Decoding *decoding, int position) {
+    Instruction *instruction = decoding->instruction;
+    const Operand *operand = &decoding->operands[position];
+    const bool is_swapped = (decoding->roles & ROLE_SWAPS) && position == decoding->count - 2;
+    const bool is_written =
+        is_swapped || (position == decoding->count - 1 && !(decoding->roles & ROLE_NO_RESULT));
+    const bool is_read = !is_written || (decoding->roles & ROLE_UPDATES);
+    registers_add(&instruction->reads, operand->mask);
+    if (is_register(operand)) {
+        if (!decoding->is_idiom && (is_read || merges(decoding, operand)))
+            registers_add(&instruction->reads, operand->number);
+        if (is_written)
+            registers_add(&instruction->writes, operand->number);
+    } else if (position == decoding->memory) {
+        instruction->stores = is_written;
+        instruction->loads =
+            !is_written || (is_read && !mnemonic_matches(instruction->mnemonic, "mov* set*"));
+        instruction->address = operand->value;
+    }
+    Registers *addressing =
+        position == decoding->memory ? &instruction->address_reads : &instruction->reads;
+    for (int part = 0; operand->kind == OPERAND_MEMORY && part < 2; part++)
+        registers_add(addressing, operand->value.registers[part]);
+}
+
+/* The stack engine keeps the pointer, so its change costs nothing and is no dependency. */
+static void use_stack(const Decoding *decoding) {
+    Instruction *instruction = decoding->instruction;
+    const uint64_t change = decoding->roles & ROLE_PUSHES ? (uint64_t)-8 : 8;
+    instruction->stepped = X86_RSP;
+    instruction->step = (Linear){change, {X86_RSP}, {1}};
+    instruction->stores = decoding->roles & ROLE_PUSHES;
+    instruction->loads = !instruction->stores;
+    instruction->address = (Linear){instruction->stores ? change : 0, {X86_RSP}, {1}};
+    instruction->access_bytes = 8;
+}
+
+static void use_lanes(const Decoding *decoding) {
+    Instruction *instruction = decoding->instruction;
+    const char *mnemonic = instruction->mnemonic;
+    const char *kinds = strstr(mnemonic, "ter") ? strstr(mnemonic, "ter") : strstr(mnemonic, "her");
+    const int by_index = decoding->operands[decoding->memory].bytes / (kinds[3] == 'q' ? 8 : 4);
+    const bool is_wide = kinds[3] && (kinds[4] == 'q' || strstr(kinds, "pd"));
+    const int by_data = decoding->widest / (is_wide ? 8 : 4);
+    instruction->scattered = by_index < by_data ? by_index : by_data;
+    /* The mask is cleared lane by lane. */
+    registers_add(&instruction->writes, decoding->operands[decoding->count - 1].mask);
+    if (decoding->count == 3)
+        registers_add(&instruction->writes, decoding->operands[0].number);
+}
+
+/* ---- Values, as far as addresses are made of them ---- */
+
+static Linear value_at(const Decoding *decoding, int position) {
+    return position == decoding->memory ? (Linear){0, {LOADED_VALUE}, {1}}
+                                        : decoding->operands[position].value;
+}
+
+/* first_scale * first + second_scale * second, where neither has more than one register. */
+static Linear combine(Linear first, uint64_t first_scale, Linear second, uint64_t second_scale) {
+    return (Linear){first_scale * first.constant + second_scale * second.constant,
+                    {first.registers[0], second.registers[0]},
+                    {first_scale * first.scales[0], second_scale * second.scales[0]}};
+}
+
+static bool find_value(Linear *out, const Decoding *decoding) {
+    enum { LONGEST_SHIFT = 16 };
+    const char *mnemonic = decoding->instruction->mnemonic;
+    if (!decoding->count) {
+        *out = (Linear){0, {X86_RAX}, {1}};
+        return mnemonic_matches(mnemonic, "cltq cdqe");
+    }
+    const Linear source = value_at(decoding, 0);
+    const Linear last = value_at(decoding, decoding->count - 1);
+    const Linear one = {.constant = 1};
+    const bool is_constant = decoding->operands[0].kind == OPERAND_IMMEDIATE;
+    if (decoding->widest > 8 && !(decoding->roles & ROLE_COPY))
+        return false;
+    if (decoding->roles & ROLE_POPS)
+        *out = (Linear){0, {LOADED_VALUE}, {1}};
+    else if (mnemonic_matches(mnemonic, "lea? mov? movabs? movslq push?"))
+        *out = source;
+    else if (mnemonic_matches(mnemonic, "add? sub?"))
+        *out = combine(last, 1, source, *mnemonic == 'a' ? 1 : (uint64_t)-1);
+    else if (mnemonic_matches(mnemonic, "inc? dec?"))
+        *out = combine(last, 1, one, *mnemonic == 'i' ? 1 : (uint64_t)-1);
+    else if (mnemonic_matches(mnemonic, "neg?"))
+        *out = combine(last, (uint64_t)-1, one, 0);
+    else if (decoding->count == 1 && mnemonic_matches(mnemonic, "shl? sal?"))
+        *out = combine(last, 2, one, 0);
+    else if (is_constant && source.constant <= LONGEST_SHIFT &&
+             mnemonic_matches(mnemonic, "shl? sal?"))
+        *out = combine(last, (uint64_t)1 << source.constant, one, 0);
+    else if (is_constant && decoding->count > 1 && mnemonic_matches(mnemonic, "imul?"))
+        *out = combine(value_at(decoding, 1), source.constant, one, 0);
+    else
+        return false;
+    return true;
+}
+
+/* ---- Forms ---- */
+
+static Form form_with(const Decoding *decoding, int position, const char *text) {
+    StringList shapes = LIST_COPY(scratch(), decoding->shapes);
+    StringList operands = LIST_COPY(scratch(), decoding->instruction->operands);
+    operands.items[position] = text;
+    shapes.items[position] = x86_operand(text).shape;
+    return form_of(decoding->instruction, shapes, operands);
+}
+
+/* One that compilers seldom use, since an operation on a register and itself may be special. */
+static const char *spare_register(int bytes) {
+    static const char *const names[] = {"%r15b",  "%r15w",  "%r15d", "%r15",
+                                        "%xmm15", "%ymm15", "%zmm15"};
+    return names[__builtin_ctz((unsigned)bytes)];
+}
+
+static void guess_twins(const Decoding *decoding) {
+    Instruction *instruction = decoding->instruction;
+    const char *mnemonic = instruction->mnemonic;
+    const bool is_in_vector = decoding->widest >= 16 ? !mnemonic_matches(mnemonic, "cvtsi* vcvtsi*")
+                                                     : mnemonic_matches(mnemonic, "cvt* vcvt*");
+    const int own = instruction->access_bytes;
+    const int narrow = is_in_vector && own < 16 ? 16 : own;
+    const int wide = decoding->widest ? decoding->widest : own;
+    instruction->twins[0] = form_with(decoding, decoding->memory, spare_register(narrow));
+    if (wide != narrow)
+        instruction->twins[1] = form_with(decoding, decoding->memory, spare_register(wide));
+}
+
+static const char *halved(const char *text) {
+    char *copy = arena_string(scratch(), text, strlen(text));
+    for (char *name = strstr(copy, "zmm"); name; name = strstr(name, "zmm"))
+        *name = 'y';
+    const char *lanes = strstr(copy, "{1to");
+    const int count = lanes ? small_number(lanes + 4, strcspn(lanes + 4, "}"), 65) : -1;
+    if (count < 0)
+        return copy;
+    return format_string("%.*s{1to%d%s", (int)(lanes - copy), copy, count / 2,
+                         strchrnul(lanes, '}'));
+}
+
+static void name_forms(Decoding *decoding) {
+    Instruction *instruction = decoding->instruction;
+    const Linear address = decoding->operands[0].value;
+    if (decoding->count && starts_with(instruction->mnemonic, "lea"))
+        decoding->shapes.items[0] = format_string(
+            "%s(%s%s%s)", address.constant ? "imm" : "", address.registers[0] ? "r" : "",
+            address.registers[1] ? ",r" : "", address.scales[1] > 1 ? ",imm" : "");
+    if (decoding->is_idiom)
+        decoding->shapes.items[0] = "same";
+    instruction->form = form_of(instruction, decoding->shapes, instruction->operands);
+    if (decoding->widest == 64)
+        instruction->half = (Form){halved(instruction->form.key), halved(instruction->form.sample)};
+    if (decoding->memory >= 0 && instruction->loads && !instruction->is_transfer)
+        guess_twins(decoding);
+}
+
+static void classify(const Decoding *decoding) {
+    Instruction *instruction = decoding->instruction;
+    const Operand *first = &decoding->operands[0];
+    const Operand *second = &decoding->operands[1];
+    const bool has_memory = instruction->loads || instruction->stores;
+    instruction->is_transfer = has_memory && (decoding->roles & ROLE_TRANSFER);
+    instruction->is_integer = decoding->widest <= 8;
+    instruction->is_copy = (decoding->roles & ROLE_COPY) && decoding->count == 2 &&
+                           is_register(first) && is_register(second) && first->bytes >= 4 &&
+                           first->bytes == second->bytes && !second->mask &&
+                           first->number != second->number &&
+                           !(first->bytes == 16 && strcmp(instruction->mnemonic, "movq") == 0);
+    instruction->is_fusible = (decoding->roles & ROLE_FUSIBLE) && !instruction->stores &&
+                              !(has_memory && first->kind == OPERAND_IMMEDIATE);
+    if (decoding->widest >= 16 && !x86_is_scalar(instruction->mnemonic) && !instruction->is_copy &&
+        !decoding->is_idiom)
+        instruction->vector_bytes = decoding->widest;
+    instruction->is_linear = find_value(&instruction->value, decoding);
+}
+
+static void decode(Instruction *instruction, Table *memo) {
+    Decoding decoding = {instruction, .roles = roles_of(instruction, memo), .memory = -1};
+    read_operands(&decoding);
+    for (int position = decoding.count - 1; position >= 0; position--)
+        use_operand(&decoding, position);
+    use_fixed_registers(&decoding);
+    if (decoding.memory >= 0) {
+        const int lanes = decoding.operands[decoding.memory].broadcast;
+        const int bytes = x86_access_bytes(instruction->mnemonic, decoding.widest);
+        instruction->access_bytes = lanes <= 0 ? bytes : bytes / lanes > 4 ? 8 : 4;
+        if (decoding.roles & ROLE_SCATTERED)
+            use_lanes(&decoding);
+    } else if (decoding.roles & (ROLE_PUSHES | ROLE_POPS)) {
+        use_stack(&decoding);
+    }
+    classify(&decoding);
+    name_forms(&decoding);
+}
+
+static const char *const probes[] = {"addq %rax, %rbx",
+                                     "shlq $3, %rax",
+                                     "imulq %rax, %rbx",
+                                     "leaq 8(%rax), %rbx",
+                                     "jne target",
+                                     "cmovlq %rax, %rbx",
+                                     "movq (%rax), %rbx",
+                                     "movq %rbx, (%rax)",
+                                     "movupd (%rax), %xmm0",
+                                     "movupd %xmm0, (%rax)",
+                                     "addpd %xmm0, %xmm1",
+                                     "mulpd %xmm0, %xmm1",
+                                     "pand %xmm0, %xmm1",
+                                     "paddd %xmm0, %xmm1",
+                                     "pshufd $1, %xmm0, %xmm1",
+                                     "psllq $3, %xmm0",
+                                     NULL};
+
+const Architecture x86_64 = {.name = "x86-64",
+                             .triple = "x86_64-unknown-linux-gnu",
+                             .comment = "#",
+                             .probes = probes,
+                             .marker = "%ebx",
+                             .flow = flow_of,
+                             .decode = decode,
+                             .register_name = x86_register_name};
