@@ -4,9 +4,9 @@ const ROOT = dirname(@__DIR__)
 const FOLDER = joinpath(ROOT, "build", "julia")
 
 const ADVICE = """
-    Polyloom needs a C compiler, CMake, make, pkg-config, and the headers of isl, libffi and xxHash:
-      apt install gcc cmake make pkg-config libisl-dev libffi-dev libxxhash-dev    (Debian, Ubuntu)
-      dnf install gcc cmake make pkgconf-pkg-config isl-devel libffi-devel xxhash-devel    (Fedora)
+    Polyloom needs a C compiler, CMake, make, pkg-config, and the headers of isl, libffi, Jansson and xxHash:
+      apt install gcc cmake make pkg-config libisl-dev libffi-dev libjansson-dev libxxhash-dev    (Debian, Ubuntu)
+      dnf install gcc cmake make pkgconf-pkg-config isl-devel libffi-devel jansson-devel xxhash-devel    (Fedora)
     Then run `import Pkg; Pkg.build("Polyloom")`. For libraries in another prefix, set CMAKE_PREFIX_PATH.
     To use a libpolyloom.so that is built already, name it in POLYLOOM_LIBRARY."""
 

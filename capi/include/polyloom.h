@@ -786,7 +786,7 @@ PLM_API plm_status plm_count_evaluate(int64_t *out, const char *formula, int cou
 PLM_API plm_status plm_analyze_assembly(plm_report **out, const char *text, const char *cpu,
                                         const char *model, const char *loop);
 /* Counts, the roofline, and the same analysis of each innermost loop that the C compiler makes of
- * the kernel. `flags` is 0 or PLM_FAST_MATH. Figures that need a missing value are left unknown. */
+ * the kernel. `flags` is 0 or PLM_FAST_MATH. A parameter without a value is taken to be large. */
 PLM_API plm_status plm_analyze(plm_report **out, const plm_kernel *kernel, const char *cpu,
                                const char *model, unsigned flags, int count,
                                const char *const *names, const int64_t *values);

@@ -774,6 +774,15 @@ plm_count_footprints(out, kernel, within) =
 plm_count_evaluate(out, formula, count, names, values) =
     @ccall gc_safe=true library.plm_count_evaluate(out::Ptr{Int64}, formula::Cstring, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
 
+plm_analyze_assembly(out, text, cpu, model, loop) =
+    @ccall gc_safe=true library.plm_analyze_assembly(out::Ptr{Ptr{plm_report}}, text::Cstring, cpu::Cstring, model::Cstring, loop::Cstring)::plm_status
+
+plm_analyze(out, kernel, cpu, model, flags, count, names, values) =
+    @ccall gc_safe=true library.plm_analyze(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, cpu::Cstring, model::Cstring, flags::Cuint, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
+
+plm_measure_machine(out, again) =
+    @ccall gc_safe=true library.plm_measure_machine(out::Ptr{Ptr{plm_report}}, again::Cint)::plm_status
+
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)
 const PLM_CACHE_DISK_BYTES = plm_cache_figure(1)

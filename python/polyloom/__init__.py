@@ -2,6 +2,16 @@
 
 from . import _core, firedrake, tsfc
 from ._loopy import from_loopy
+from .analysis import (
+    AssemblyAnalysis,
+    KernelAnalysis,
+    LoopAnalysis,
+    Machine,
+    Roofline,
+    analyze,
+    analyze_assembly,
+    measure_machine,
+)
 from .buffers import add_prefetch, compute, precompute
 from .builder import Builder
 from .cache import CacheStats, cache_folder, cache_stats, clear_cache
@@ -76,6 +86,7 @@ __all__ = [
     "ArgumentError",
     "Array",
     "ArrayArg",
+    "AssemblyAnalysis",
     "BoundsError",
     "Builder",
     "CacheError",
@@ -98,13 +109,17 @@ __all__ = [
     "GlobalArg",
     "InternalError",
     "Kernel",
+    "KernelAnalysis",
     "LimitError",
+    "LoopAnalysis",
+    "Machine",
     "Map",
     "NamingError",
     "OperationCount",
     "OutOfMemoryError",
     "ParseError",
     "Program",
+    "Roofline",
     "Set",
     "ShapeError",
     "TemporaryVariable",
@@ -119,6 +134,8 @@ __all__ = [
     "add_dtypes",
     "add_preamble",
     "add_prefetch",
+    "analyze",
+    "analyze_assembly",
     "assignment_to_subst",
     "assume",
     "assume_collision_free",
@@ -150,6 +167,7 @@ __all__ = [
     "make_function",
     "make_kernel",
     "map_domain",
+    "measure_machine",
     "merge",
     "open_device",
     "pad_inames",

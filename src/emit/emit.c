@@ -158,6 +158,8 @@ Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processor
     const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
     const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, body);
     Printer *printer = printer_new(lowered->kernel, flags);
+    NodeList marks = {0};
+    printer->marks = flags & EMIT_LINE_MARKS ? &marks : NULL;
     const Kernel *kernel = lowered->kernel;
     /* What a preamble defines must exist only once. */
     const Linkage linkage = is_quick                  ? LINKAGE_PLAIN
@@ -175,6 +177,7 @@ Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processor
         add_optimised_units(&build, printer, outline, processors, for_clang);
     if (!is_quick)
         add_floating_options(&build, printer->prelude, for_clang);
+    build.marks = marks;
     build.needs_complex = printer->prelude->has_complex;
     build.uses_openmp = printer->prelude->has_threads;
     return build;

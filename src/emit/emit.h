@@ -30,8 +30,13 @@ typedef struct Build {
     bool returns_status;
     StringList compile_flags, link_flags; /* the kernel's own */
     bool needs_complex;                   /* which tcc lacks */
+    NodeList marks;                       /* with EMIT_LINE_MARKS */
     bool uses_openmp;                     /* without which its parallel loops run on one thread */
 } Build;
+
+/* With this flag, #line gives the nth of a build's marks, a loop or an assignment, the lines from
+ * FIRST_MARKED_LINE + n * LINES_PER_MARK on. Debugging data then lead back to the tree. */
+enum { EMIT_LINE_MARKS = 1 << 20, FIRST_MARKED_LINE = 1 << 20, LINES_PER_MARK = 64 };
 
 #define BUILD_FUNCTION "plm_entry"
 /* With parallel loops, it also exports a pointer for the loader to set, to an int (void) that gives

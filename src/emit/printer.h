@@ -40,6 +40,7 @@ typedef struct Printer {
     int depth;         /* of indentation */
     int64_t unrolled_statements;
     unsigned lines;
+    NodeList *marks; /* NULL without EMIT_LINE_MARKS */
 } Printer;
 
 /* C's precedence, loosest first. Operators that compilers want in parentheses rank low. */

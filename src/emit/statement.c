@@ -1,13 +1,23 @@
 #include "emit/statement.h"
 
 #include "emit/device/dialect.h"
+#include "emit/emit.h"
 #include "emit/external.h"
 #include "emit/function.h"
 #include "emit/team.h"
 #include "emit/vector/vector.h"
 #include "ir/callee.h"
 
+static void mark_line(Printer *printer, const Node *node) {
+    if (!printer->marks)
+        return;
+    text_printf(printer->text, "\n#line %d\n",
+                FIRST_MARKED_LINE + printer->marks->count * LINES_PER_MARK);
+    PUSH(scratch(), printer->marks, arena_copy(scratch(), node, 1, sizeof *node));
+}
+
 void print_assignment(Printer *printer, const Node *assignment) {
+    mark_line(printer, assignment);
     const Symbol *target = assignment->target->symbol;
     if (printer->prelude->dialect && print_device_statement(printer, assignment))
         return;
@@ -38,6 +48,8 @@ void print_loop_head(Printer *printer, const Node *loop) {
     text_add(text, "for (");
     text_add(text, printer->prelude->dialect ? loop_counter_type(printer, loop) : "int64_t");
     text_char(text, ' ');
+    mark_line(printer, loop);
+    text_add(text, "for (int64_t ");
     text_add(text, name);
     text_add(text, " = ");
     print_index(printer, loop->lower, 0, LEVEL_ANY);

@@ -166,14 +166,16 @@ static int compare_costs(const void *left, const void *right) {
     return (difference > 0) - (difference < 0);
 }
 
-static StringList compile_objects(const Workshop *shop, Build build) {
+/* `options` stop the compiler at files with this suffix. */
+static StringList compile_units(const Workshop *shop, Build build, const char *options,
+                                char suffix) {
     StringList objects = {0};
     Command *commands = NEW_ARRAY(scratch(), Command, build.units.count);
     qsort(build.units.items, (size_t)build.units.count, sizeof(Unit), compare_costs);
     FOR_EACH (unit, build.units) {
-        const char *object = format_string("%s/unit%d.o", shop->folder, unit_index);
+        const char *object = format_string("%s/unit%d.%c", shop->folder, unit_index, suffix);
         commands[unit_index] = command_for(shop, &unit, object);
-        PUSH(scratch(), &commands[unit_index].words, "-c");
+        add_words(&commands[unit_index].words, split_list(options));
         PUSH(scratch(), &commands[unit_index].words, write_unit(shop, unit, unit_index));
         PUSH(scratch(), &objects, object);
     }
@@ -191,8 +193,8 @@ Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, B
     const char *library = format_string("%s/kernel.so", shop.folder);
     const Unit *only = build.units.count == 1 ? build.units.items : NULL;
     Command link = command_for(&shop, only, library);
-    add_words(&link.words,
-              only ? one_word(write_unit(&shop, *only, 0)) : compile_objects(&shop, build));
+    add_words(&link.words, only ? one_word(write_unit(&shop, *only, 0))
+                                : compile_units(&shop, build, "-c", 'o'));
     add_words(&link.words, split_list(compiler->family == FAMILY_TCC ? "-shared" : link_options));
     add_words(&link.words, build.link_flags);
     PUSH(scratch(), &link.words, "-lm");
@@ -201,4 +203,21 @@ Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, B
     if (!file_read(&image, AT_FDCWD, library))
         fail(PLM_ERROR_COMPILER, "cannot read '%s': %m", library);
     return with_stack_note(image);
+}
+
+StringList compiler_assembly(const Compiler *compiler, Settings settings, Build build,
+                             unsigned flags) {
+    if (compiler->family == FAMILY_TCC)
+        fail(PLM_ERROR_COMPILER, "tcc writes no assembly; set POLYLOOM_CC to gcc or clang");
+    const Workshop shop = {compiler,         settings, workspace_new(settings),
+                           BUILD_OPTIMISED,  flags,    build.compile_flags,
+                           build.uses_openmp};
+    StringList files = compile_units(&shop, build, "-S, -g1", 's');
+    FOR_EACH (path, files) {
+        Bytes text;
+        if (!file_read(&text, AT_FDCWD, path))
+            fail(PLM_ERROR_COMPILER, "cannot read '%s': %m", path);
+        files.items[path_index] = arena_string(scratch(), text.start, text.length);
+    }
+    return files;
 }

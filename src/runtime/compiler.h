@@ -25,5 +25,8 @@ Family compiler_family(const Compiler *compiler, Settings settings);
 /* `flags` is a sum of plm_code_flag. The result lasts as long as the job. */
 Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, BuildKind kind,
                      unsigned flags);
+/* The assembly of each unit of an optimised build, with its line numbers. */
+StringList compiler_assembly(const Compiler *compiler, Settings settings, Build build,
+                             unsigned flags);
 
 #endif

@@ -146,11 +146,11 @@ static void add_all(Registers *into, const Registers *registers) {
         registers_add(into, registers->items[index]);
 }
 
-static Linear value_of(const Operand *operand) {
+static Combination value_of(const Operand *operand) {
     const Registers *registers = &operand->registers;
-    return (Linear){operand->constant,
-                    {registers->items[0], registers->items[1]},
-                    {1, operand->shift > 0 ? (uint64_t)1 << operand->shift : 1}};
+    return (Combination){operand->constant,
+                         {registers->items[0], registers->items[1]},
+                         {1, operand->shift > 0 ? (uint64_t)1 << operand->shift : 1}};
 }
 
 /* ---- Loads and stores ---- */
@@ -183,7 +183,7 @@ static void use_address(const Decoding *decoding) {
         instruction->step = instruction->address;
     } else if (decoding->memory + 1 < decoding->count) {
         instruction->stepped = address->registers.items[0];
-        instruction->step = (Linear){
+        instruction->step = (Combination){
             address[1].constant, {instruction->stepped, address[1].registers.items[0]}, {1, 1}};
     }
 }
@@ -208,20 +208,20 @@ static void decode_transfer(const Decoding *decoding) {
             add_all(&instruction->reads, &operand->registers);
     }
     instruction->is_linear = decoding->memory == 1;
-    instruction->value =
-        instruction->loads ? (Linear){0, {LOADED_VALUE}, {1}} : value_of(&decoding->operands[0]);
+    instruction->value = instruction->loads ? (Combination){0, {LOADED_VALUE}, {1}}
+                                            : value_of(&decoding->operands[0]);
 }
 
 /* ---- Arithmetic ---- */
 
-static bool find_value(Linear *out, const Decoding *decoding) {
+static bool find_value(Combination *out, const Decoding *decoding) {
     enum { LONGEST_SHIFT = 16 };
     const char *mnemonic = decoding->instruction->mnemonic;
     const Operand *operands = decoding->operands;
     *out = value_of(&operands[1]);
     if (mnemonic_matches(mnemonic, "incb inch incw incd")) {
         const int lanes = VECTOR_BYTES / letter_bytes(mnemonic[3]);
-        *out = (Linear){(uint64_t)lanes, {operands[0].registers.items[0]}, {1}};
+        *out = (Combination){(uint64_t)lanes, {operands[0].registers.items[0]}, {1}};
         return decoding->count == 1;
     }
     if (mnemonic_matches(mnemonic, "mov sxtw uxtw"))
@@ -326,7 +326,6 @@ static const char *const probes[] = {
 
 const Architecture aarch64 = {.name = "AArch64",
                               .triple = "aarch64-unknown-linux-gnu",
-                              .comment = "//",
                               .probes = probes,
                               .marker = "x1",
                               .flow = flow_of,

@@ -39,7 +39,7 @@ bool addresses_are_near(uint64_t one, uint64_t other) {
     return array_of(one) == array_of(other);
 }
 
-static uint64_t value_of(const Run *run, Linear linear) {
+static uint64_t value_of(const Run *run, Combination linear) {
     return linear.constant + linear.scales[0] * run->values[linear.registers[0]] +
            linear.scales[1] * run->values[linear.registers[1]];
 }

@@ -11,7 +11,7 @@ enum { MOST_OPERANDS = 8, MOST_USES = 16, MOST_TWINS = 2 };
 enum {
     NO_REGISTER = 0,
     REGISTER_COUNT = 96,
-    LOADED_VALUE = REGISTER_COUNT /* in a Linear: what the instruction reads from memory */
+    LOADED_VALUE = REGISTER_COUNT /* in a Combination: what the instruction reads from memory */
 };
 
 typedef struct Registers {
@@ -20,11 +20,11 @@ typedef struct Registers {
 } Registers;
 
 /* constant + scales[0] * registers[0] + scales[1] * registers[1], modulo 2**64. */
-typedef struct Linear {
+typedef struct Combination {
     uint64_t constant;
     uint8_t registers[2];
     uint64_t scales[2];
-} Linear;
+} Combination;
 
 /* Instructions with the same key cost the same. The sample is one of them. */
 typedef struct Form {
@@ -50,14 +50,14 @@ typedef struct Instruction {
     Registers address_reads;
     uint8_t accumulator; /* one of the reads, which a multiply-add needs late */
     uint8_t stepped;     /* an address register that it advances by itself */
-    Linear step;         /* that register's new value */
+    Combination step;    /* that register's new value */
     bool loads, stores;  /* both at `address` */
     bool is_transfer;    /* it computes nothing besides its load or store */
     bool is_integer;     /* what it loads or stores is in no vector register */
     bool is_copy;        /* of one whole register to another */
     bool is_fusible;     /* with a conditional branch that follows */
     bool is_linear;      /* `value` is what it stores, or else what it writes to a register */
-    Linear address, value;
+    Combination address, value;
     int access_bytes;
     int vector_bytes; /* of its widest packed operand */
     int scattered;    /* the lanes of a gather or a scatter, whose address means nothing */
@@ -66,7 +66,6 @@ typedef LIST(Instruction) InstructionList;
 
 typedef struct Architecture {
     const char *name, *triple;
-    const char *comment; /* starts one that runs to the end of the line */
     /* Common instructions, each of which uses a whole group of ports; then NULL. */
     const char *const *probes;
     const char *marker; /* the register that OSACA's byte markers set */

@@ -118,13 +118,12 @@ static bool is_plain(const char *sample) {
  * the run, and then each half is tried alone. */
 static void ask_costs(Cost **costs, const Mca *mca, const char *folder, StringList samples) {
     Run run = {mca, folder, "-instruction-tables", .input = text_new()};
-    const char *comment = mca->architecture->comment;
     FOR_EACH (sample, samples)
-        text_printf(run.input, "%s LLVM-MCA-BEGIN %d\n%s\n%s LLVM-MCA-END\n", comment, sample_index,
-                    is_plain(sample) ? sample : "", comment);
+        text_printf(run.input, "# LLVM-MCA-BEGIN %d\n%s\n# LLVM-MCA-END\n", sample_index,
+                    is_plain(sample) ? sample : "");
     /* Something is always left to analyse. */
-    text_printf(run.input, "%s LLVM-MCA-BEGIN end\n%s\n%s LLVM-MCA-END\n", comment,
-                mca->architecture->probes[0], comment);
+    text_printf(run.input, "# LLVM-MCA-BEGIN end\n%s\n# LLVM-MCA-END\n",
+                mca->architecture->probes[0]);
     if (succeeds(ask, &run)) {
         const json_t *regions = json_object_get(run.answer, "CodeRegions");
         for (size_t index = 0; index < json_array_size(regions); index++) {

@@ -120,10 +120,10 @@ static void use_stack(const Decoding *decoding) {
     Instruction *instruction = decoding->instruction;
     const uint64_t change = decoding->roles & ROLE_PUSHES ? (uint64_t)-8 : 8;
     instruction->stepped = X86_RSP;
-    instruction->step = (Linear){change, {X86_RSP}, {1}};
+    instruction->step = (Combination){change, {X86_RSP}, {1}};
     instruction->stores = decoding->roles & ROLE_PUSHES;
     instruction->loads = !instruction->stores;
-    instruction->address = (Linear){instruction->stores ? change : 0, {X86_RSP}, {1}};
+    instruction->address = (Combination){instruction->stores ? change : 0, {X86_RSP}, {1}};
     instruction->access_bytes = 8;
 }
 
@@ -143,33 +143,34 @@ static void use_lanes(const Decoding *decoding) {
 
 /* ---- Values, as far as addresses are made of them ---- */
 
-static Linear value_at(const Decoding *decoding, int position) {
-    return position == decoding->memory ? (Linear){0, {LOADED_VALUE}, {1}}
+static Combination value_at(const Decoding *decoding, int position) {
+    return position == decoding->memory ? (Combination){0, {LOADED_VALUE}, {1}}
                                         : decoding->operands[position].value;
 }
 
 /* first_scale * first + second_scale * second, where neither has more than one register. */
-static Linear combine(Linear first, uint64_t first_scale, Linear second, uint64_t second_scale) {
-    return (Linear){first_scale * first.constant + second_scale * second.constant,
-                    {first.registers[0], second.registers[0]},
-                    {first_scale * first.scales[0], second_scale * second.scales[0]}};
+static Combination combine(Combination first, uint64_t first_scale, Combination second,
+                           uint64_t second_scale) {
+    return (Combination){first_scale * first.constant + second_scale * second.constant,
+                         {first.registers[0], second.registers[0]},
+                         {first_scale * first.scales[0], second_scale * second.scales[0]}};
 }
 
-static bool find_value(Linear *out, const Decoding *decoding) {
+static bool find_value(Combination *out, const Decoding *decoding) {
     enum { LONGEST_SHIFT = 16 };
     const char *mnemonic = decoding->instruction->mnemonic;
     if (!decoding->count) {
-        *out = (Linear){0, {X86_RAX}, {1}};
+        *out = (Combination){0, {X86_RAX}, {1}};
         return mnemonic_matches(mnemonic, "cltq cdqe");
     }
-    const Linear source = value_at(decoding, 0);
-    const Linear last = value_at(decoding, decoding->count - 1);
-    const Linear one = {.constant = 1};
+    const Combination source = value_at(decoding, 0);
+    const Combination last = value_at(decoding, decoding->count - 1);
+    const Combination one = {.constant = 1};
     const bool is_constant = decoding->operands[0].kind == OPERAND_IMMEDIATE;
     if (decoding->widest > 8 && !(decoding->roles & ROLE_COPY))
         return false;
     if (decoding->roles & ROLE_POPS)
-        *out = (Linear){0, {LOADED_VALUE}, {1}};
+        *out = (Combination){0, {LOADED_VALUE}, {1}};
     else if (mnemonic_matches(mnemonic, "lea? mov? movabs? movslq push?"))
         *out = source;
     else if (mnemonic_matches(mnemonic, "add? sub?"))
@@ -234,7 +235,7 @@ static const char *halved(const char *text) {
 
 static void name_forms(Decoding *decoding) {
     Instruction *instruction = decoding->instruction;
-    const Linear address = decoding->operands[0].value;
+    const Combination address = decoding->operands[0].value;
     if (decoding->count && starts_with(instruction->mnemonic, "lea"))
         decoding->shapes.items[0] = format_string(
             "%s(%s%s%s)", address.constant ? "imm" : "", address.registers[0] ? "r" : "",
@@ -307,7 +308,6 @@ static const char *const probes[] = {"addq %rax, %rbx",
 
 const Architecture x86_64 = {.name = "x86-64",
                              .triple = "x86_64-unknown-linux-gnu",
-                             .comment = "#",
                              .probes = probes,
                              .marker = "%ebx",
                              .flow = flow_of,

@@ -31,7 +31,7 @@ typedef struct Operand {
     OperandKind kind;
     const char *shape; /* its part of the form's key */
     int number, bytes; /* of a register; the bytes also of a gather's indices */
-    Linear value;      /* a memory operand's address */
+    Combination value; /* a memory operand's address */
     int mask;
     bool zeroes; /* the lanes that the mask leaves out */
     int broadcast;
