@@ -96,6 +96,7 @@ def cycles_per_element(library):
 
 
 def main():
+    plm.set_setting("POLYLOOM_NO_CACHE", "0")
     errors = []
     with tempfile.TemporaryDirectory() as folder:
         compile_driver = ["cc", "-O2", "-fPIC", "-xc", "-c", "-", "-o", Path(folder, "driver.o")]

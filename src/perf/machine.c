@@ -2,6 +2,7 @@
 
 #include "check/define.h"
 #include "runtime/cpu.h"
+#include "runtime/files.h"
 #include "runtime/lock.h"
 #include "runtime/program.h"
 #include "runtime/recipe.h"
@@ -9,6 +10,7 @@
 #include "runtime/threads.h"
 #include "transform/transform.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -84,9 +86,24 @@ static double best_seconds(Trial trial, Arrays arrays) {
     return best;
 }
 
-static int64_t cache_bytes(int name, int64_t usual) {
-    const int64_t bytes = sysconf(name);
-    return bytes > 0 ? bytes : usual;
+/* The first number in one of the system's files about a cache, or 0. */
+static int64_t cache_property(int index, const char *name) {
+    const char *path = format_string("/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, name);
+    char content[32] = "";
+    const int file = close_with_job(open(path, O_RDONLY | O_CLOEXEC));
+    return read(file, content, sizeof content - 1) > 0 ? strtoll(content, NULL, 10) : 0;
+}
+
+/* sysconf would add up the last caches of all core complexes. Data come before instructions. */
+static void read_capacities(int64_t *capacities) {
+    static const int64_t usual[MEMORY_LEVEL] = {32 << 10, 1 << 20, 16 << 20};
+    memcpy(capacities, usual, sizeof usual);
+    for (int index = MEMORY_LEVEL; index >= 0; index--) {
+        const int64_t level = cache_property(index, "level");
+        const int64_t kibibytes = cache_property(index, "size");
+        if (level >= 1 && level <= MEMORY_LEVEL && kibibytes > 0)
+            capacities[level - 1] = kibibytes << 10;
+    }
 }
 
 static double *zeros(int64_t count) {
@@ -135,12 +152,9 @@ static void measure_arithmetic(Machine *machine, Arrays arrays) {
     machine->add_seconds = best_seconds((Trial){sum, STEPS, 1}, arrays) / STEPS;
 }
 
-static void measure(void *data) {
-    Machine *machine = data;
+static void measure(Machine *machine) {
     job_phase("measuring the machine");
-    machine->capacities[0] = cache_bytes(_SC_LEVEL1_DCACHE_SIZE, 32 << 10);
-    machine->capacities[1] = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 1 << 20);
-    machine->capacities[2] = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 16 << 20);
+    read_capacities(machine->capacities);
     const double bytes =
         fmin(fmax(4 * (double)machine->capacities[2], LEAST_MEMORY_BYTES), MOST_MEMORY_BYTES);
     const int64_t length = (int64_t)bytes / 2 / ALIGNMENT * ALIGNMENT / (int64_t)sizeof(double);
@@ -177,9 +191,7 @@ Machine machine_measure(bool again) {
     runtime_unlock();
     if (!again && known.threads == machine.threads)
         return known;
-    const plm_status status = measure_apart(&machine);
-    if (status != PLM_OK)
-        fail_verbatim(status, job_message());
+    job_pass_on(measure_apart(&machine));
     runtime_lock();
     latest = machine;
     runtime_unlock();
