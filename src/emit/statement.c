@@ -45,11 +45,10 @@ void print_assignment(Printer *printer, const Node *assignment) {
 void print_loop_head(Printer *printer, const Node *loop) {
     Text *text = printer->text;
     const char *name = binding_of(printer, loop->iname)->name;
+    mark_line(printer, loop);
     text_add(text, "for (");
     text_add(text, printer->prelude->dialect ? loop_counter_type(printer, loop) : "int64_t");
     text_char(text, ' ');
-    mark_line(printer, loop);
-    text_add(text, "for (int64_t ");
     text_add(text, name);
     text_add(text, " = ");
     print_index(printer, loop->lower, 0, LEVEL_ANY);
