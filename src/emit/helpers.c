@@ -132,6 +132,8 @@ static const HelperInfo helpers[HELPER_COUNT] = {
     [HELPER_ALLOCATE] =
         {"allocate", "void *", "int64_t bytes",
          "  return bytes < 0 ? 0 : aligned_alloc(64, ((uint64_t)bytes | 63) + 1);\n", NULL, NULL},
+    [HELPER_ITERATIONS] = {"iterations", "int64_t", "int64_t first, int64_t last, int64_t step",
+                           "  return last < first ? 0 : (last - first) / step + 1;\n", NULL, NULL},
     [HELPER_SHARE_START] =
         {"share_start", "int64_t", "int64_t count, int64_t shares, int64_t share",
          "  return count / shares * share + (share < count % shares ? share : count % shares);\n",

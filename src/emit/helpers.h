@@ -25,6 +25,7 @@ typedef enum Helper {
     HELPER_SOLVE, /* x = inverse(a) b, or inverse(a) if b is NULL; lu is room for a copy of a */
     HELPER_TIMES,
     HELPER_ALLOCATE,
+    HELPER_ITERATIONS,
     HELPER_SHARE_START, /* the first iteration of a thread's share */
     HELPER_ATOMIC_SUM,
     HELPER_ATOMIC_PRODUCT,

@@ -37,11 +37,21 @@ static void rebind(SavedList *saved, Printer *printer, const Symbol *symbol) {
         (Binding){.name = member ? member : binding->name, .is_open = symbol->kind == SYMBOL_INAME};
 }
 
+/* The worker's parameters after the imports. */
+static SymbolList counters_of(const Team *team) {
+    Symbol *all[] = {team->first, team->last, team->inner_first, team->inner_last,
+                     team->has_company};
+    SymbolList counters = {0};
+    for (int index = 0; index < COUNT_OF(all); index++)
+        if (all[index])
+            PUSH(scratch(), &counters, all[index]);
+    return counters;
+}
+
 static SavedList enter_team(Printer *printer, Team *team) {
     SavedList saved = {0};
     ranges_enter_loop(&printer->ranges, team->loop);
     Interval *intervals = printer->ranges.inames;
-    intervals[team->first->id] = intervals[team->last->id] = intervals[team->loop->iname->id];
     team_cross_boundary(team);
     FOR_EACH (import, team->imports) {
         rebind(&saved, printer, import.symbol);
@@ -49,12 +59,12 @@ static SavedList enter_team(Printer *printer, Team *team) {
     }
     FOR_EACH (symbol, team->privates)
         rebind(&saved, printer, symbol);
-    rebind(&saved, printer, team->first);
-    rebind(&saved, printer, team->last);
-    if (team->has_company) {
-        rebind(&saved, printer, team->has_company);
-        intervals[team->has_company->id] = (Interval){0, 1, true};
+    const SymbolList counters = counters_of(team);
+    FOR_EACH (counter, counters) {
+        rebind(&saved, printer, counter);
+        intervals[counter->id] = (Interval){INT64_MIN, INT64_MAX, false};
     }
+    intervals[team->first->id] = intervals[team->last->id] = intervals[team->loop->iname->id];
     return saved;
 }
 
@@ -101,14 +111,15 @@ static NodeList shape_share(const Outline *outline, NodeList nodes) {
 }
 
 static const char *worker_prototype(const Launch *launch) {
-    Printer *printer = launch->printer;
-    const Team *team = launch->team;
-    const Symbol *company = team->has_company;
-    return format_string(
-        "PLM_APART %s %s(%s%sint64_t %s, int64_t %s%s%s)", launch->returns_status ? "int" : "void",
-        launch->worker, launch->parameters, team->imports.count ? ", " : "",
-        binding_of(printer, team->first)->name, binding_of(printer, team->last)->name,
-        company ? ", int64_t " : "", company ? binding_of(printer, company)->name : "");
+    const SymbolList counters = counters_of(launch->team);
+    Text *text = text_new();
+    text_printf(text, "PLM_APART %s %s(%s", launch->returns_status ? "int" : "void", launch->worker,
+                launch->parameters);
+    FOR_EACH (counter, counters)
+        text_printf(text, "%sint64_t %s", counter_index || launch->team->imports.count ? ", " : "",
+                    binding_of(launch->printer, counter)->name);
+    text_char(text, ')');
+    return text_string(text);
 }
 
 static Function print_worker(Launch *launch) {
@@ -148,28 +159,46 @@ static const char *worker_call(const Launch *launch, const char *range, bool has
                          team->imports.count ? ", " : "", range, team->has_company ? company : "");
 }
 
+/* Declares NAME_first, NAME_last, NAME_step and NAME_count. */
+static void print_range(Printer *printer, const Node *loop, const char *name) {
+    Text *text = printer->text;
+    text_printf(text, "  const int64_t %s_first = ", name);
+    print_index(printer, loop->lower, 0, LEVEL_ANY);
+    text_printf(text, ", %s_last = ", name);
+    print_index(printer, loop->upper, 0, LEVEL_ANY);
+    text_printf(text, ", %s_step = %lld;\n", name, (long long)loop->step);
+    text_printf(text, "  const int64_t %s_count = %s(%s_first, %s_last, %s_step);\n", name,
+                helper_name(printer->prelude, HELPER_ITERATIONS, PLM_DTYPE_AUTO), name, name, name);
+}
+
 static void print_serial_path(const Launch *launch) {
     Printer *printer = launch->printer;
-    const Node *loop = launch->team->loop;
+    const Team *team = launch->team;
     Text *text = printer->text;
-    text_add(text, "  const int64_t plm_first = ");
-    print_index(printer, loop->lower, 0, LEVEL_ANY);
-    text_add(text, ", plm_last = ");
-    print_index(printer, loop->upper, 0, LEVEL_ANY);
+    print_range(printer, team->loop, "plm");
+    if (team->inner)
+        print_range(printer, team->inner, "plm_inner");
     text_printf(text,
-                ", plm_step = %lld;\n"
-                "  const int64_t plm_count = (plm_last - plm_first) / plm_step + 1;\n"
-                "  const double plm_work = plm_count * ",
-                (long long)loop->step);
-    print_work(printer, &launch->team->work);
-    text_printf(
-        text,
-        ";\n  const int plm_threads = plm_work >= PLM_LEAST_WORK && plm_count > 1 ? %s : 1;\n"
-        "  if (plm_threads < 2) {\n    %s%s%s  }\n",
-        is_built(printer->outline) ? BUILD_THREAD_COUNTER "()" : "PLM_THREADS",
-        launch->returns_status ? "return " : "", worker_call(launch, "plm_first, plm_last", false),
-        launch->returns_status ? "" : "    return;\n");
+                "  const int64_t plm_all = plm_count%s;\n  const double plm_work = plm_count * ",
+                team->inner ? " * plm_inner_count" : "");
+    print_work(printer, &team->work);
+    const char *range = team->inner ? "plm_first, plm_last, plm_inner_first, plm_inner_last"
+                                    : "plm_first, plm_last";
+    text_printf(text,
+                ";\n  const int plm_threads = plm_work >= PLM_LEAST_WORK && plm_all > 1 ? %s : 1;\n"
+                "  if (plm_threads < 2) {\n    %s%s%s  }\n",
+                is_built(printer->outline) ? BUILD_THREAD_COUNTER "()" : "PLM_THREADS",
+                launch->returns_status ? "return " : "", worker_call(launch, range, false),
+                launch->returns_status ? "" : "    return;\n");
 }
+
+static const char share_range[] =
+    "plm_first + plm_step * plm_start, plm_first + plm_step * plm_end";
+static const char collapsed_share_range[] =
+    "\n        plm_first + plm_step * (plm_start / plm_inner_count),"
+    "\n        plm_first + plm_step * (plm_end / plm_inner_count),"
+    "\n        plm_inner_first + plm_inner_step * (plm_start % plm_inner_count),"
+    "\n        plm_inner_first + plm_inner_step * (plm_end % plm_inner_count)";
 
 /* All threads start even if some get no share, because libgomp ends those that a team leaves out.
  */
@@ -179,7 +208,7 @@ static void print_parallel_path(const Launch *launch) {
     const bool takes_turns = launch->team->finish.count > 0;
     const bool is_dynamic = launch->team->work.is_uneven && !takes_turns;
     const char *start = helper_name(prelude, HELPER_SHARE_START, PLM_DTYPE_AUTO);
-    text_printf(text, "  const int64_t plm_shares = %s(plm_count, %splm_threads);\n%s",
+    text_printf(text, "  const int64_t plm_shares = %s(plm_all, %splm_threads);\n%s",
                 helper_name(prelude, HELPER_MIN, PLM_INT64),
                 is_dynamic ? format_string("%d * ", UNEVEN_SHARES_PER_THREAD) : "",
                 launch->returns_status ? "  int plm_failed = 0;\n" : "");
@@ -189,12 +218,11 @@ static void print_parallel_path(const Launch *launch) {
     text_printf(
         text,
         "  for (int64_t plm_share = 0; plm_share < plm_shares; ++plm_share) {\n"
-        "    const int64_t plm_start = %s(plm_count, plm_shares, plm_share);\n"
-        "    const int64_t plm_end = %s(plm_count, plm_shares, plm_share + 1);\n"
+        "    const int64_t plm_start = %s(plm_all, plm_shares, plm_share);\n"
+        "    const int64_t plm_end = %s(plm_all, plm_shares, plm_share + 1) - 1;\n"
         "    %s%s  }\n%s",
         start, start, launch->returns_status ? "plm_failed |= " : "",
-        worker_call(launch,
-                    "plm_first + plm_step * plm_start, plm_first + plm_step * (plm_end - 1)", true),
+        worker_call(launch, launch->team->inner ? collapsed_share_range : share_range, true),
         launch->returns_status ? "  return plm_failed;\n" : "");
 }
 

@@ -248,7 +248,15 @@ static Node *team_node(const Walk *walk, const Node *loop) {
     team->first = new_counter(kernel, format_string("%s_first", loop->iname->name));
     team->last = new_counter(kernel, format_string("%s_last", loop->iname->name));
     Former former = {.kernel = kernel, .team = team, .proof = loop_independence(loop)};
-    Node *share = node_with_body(loop, with_atomics(&former, loop->body));
+    NodeList body = loop->body;
+    team->inner = collapsible_loop(loop);
+    if (team->inner) {
+        team->inner_first =
+            new_counter(kernel, format_string("%s_first", team->inner->iname->name));
+        team->inner_last = new_counter(kernel, format_string("%s_last", team->inner->iname->name));
+        body = with_inner_share(kernel, team, body);
+    }
+    Node *share = node_with_body(loop, with_atomics(&former, body));
     share->lower = team->first->expr;
     share->upper = team->last->expr;
     FOR_EACH (reduction, former.proof->reductions)

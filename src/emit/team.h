@@ -25,11 +25,13 @@ typedef struct Guise {
 } Guise;
 
 typedef struct Team {
-    const Node *loop;     /* with its whole range */
-    Symbol *first, *last; /* of a share */
-    Symbol *has_company;  /* 0 where one call does everything; NULL unless the code asks */
-    NodeList body;        /* runs a share */
-    NodeList finish;      /* folds the share's reductions into their variables */
+    const Node *loop;                 /* with its whole range */
+    Symbol *first, *last;             /* of a share */
+    const Node *inner;                /* a loop that is dealt out with it, or NULL */
+    Symbol *inner_first, *inner_last; /* in the first and the last iteration of a share */
+    Symbol *has_company; /* 0 where one call does everything; NULL unless the code asks */
+    NodeList body;       /* runs a share */
+    NodeList finish;     /* folds the share's reductions into their variables */
     LIST(Import) imports;
     SymbolList privates;
     LIST(Guise) guises;
@@ -41,6 +43,13 @@ typedef struct Team {
 NodeList form_teams(Kernel *kernel, NodeList nodes);
 /* Gives the symbols the variables that they have within the team, or back those outside it. */
 void team_cross_boundary(Team *team);
+
+/* collapse.c */
+
+/* The loop for Team.inner, or NULL. */
+const Node *collapsible_loop(const Node *loop);
+/* The body of the team's loop, with the inner one limited to a share. */
+NodeList with_inner_share(Kernel *kernel, const Team *team, NodeList body);
 
 /* launch.c */
 

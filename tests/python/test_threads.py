@@ -86,6 +86,34 @@ def test_shares_cover_a_strided_range_once(n):
     assert run(kernel, a=np.zeros(n), n=n)["a"].tolist() == expected
 
 
+def test_two_nested_loops_are_dealt_out_as_one():
+    domains = (
+        "{ [i, j, k] : 0 <= i < n and i mod 2 = 1 and 1 <= j < m and j mod 3 = 1 and 0 <= k < 2 }"
+    )
+    text = """
+        extern pure uint64 pthread_self()
+        for i, j, k
+            a[i, j] += 1
+            who[i, j] = pthread_self()
+        end
+    """
+    data = [plm.GlobalArg("a,who", np.uint64, "n, m")]
+    program = compile_quickly(make(domains, text, "i:g.1, j:g.0", data, a=np.uint64))
+    for n, m in [(1, 20), (2, 20), (2, 5), (4, 1), (6, 12), (9, 3)]:
+        a, who = np.zeros((2, n, m), np.uint64)
+        with threads(4):
+            program(a=a, who=who)
+        assert (a[1::2, 1::3] == 2).all() and a.sum() == a[1::2, 1::3].sum()
+        assert len(set(who[a > 0])) == min(4, a.sum() // 2)
+
+
+def test_an_inner_loop_that_needs_more_than_the_outer_one_stays_whole():
+    domains = "{ [i, j, k] : 0 <= i < n and 0 <= j < m and 0 <= k < 4 }"
+    kernel = make(domains, "for i, j, k\ny[i] += a[i, j]\nend", "i:g.1, j:g.0", **{"a,y": float})
+    assert "plm_inner" not in plm.generate_code(kernel).source
+    np.testing.assert_array_equal(run(kernel, a=A, y=np.zeros(37))["y"], 4 * A.sum(1))
+
+
 def test_uneven_iterations_are_dealt_out_as_threads_come_free():
     kernel = make("{ [i, j] : 0 <= i < n and 0 <= j <= i }", "out[i] = sum(j, a[j])")
     assert "dynamic" in plm.generate_code(kernel).source
