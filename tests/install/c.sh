@@ -1,19 +1,8 @@
 #!/usr/bin/env bash
-# Uses Polyloom as it is installed: from C by pkg-config and by find_package, and from a wheel.
-# usage: tests/install.sh BUILD_FOLDER PYTHON
-set -euo pipefail
-build=$1
-python=$2
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-export POLYLOOM_CACHE_DIR=$work/cache
-
-expect() {
-    [[ $2 == "$3" ]] && echo "ok: $1" && return
-    printf 'FAILED: %s\nexpected: %s\ngot: %s\n' "$1" "$2" "$3" >&2
-    exit 1
-}
+# Uses the installed library from C, by pkg-config and by find_package.
+# usage: tests/install/c.sh BUILD_FOLDER
+build=$(realpath "$1")
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # The move shows that the package files name no absolute path.
 cmake --install "$build" --prefix "$work/installed" >/dev/null
@@ -39,11 +28,13 @@ expect "MPI broadcast" "the squares below 4000 add up to 21325334000" \
 expect "MPI halo exchange" "the centre is at 7.6345, and 0 values differ from those of one rank" \
     "$(OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive mpirun -n 3 "$work/example/halo")"
 
-"$python" -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation \
-    --target "$work/site" "$root"
-PYTHONPATH=$work/site "$python" "$root/examples/demo.py" >/dev/null
-loaded='import polyloom; print(*{l.split()[-1] for l in open("/proc/self/maps") if "libpolyloom" in l})'
-expect "pip install" "$(realpath "$work/site/polyloom/libpolyloom.so.0")" \
-    "$(PYTHONPATH=$work/site "$python" -c "$loaded")"
-expect "the polyloom command" "folder   $POLYLOOM_CACHE_DIR" \
-    "$(PYTHONPATH=$work/site "$work/site/bin/polyloom" cache stats | grep ^folder)"
+# The manual's C is one program.
+samples c docs/c.md >manual.c
+cc -std=c99 -Wall -Wextra -pedantic -Werror manual.c "${flags[@]}" -o manual
+expect "the manual's program" "2 4 6" "$(LD_LIBRARY_PATH=$libraries ./manual)"
+mkdir project
+cp manual.c project
+samples cmake docs/c.md >project/CMakeLists.txt
+cmake -S project -B project/build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build project/build >/dev/null
+expect "the manual's CMake project" "2 4 6" "$(project/build/manual)"
