@@ -1,4 +1,4 @@
-"""The Python examples in the manual run."""
+"""The manual's Python samples run, and its links lead somewhere."""
 
 import re
 from pathlib import Path
@@ -6,26 +6,24 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def samples(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+# tests/firedrake runs the samples of that page.
 @pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        "docs/python.md",
-        "docs/maps.md",
-        "docs/calls.md",
-        "docs/compiling.md",
-        "docs/transform-loops.md",
-        "docs/transform-data.md",
-        "docs/compute.md",
-        "docs/threads.md",
-        "docs/loopy.md",
-    ],
+    "page", [p for p in PAGES if samples(p) and p.stem != "firedrake"], ids=lambda page: page.stem
 )
-def test_examples_run(page):
-    if page == "docs/loopy.md":
-        pytest.importorskip("loopy")
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    assert examples
-    exec(compile("\n".join(examples), page, "exec"), {})
+def test_samples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(compile("\n".join(samples(page)), page, "exec"), {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_to_files(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+        assert (page.parent / target).exists(), target
