@@ -226,38 +226,41 @@ static void lower_to(int64_t *value, int64_t most) {
     *value = most < *value ? most : *value;
 }
 
-static bool writes_only_temporaries(const Stage *stage) {
-    FOR_EACH (statement, stage->statements)
-        if (!symbol_is_temporary(statement->target->symbol))
-            return false;
-    return true;
-}
-
-static void make_room(Lag *latest, const Pipeline *pipeline, Use source, Use sink) {
-    if (!are_dependent(pipeline, source, sink, false))
-        return;
+/* Lowers the latest lags of the source's stage to what the sink allows. */
+static void make_room(Lag *latest, const Pipeline *pipeline, Use source, Use sink, bool spans_steps) {
     const Dependence dependence = dependence_of(pipeline, source, sink);
     for (int axis = 0; axis < pipeline->rank; axis++) {
         const Lag to = sink.stage->tracks[axis].lag;
+        const Lag rate = spans_steps ? pipeline->axes[axis].rate : (Lag){0};
+        const int64_t distance = dependence.distance[axis];
         if (!dependence.is_known[axis])
             continue;
-        lower_to(&latest[axis].behind, to.behind + dependence.distance[axis]);
-        lower_to(&latest[axis].ahead, to.ahead - dependence.distance[axis]);
+        lower_to(&latest[axis].behind, to.behind + rate.behind + distance);
+        lower_to(&latest[axis].ahead, to.ahead + rate.ahead - distance);
     }
 }
 
-/* Runs a stage as late as its sinks allow, so that the values that it makes need little room. */
+/* Runs a stage as late as its sinks allow, so that its values are used while they are close by. */
 static void delay_stage(const Pipeline *pipeline, Stage *stage, UseList all) {
     Lag latest[FUSION_MAX_AXES];
     for (int axis = 0; axis < FUSION_MAX_AXES; axis++)
         latest[axis] = (Lag){INT64_MAX, INT64_MAX};
+    bool has_sink = false;
+    job_poll();
     FOR_EACH (source, all)
-        for (int index = source_index; source.stage == stage && index < all.count; index++)
-            if (all.items[index].stage != stage &&
-                all.items[index].access->symbol == source.access->symbol)
-                make_room(latest, pipeline, source, all.items[index]);
-    for (int axis = 0; axis < pipeline->rank; axis++)
-        if (latest[axis].behind < INT64_MAX)
+        for (int index = 0; source.stage == stage && index < all.count; index++) {
+            const Use sink = all.items[index];
+            if (sink.stage == stage || sink.access->symbol != source.access->symbol)
+                continue;
+            if (index > source_index && are_dependent(pipeline, source, sink, false)) {
+                make_room(latest, pipeline, source, sink, false);
+                has_sink = true;
+            }
+            if (pipeline->time && are_dependent(pipeline, source, sink, true))
+                make_room(latest, pipeline, source, sink, true);
+        }
+    for (int axis = 0; has_sink && axis < pipeline->rank; axis++)
+        if (!pipeline->axes[axis].no_front)
             stage->tracks[axis].lag = latest[axis];
 }
 
@@ -280,9 +283,6 @@ void pipeline_find_lags(Pipeline *pipeline) {
     UseList all = {0};
     FOR_EACH (stage, pipeline->stages)
         add_stage(pipeline, stage, &uses_by_variable, &all);
-    for (int index = pipeline->stages.count - 1; index >= 0; index--)
-        if (writes_only_temporaries(pipeline->stages.items[index]))
-            delay_stage(pipeline, pipeline->stages.items[index], all);
     for (int index = 0; pipeline->time && index < all.count; index++) {
         job_poll();
         const UseList *uses = table_get(&uses_by_variable, all.items[index].access->symbol);
@@ -292,6 +292,8 @@ void pipeline_find_lags(Pipeline *pipeline) {
     if (pipeline->axes[0].no_front)
         fail(PLM_ERROR_DEPENDENCE, "the nests cannot be fused: %s on the outermost axis",
              pipeline->axes[0].no_front);
+    for (int index = pipeline->stages.count - 1; index >= 0; index--)
+        delay_stage(pipeline, pipeline->stages.items[index], all);
     for (int axis = 0; axis < pipeline->rank; axis++)
         summarise_lags(pipeline, axis);
     while (pipeline->front_rank < pipeline->rank - 1 &&
