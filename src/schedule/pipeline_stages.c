@@ -31,8 +31,12 @@ static bool follows_loops(Access access, int first, int end) {
 static int local_depth(const Pipeline *pipeline, const Symbol *variable) {
     if (!symbol_is_temporary(variable))
         return 0;
-    const int depth = renewing_depth(&pipeline->timeline, variable);
     const EventList events = timeline_events(&pipeline->timeline, variable);
+    FOR_EACH (event, events)
+        if (event.access.statement->loops.count <= pipeline->depth ||
+            follows_loops(event.access, pipeline->depth, pipeline->depth + 1))
+            return 0;
+    const int depth = renewing_depth(&pipeline->timeline, variable);
     FOR_EACH (event, events)
         if (follows_loops(event.access, pipeline->depth, depth))
             return 0;

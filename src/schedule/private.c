@@ -127,7 +127,10 @@ static bool is_covered_exactly(Kernel *kernel, EventList events, Event read, int
                                times_agree(kernel, writer->reference, reader->reference, 2 * depth),
                                time_precedes(kernel, writer->reference, reader->reference)};
         const Expr *source = expr_all(kernel, (ExprList){parts, COUNT_OF(parts), 0});
-        covered = expr_or(kernel, covered, formula_project(kernel, source, writer->names, NULL));
+        /* Without what the read implies, a union of many writes stays small. */
+        covered = expr_or(kernel, covered, formula_project(kernel, source, writer->names, reads));
+        if (expr_is_bool(covered, true))
+            return true;
     }
     return formula_implies(kernel, reads, covered);
 }
