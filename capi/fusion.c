@@ -12,12 +12,14 @@ plm_status plm_chain_kernels(plm_kernel **out, int count, const plm_kernel *cons
 }
 
 plm_status plm_repeat_kernel(plm_kernel **out, const plm_kernel *kernel, const char *count,
-                             const char *swaps, const char *counter, const char *iname) {
+                             const char *swaps, const char *varying, const char *counter,
+                             const char *iname) {
     JOB_BEGIN();
     REQUIRE(out);
     REQUIRE(kernel);
     REQUIRE(count);
-    *out = kernel_retain(repeat_kernel(kernel, (Repetition){count, swaps, counter, iname}));
+    *out =
+        kernel_retain(repeat_kernel(kernel, (Repetition){count, swaps, varying, counter, iname}));
     JOB_END();
 }
 

@@ -411,10 +411,12 @@ PLM_API plm_status plm_add_prefetch(plm_kernel **out, const plm_kernel *kernel,
 /* Runs the kernels one after the other, each in loops of its own. */
 PLM_API plm_status plm_chain_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels);
 /* Runs the kernel `count` times, which is a number or the name of a size, in the new loop `iname`.
- * `swaps` is a list such as "a:b" of the arrays that trade places after each step. The scalar
- * argument `counter` becomes the number of the step. The last three are optional. */
+ * `swaps` is a list such as "a:b" of the arrays that trade places after each step. The `varying`
+ * arguments get a first axis over the steps, and the scalar argument `counter` becomes the number
+ * of the step. The last four are optional. */
 PLM_API plm_status plm_repeat_kernel(plm_kernel **out, const plm_kernel *kernel, const char *count,
-                                     const char *swaps, const char *counter, const char *iname);
+                                     const char *swaps, const char *varying, const char *counter,
+                                     const char *iname);
 /* Runs consecutive loop nests as one sweep, which takes `steps` iterations of the loop
  * `time_iname`. The scratch arrays stop being arguments, and shrink to rings. `tiles` are lengths
  * on the nests' axes, outermost first, with 0 for none. The tags are "g.0" for threads and "vec"

@@ -399,8 +399,8 @@ plm_add_prefetch(out, kernel, footprint, sweep_inames, outer_inames, rule_name, 
 plm_chain_kernels(out, count, kernels) =
     @ccall gc_safe=true library.plm_chain_kernels(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}})::plm_status
 
-plm_repeat_kernel(out, kernel, count, swaps, counter, iname) =
-    @ccall gc_safe=true library.plm_repeat_kernel(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, swaps::Cstring, counter::Cstring, iname::Cstring)::plm_status
+plm_repeat_kernel(out, kernel, count, swaps, varying, counter, iname) =
+    @ccall gc_safe=true library.plm_repeat_kernel(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, swaps::Cstring, varying::Cstring, counter::Cstring, iname::Cstring)::plm_status
 
 plm_fuse_stencils(out, kernel, scratch_arrays, time_iname, steps, tile_count, tiles, tile_tag, row_tag, within) =
     @ccall gc_safe=true library.plm_fuse_stencils(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, scratch_arrays::Cstring, time_iname::Cstring, steps::Cint, tile_count::Cint, tiles::Ptr{Int64}, tile_tag::Cstring, row_tag::Cstring, within::Cstring)::plm_status

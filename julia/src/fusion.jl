@@ -8,14 +8,16 @@ chain_kernels(kernels) = with_pointers(collect(Kernel, kernels)) do count, point
 end
 
 """
-    repeat_kernel(kernel, count; swaps, counter, iname)
+    repeat_kernel(kernel, count; swaps, varying, counter, iname)
 
 Runs the kernel `count` times, a number or a name, in a new loop called `iname` or else `t`. A swap
-such as `:a => :b` or `"a:b"` means `a, b = b, a` after each step. The scalar argument `counter`
-becomes the number of the step, from 0.
+such as `:a => :b` or `"a:b"` means `a, b = b, a` after each step. The `varying` arguments get a first
+axis over the steps. The scalar argument `counter` becomes the number of the step, from 0.
 """
-repeat_kernel(kernel::Kernel, count::Union{Integer,Name}; swaps=nothing, counter=nothing, iname=nothing) =
-    new_kernel(plm_repeat_kernel, kernel, text(count), text(swaps), text(counter), text(iname))
+repeat_kernel(kernel::Kernel, count::Union{Integer,Name}; swaps=nothing, varying=nothing,
+              counter=nothing, iname=nothing) =
+    new_kernel(plm_repeat_kernel, kernel, text(count), text(swaps), text(varying), text(counter),
+               text(iname))
 
 """
     fuse_stencils(kernel; scratch, time_iname, steps, tiles, tile_tag="g.0", row_tag="vec", within)

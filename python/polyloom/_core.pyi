@@ -295,7 +295,13 @@ def fuse_kernels(kernels: Sequence[Kernel], suffixes: Sequence[str], /) -> Kerne
 # Fusing stencils
 def chain_kernels(kernels: Sequence[Kernel], /) -> Kernel: ...
 def repeat_kernel(
-    kernel: Kernel, count: str, swaps: str | None, counter: str | None, iname: str | None, /
+    kernel: Kernel,
+    count: str,
+    swaps: str | None,
+    varying: str | None,
+    counter: str | None,
+    iname: str | None,
+    /,
 ) -> Kernel: ...
 def fuse_stencils(
     kernel: Kernel,

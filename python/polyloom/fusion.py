@@ -17,17 +17,20 @@ def repeat_kernel(
     kernel: Kernel,
     count: int | str,
     swaps: Names = "",
+    varying: Names = "",
     counter: str | None = None,
     iname: str | None = None,
 ) -> Kernel:
     """Runs the kernel `count` times in a new loop, called `iname` or else `t`.
 
     A swap such as "a:b" means `a, b = b, a` after each step, and "a:b:c" means `a, b, c = b, c, a`.
-    The scalar argument `counter` becomes the number of the step, from 0.
+    The `varying` arguments get a first axis over the steps. The scalar argument `counter` becomes
+    the number of the step, from 0.
     """
     if not isinstance(count, str | Integral):
         raise wrong_value("count", "a number or a name", count)
-    return _core.repeat_kernel(kernel, str(count), as_names(swaps, "swaps"), counter, iname)
+    cycles, tables = as_names(swaps, "swaps"), as_names(varying, "varying")
+    return _core.repeat_kernel(kernel, str(count), cycles, tables, counter, iname)
 
 
 def fuse_stencils(

@@ -10,8 +10,8 @@ enum {
     LIMIT_LOOP_DEPTH = 64,
     LIMIT_FUSED_STATEMENTS = 2000, /* in one sweep */
     LIMIT_FUSED_STEPS = 1024,
-    LIMIT_FUSED_REACH = 1 << 16, /* of a stencil, in points */
-    LIMIT_SWAP_PERIOD = 12,      /* steps until swapped arrays are back in their places */
+    LIMIT_FUSED_REACH = 32, /* of a stencil, in points */
+    LIMIT_SWAP_PERIOD = 12, /* steps until swapped arrays are back in their places */
     LIMIT_STATEMENTS = 10000000,
     LIMIT_UNROLLED_STATEMENTS = 10000000,
     LIMIT_TEXT_BYTES = 1 << 30,

@@ -10,6 +10,13 @@
 
 /* ---- Statements and loops ---- */
 
+/* The lags keep the tiles apart, and a row is a vector loop only if it is not serial. */
+static Sharing sharing_of(const Sweep *sweep, const Symbol *written) {
+    if (table_get(&sweep->own_scalars, written) || table_get(&sweep->pipeline->locals, written))
+        return SHARING_PRIVATE;
+    return table_get(&sweep->pipeline->gathered, written) ? SHARING_ATOMIC : SHARING_DISJOINT;
+}
+
 /* Puts the statement into the open loops, in place of its first `replaced` loops. */
 static void add_statement(Sweep *sweep, Statement *statement, int replaced) {
     Kernel *kernel = sweep->kernel;
@@ -23,14 +30,10 @@ static void add_statement(Sweep *sweep, Statement *statement, int replaced) {
     statement->fusion = 0;
     statement->proofs = NEW_ARRAY(scratch(), Independence *, statement->loops.count);
     Symbol *written = statement->target->symbol;
-    const Sharing sharing =
-        table_get(&sweep->own_scalars, written) || table_get(&sweep->pipeline->locals, written)
-            ? SHARING_PRIVATE
-            : SHARING_DISJOINT;
     FOR_EACH (proof, sweep->proofs) {
         statement->proofs[proof_index] = proof;
         if (proof && independence_sharing(proof, written) == SHARING_UNWRITTEN)
-            independence_record(proof, written, sharing);
+            independence_record(proof, written, sharing_of(sweep, written));
     }
     PUSH(&kernel->arena, &sweep->out, statement);
 }

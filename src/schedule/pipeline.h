@@ -52,8 +52,9 @@ typedef struct Pipeline {
     StatementList statements; /* a view of the kernel's list */
     Symbol *time;             /* or NULL */
     Box time_range;
-    int depth;    /* how many loops enclose the grid; the time loop is the last of them */
-    Table locals; /* the temporaries that pass no value between points of the grid */
+    int depth;      /* how many loops enclose the grid; the time loop is the last of them */
+    Table locals;   /* the temporaries that pass no value between points of the grid */
+    Table gathered; /* the variables that only take atomic updates whose order cannot matter */
     LIST(Stage *) stages;
     Table stage_of; /* from statements */
     int rank;

@@ -8,7 +8,7 @@
 
 bool track_offset(int64_t *out, const Track *track, const Expr *subscript) {
     return expr_is_affine(subscript) && index_difference(out, subscript, track->position) &&
-           *out > -LIMIT_FUSED_REACH && *out < LIMIT_FUSED_REACH;
+           *out >= -LIMIT_FUSED_REACH && *out <= LIMIT_FUSED_REACH;
 }
 
 static bool is_full(const Pipeline *pipeline, const Stage *stage) {
@@ -23,8 +23,8 @@ static Symbol *grid_loop(const Pipeline *pipeline, const Stage *stage, int numbe
 static int followed_loop(const Pipeline *pipeline, const Stage *stage, const Expr *subscript) {
     int64_t offset;
     for (int number = 0; pipeline->depth + number < stage->depth; number++)
-        if (track_offset(&offset, &(Track){.position = grid_loop(pipeline, stage, number)->expr},
-                         subscript))
+        if (expr_is_affine(subscript) &&
+            index_difference(&offset, subscript, grid_loop(pipeline, stage, number)->expr))
             return number;
     return -1;
 }

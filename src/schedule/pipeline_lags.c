@@ -1,5 +1,6 @@
 /* The distances of a pipeline's dependences, and the least lags that keep them all. */
 #include "base/text.h"
+#include "check/types.h"
 #include "ir/affine.h"
 #include "ir/nest.h"
 #include "ir/print.h"
@@ -159,7 +160,7 @@ static void keep_order(Pipeline *pipeline, const Dependence *dependence, bool sp
         if (!dependence->is_known[axis]) {
             if (!info->no_front)
                 info->no_tiles = info->no_front =
-                    explain(dependence, "which lie no constant distance apart");
+                    explain(dependence, "which lie no short, constant distance apart");
             continue;
         }
         const Lag from = dependence->source.stage->tracks[axis].lag;
@@ -208,7 +209,7 @@ static void add_stage(Pipeline *pipeline, Stage *stage, Table *uses_by_variable,
     FOR_EACH (access, stage->accesses) {
         const Symbol *variable = access.expr->symbol;
         if (!timeline_events(&pipeline->timeline, variable).count ||
-            table_get(&pipeline->locals, variable))
+            table_get(&pipeline->locals, variable) || table_get(&pipeline->gathered, variable))
             continue;
         UseList *uses = table_get(uses_by_variable, variable);
         if (!uses)
@@ -222,12 +223,31 @@ static void add_stage(Pipeline *pipeline, Stage *stage, Table *uses_by_variable,
     }
 }
 
+static bool is_gathered(const Pipeline *pipeline, const Symbol *variable) {
+    const EventList events = timeline_events(&pipeline->timeline, variable);
+    int folding = -1;
+    FOR_EACH (event, events) {
+        const Statement *statement = event.access.statement;
+        if (!table_get(&pipeline->stage_of, statement))
+            continue;
+        const int own = statement_accumulation(statement);
+        if (!(statement->flags & STATEMENT_ATOMIC) || event.access.expr != statement->target ||
+            own < 0 || (folding >= 0 && own != folding) ||
+            !dtype_is_integer(variable->variable->dtype) ||
+            statement_folding(pipeline->kernel, statement) < 0)
+            return false;
+        folding = own;
+    }
+    return true;
+}
+
 static void lower_to(int64_t *value, int64_t most) {
     *value = most < *value ? most : *value;
 }
 
 /* Lowers the latest lags of the source's stage to what the sink allows. */
-static void make_room(Lag *latest, const Pipeline *pipeline, Use source, Use sink, bool spans_steps) {
+static void make_room(Lag *latest, const Pipeline *pipeline, Use source, Use sink,
+                      bool spans_steps) {
     const Dependence dependence = dependence_of(pipeline, source, sink);
     for (int axis = 0; axis < pipeline->rank; axis++) {
         const Lag to = sink.stage->tracks[axis].lag;
@@ -281,6 +301,9 @@ static void summarise_lags(Pipeline *pipeline, int axis) {
 void pipeline_find_lags(Pipeline *pipeline) {
     Table uses_by_variable = {0};
     UseList all = {0};
+    FOR_EACH (statement, pipeline->statements)
+        if (statement->flags & STATEMENT_ATOMIC && is_gathered(pipeline, statement->target->symbol))
+            table_set(&pipeline->gathered, statement->target->symbol, statement);
     FOR_EACH (stage, pipeline->stages)
         add_stage(pipeline, stage, &uses_by_variable, &all);
     for (int index = 0; pipeline->time && index < all.count; index++) {

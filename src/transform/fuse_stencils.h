@@ -9,7 +9,7 @@ Kernel *chain_kernels(int count, const Kernel *const *kernels);
 
 /* Only `count`, a number or a name, is required. */
 typedef struct Repetition {
-    const char *count, *swaps, *counter, *iname;
+    const char *count, *swaps, *varying, *counter, *iname;
 } Repetition;
 
 /* Likewise a new kernel. */

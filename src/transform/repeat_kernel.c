@@ -132,13 +132,16 @@ static void enter_time_loop(Kernel *kernel, Repetition repetition, int period) {
 
 Kernel *repeat_kernel(const Kernel *kernel, Repetition repetition) {
     Kernel *body = kernel_clone(kernel);
+    const Expr *count = read_repeat_count(body, repetition.count, "steps");
+    const Symbol *counter = counter_of(body, repetition.counter, count);
+    repetition.counter = counter->name;
+    vary_arguments(body, repetition.varying, count, counter);
+
     Cycles cycles = {0};
     SymbolList swapped = {0};
     const StringList texts = split_list(repetition.swaps);
     FOR_EACH (text, texts)
         PUSH(scratch(), &cycles, read_cycle(body, text, &swapped));
-    const Expr *count = read_repeat_count(body, repetition.count, "steps");
-    repetition.counter = counter_of(body, repetition.counter, count)->name;
 
     const int period = period_of(cycles);
     const Kernel *steps[LIMIT_SWAP_PERIOD];

@@ -136,6 +136,23 @@ static void enter_batch_loop(Kernel *kernel, Statement *statement, Symbol *iname
     }
 }
 
+void vary_arguments(Kernel *kernel, const char *varying, const Expr *count, const Symbol *index) {
+    SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE);
+    SymbolList zero_based = {0}, one_based = {0};
+    FOR_EACH (symbol, named)
+        if (!symbol_is_temporary(symbol)) {
+            add_batch_axis(kernel, symbol->variable, count);
+            SymbolList *alike = symbol->variable->flags & PLM_ONE_BASED ? &one_based : &zero_based;
+            PUSH(scratch(), alike, symbol);
+        }
+    expose_needed_sizes(kernel);
+    reindex_accesses(kernel, zero_based, prepend_iname, index);
+    if (one_based.count)
+        reindex_accesses(kernel, one_based, append_iname, index);
+    FOR_EACH (symbol, one_based)
+        rebase_axis(kernel, symbol, symbol->variable->rank - 1, 1);
+}
+
 void enclose_kernel(Kernel *kernel, Symbol *iname, const Expr *count) {
     domain_add(kernel, symbols_of(iname),
                iname_between(kernel, expr_int(kernel, 0), iname, index_offset(kernel, count, -1)));
@@ -150,19 +167,6 @@ void to_batched(Kernel *kernel, const char *count_text, const char *varying, con
     const Expr *count = read_repeat_count(kernel, count_text, "batches");
     Symbol *iname = iname_new(kernel, NULL, stem ? stem : "ibatch");
 
-    SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE);
-    SymbolList zero_based = {0}, one_based = {0};
-    FOR_EACH (symbol, named)
-        if (!symbol_is_temporary(symbol)) {
-            add_batch_axis(kernel, symbol->variable, count);
-            SymbolList *alike = symbol->variable->flags & PLM_ONE_BASED ? &one_based : &zero_based;
-            PUSH(scratch(), alike, symbol);
-        }
-    expose_needed_sizes(kernel);
-    reindex_accesses(kernel, zero_based, prepend_iname, iname);
-    if (one_based.count)
-        reindex_accesses(kernel, one_based, append_iname, iname);
-    FOR_EACH (symbol, one_based)
-        rebase_axis(kernel, symbol, symbol->variable->rank - 1, 1);
+    vary_arguments(kernel, varying, count, iname);
     enclose_kernel(kernel, iname, count);
 }

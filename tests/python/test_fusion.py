@@ -86,18 +86,19 @@ def test_steps_in_place(options):
 def test_three_arrays_rotate_and_the_counter_counts():
     wave = kernel(
         "{ [i] : 1 <= i < n - 1 }",
-        "new[i] = 0.5*(now[i - 1] + now[i + 1]) - old[i] + it",
+        "new[i] = 0.5*(now[i - 1] + now[i + 1]) - old[i] + it*force",
         **dict.fromkeys(["old", "now", "new"], "n"),
     )
-    repeated = plm.repeat_kernel(wave, "nt", "old:now:new", counter="it", iname="period")
+    repeated = plm.repeat_kernel(wave, "nt", "old:now:new", "force", "it", iname="period")
+    repeated = plm.add_dtypes(repeated, {"force": np.float64})
     fused = plm.fuse_stencils(repeated, time_iname="period", steps=2, tiles=[12])
     for program in map(plm.compile, (repeated, fused)):
         arrays = dict(zip(["old", "now", "new"], field(3, 70), strict=True))
         old, now, new = expected = field(3, 70)
         for step in range(8):
-            new[1:-1] = 0.5 * (now[:-2] + now[2:]) - old[1:-1] + step
+            new[1:-1] = 0.5 * (now[:-2] + now[2:]) - old[1:-1] + step * field(8)[step]
             old, now, new = now, new, old
-        program(nt=8, **arrays)
+        program(force=field(8), **arrays)
         assert np.array_equal(list(arrays.values()), expected)
 
 
@@ -132,6 +133,22 @@ def test_a_sequential_nest_keeps_its_order_and_takes_no_tiles():
         plm.DependenceError, match=r"axis 0 .* cannot have tiles: .*u\[j - 1, i \+ 1\]"
     ):
         plm.fuse_stencils(seidel, time_iname="t", tiles=[64])
+
+
+def test_atomic_counts_are_no_dependence():
+    counting = plm.make_kernel(
+        "{ [j, i] : 0 <= j < m and 0 <= i < n }",
+        "hot[0] = hot[0] + 1  {atomic, if=u[j, i] > 0.5}",
+        [
+            plm.GlobalArg("u", np.float64, shape="m, n"),
+            plm.GlobalArg("hot", np.int64, shape=1),
+            ...,
+        ],
+    )
+    repeated = plm.repeat_kernel(plm.chain_kernels([diffusion(), counting]), 5)
+    run = plm.compile(plm.fuse_stencils(repeated, "qx, qy", "t", steps=2, tiles=[8]))
+    u = field(60, 21)
+    assert run(u=u.copy())["hot"] == sum(np.sum(diffused(u, 1 + step) > 0.5) for step in range(5))
 
 
 def test_within_leaves_the_other_nests_alone():
@@ -201,7 +218,7 @@ TWO_NESTS = "b[i] = a[i - 1] + a[i + 1]\n a[j] = b[j]"
             "b[i] = a[i]\n a[j] = b[n - 1 - j]",
             {},
             plm.DependenceError,
-            r"b\[i\] and .*no constant distance",
+            r"b\[i\] and .*no short, constant distance",
         ),
         ("b[i] = a[i]", {}, plm.TransformError, "two nests in a row"),
         (TWO_NESTS, {"tiles": [1]}, plm.DependenceError, "need a length of 2 for 1 step"),
@@ -242,8 +259,8 @@ def test_a_triangle_is_refused():
         ((2, "u:u"), plm.TransformError, "listed twice"),
         ((2, "u:qx"), plm.TransformError, "different shapes"),
         ((2, "u:absent"), plm.NamingError, "absent"),
-        ((2, "", "m"), plm.TransformError, "'m' cannot count the steps"),
-        ((2, "", None, "u"), plm.NamingError, "'u'"),
+        ((2, "", "", "m"), plm.TransformError, "'m' cannot count the steps"),
+        ((2, "", "", None, "u"), plm.NamingError, "'u'"),
     ],
 )
 def test_refused_repetitions(arguments, error, message):
