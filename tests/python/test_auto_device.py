@@ -1,0 +1,118 @@
+"""auto_schedule for devices keeps the answer, and says what it did."""
+
+import numpy as np
+import pytest
+from test_auto_schedule import BOX, PLANE, PRODUCTS, scheduled_with_steps, small_integers, typed
+from test_cuda_driver import needs_nvrtc
+
+import polyloom as plm
+
+
+def on_opencl(kernel, capsys, **options):
+    scheduled, script = scheduled_with_steps(kernel, capsys, **{"target": "opencl", **options})
+    return plm.compile(scheduled, "opencl"), script
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "target"),
+    [
+        ("transposed", np.float64, "opencl"),
+        ("scaled", np.float64, "cuda"),
+        ("accumulated", np.complex128, "opencl"),
+        ("plain", np.float32, "cuda"),
+    ],
+)
+def test_a_product_is_tiled_and_right_at_any_size(name, dtype, target, capsys):
+    text, turns_a, turns_b, answer = PRODUCTS[name]
+    run, script = on_opencl(typed(BOX, text, dtype), capsys, target=target)
+    assert script.count('temporary_address_space="local"') == 2
+    for m, n, p in [(1, 1, 1), (131, 7, 35), (3, 300, 16), (4, 4, 0)]:
+        a, b, c = small_integers(m, dtype, (m, p), (p, n), (m, n))
+        expected = answer(a, b, c)
+        run(A=a.T.copy() if turns_a else a, B=b.T.copy() if turns_b else b, C=c)
+        np.testing.assert_array_equal(c, expected)
+
+
+def test_a_batch_of_contractions_with_fixed_sizes(capsys):
+    kernel = typed(
+        "{ [e,i,j,k,l] : 0 <= e < count and 0 <= i < 16 and 0 <= j < 70 and 0 <= k, l < 5 }",
+        "out[e,i,j] = sum([k,l], x[e,k,i,l] * y[l,j,k])",
+    )
+    x, y = small_integers(0, np.float64, (3, 5, 16, 5), (5, 70, 5))
+    run, script = on_opencl(kernel, capsys)
+    assert script.count("plm.compute(") == 2
+    np.testing.assert_array_equal(run(x=x, y=y)["out"], np.einsum("ekil,ljk->eij", x, y))
+
+
+NESTS = {
+    "columns_first": ("out[j,i] = 2*a[j,i]", '"i_item", inner_tag="l.0"', lambda a: 2 * a),
+    "row_sums": ("out[i] = sum(j, a[i,j])", '"j_item", inner_tag="l.0"', lambda a: a.sum(1)),
+    "column_sums": ("out[i] = sum(j, a[j,i])", '"i_item", inner_tag="l.0"', lambda a: a.sum(0)),
+    "added_rows": ("out[i] = out[i] + a[i,j]", "i:g.0", lambda a: a.sum(1)),
+    "total": ("out[0] = max([i,j], a[i,j]*j)", "g.0", lambda a: [(a * np.arange(300)).max()]),
+    "added_total": ("out[0] = out[0] + a[i,j]", "g.0", lambda a: [a.sum()]),
+}
+
+
+@pytest.mark.parametrize("name", NESTS)
+def test_neighbouring_work_items_take_neighbouring_elements(name, capsys):
+    text, step, answer = NESTS[name]
+    run, script = on_opencl(typed(PLANE, text), capsys)
+    assert step in script
+    (a,) = small_integers(1, np.float64, (270, 300))
+    out = np.zeros_like(answer(a))
+    np.testing.assert_array_equal(run(a=a, out=out)["out"], answer(a))
+
+
+def test_a_group_takes_a_row_through_several_statements(capsys):
+    kernel = typed(
+        "{ [i,j,k] : 0 <= i < m and 0 <= j, k < n }",
+        "<> top = max(k, a[i,k])\nout[i,j] = a[i,j] - top",
+    )
+    run, script = on_opencl(kernel, capsys)
+    assert script.count('inner_tag="l.0"') == 2
+    a = np.random.default_rng(0).random((5, 300))
+    np.testing.assert_array_equal(run(a=a)["out"], a - a.max(1, keepdims=True))
+
+
+STENCIL = (
+    "{ [i,j,k] : 1 <= i, j, k < n }",
+    "out[i-1,j-1,k-1] = u[i-1,j,k] - u[i+1,j,k] + u[i,j,k] * u[i,j+1,k] + u[i,j-1,k+1]",
+)
+
+
+def test_a_stencil_marches_with_a_ring(capsys):
+    run, script = on_opencl(typed(*STENCIL), capsys)
+    assert 'inames_to_advance="i_step"' in script
+    (u,) = small_integers(2, np.float64, (70, 70, 70))
+    c = np.s_[1:-1]
+    expected = u[:-2, c, c] - u[2:, c, c] + u[c, c, c] * u[c, 2:, c] + u[c, :-2, 2:]
+    np.testing.assert_array_equal(run(u=u)["out"], expected)
+
+
+def test_a_time_loop_stays_outside(capsys):
+    text = "for t\n b[i] = a[i-1] + a[i+1]\n a[j] = b[j] - a[j]\nend"
+    kernel = typed("{ [t,i,j] : 0 <= t < m and 1 <= i, j < n }", text, seq_dependencies=True)
+    run, script = on_opencl(kernel, capsys)
+    assert script.count("g.0") == 2
+    (a,) = small_integers(3, np.float64, (600,))
+    expected = plm.compile(kernel)(a=a.copy(), b=np.zeros(599), m=5)["a"]
+    np.testing.assert_array_equal(run(a=a, b=np.zeros(599), m=5)["a"], expected)
+
+
+def test_keep_rounding_keeps_every_bit(capsys):
+    a = np.random.default_rng(2).random((40, 300))
+    for name in ("row_sums", "added_total"):
+        kernel = typed(PLANE, NESTS[name][0])
+        size = 40 if name == "row_sums" else 1
+        run, _ = on_opencl(kernel, capsys, keep_rounding=True)
+        expected = plm.compile(kernel)(a=a, out=np.zeros(size))["out"]
+        np.testing.assert_array_equal(run(a=a, out=np.zeros(size))["out"], expected)
+
+
+@needs_nvrtc
+def test_the_schedules_compile_for_cuda():
+    sources = [(BOX, PRODUCTS["plain"][0]), STENCIL, *((PLANE, row[0]) for row in NESTS.values())]
+    for source in sources:
+        kernel = plm.auto_schedule(typed(*source, np.float32), "cuda")
+        assert b"\x7fELF" in plm.compile(kernel, "cuda", device="sm_80").to_bytes()
