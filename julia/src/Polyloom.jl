@@ -24,6 +24,7 @@ include("relations.jl")
 include("devices.jl")
 include("program.jl")
 include("calls.jl")
+include("device_arrays.jl")
 include("analysis.jl")
 include("scheduling.jl")
 

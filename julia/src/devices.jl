@@ -49,22 +49,34 @@ end
     DeviceArray{T}(device, dims...)
 
 A column-major array in a device's memory, copied from `array` or zeroed, which programs use in
-place. `Array`, `copy` and `copyto!` move its values; each subscript is a transfer of its own.
+place, as they do its strided views. `Array`, `copy` and `copyto!` move its values. Slices and
+reductions go through the host, and each single subscript is a transfer of its own.
 """
-struct DeviceArray{T<:Element,N} <: AbstractArray{T,N}
+struct DeviceArray{T<:Element,N,Target} <: AbstractArray{T,N}
     device::Device
     memory::Handle{Cvoid}
     dims::Dims{N}
 end
 
+"Julia's collector does not see the devices' memory, so it is run after every so many bytes."
+const BYTES_BETWEEN_COLLECTIONS = 1 << 29
+const UNCOLLECTED_BYTES = Threads.Atomic{Int}(0)
+
+function note_allocation(bytes::Int)
+    Threads.atomic_add!(UNCOLLECTED_BYTES, bytes) < BYTES_BETWEEN_COLLECTIONS && return
+    UNCOLLECTED_BYTES[] = bytes
+    GC.gc()
+end
+
 function DeviceArray{T}(device::Device, dims::Vararg{Integer,N}) where {T,N}
     bytes = foldl(Base.checked_mul, Dims(dims); init=sizeof(T))
     any(<(0), dims) && throw(ArgumentError("an array cannot have the size $dims"))
+    note_allocation(bytes)
     memory = result(Ptr{Cvoid}, plm_device_allocate, device, max(bytes, 1))
     # Finalizers run in any order, so the memory needs a reference of its own.
     owner = plm_device_retain(device)
     release(memory) = (plm_device_free(owner, memory); plm_device_release(owner))
-    return DeviceArray{T,N}(device, Handle{Cvoid}(memory, release), dims)
+    return DeviceArray{T,N,device.target}(device, Handle{Cvoid}(memory, release), dims)
 end
 
 DeviceArray(device::Device, array::AbstractArray{T}) where {T} =
@@ -114,12 +126,3 @@ function Base.copy(source::DeviceArray{T}) where {T}
 end
 
 Base.Array(array::DeviceArray{T}) where {T} = copyto!(Array{T}(undef, array.dims), array)
-
-function set_argument!(call::Handle{plm_call}, index::Int, ::Symbol,
-                       array::DeviceArray{T,N}) where {T,N}
-    shape = Ref((array.dims..., 0))
-    steps = Ref((Base.size_to_strides(sizeof(T), array.dims...)..., 0))
-    check(@inline plm_call_set_device_array(call, index, dtype_code(T), array.memory, 0, N, shape,
-                                            steps, true))
-    return array
-end
