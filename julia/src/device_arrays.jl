@@ -30,6 +30,13 @@ function set_layout!(call::Call, index::Int, array::OnDevice, ::Type{T}, shape::
     return array
 end
 
+function set_layout!(call::Call, index::Int, array::AbstractArray, ::Type{T}, shape::Dims{N},
+                     steps::Dims{N}) where {T,N}
+    check(plm_call_set_array(call, index, dtype_code(T), pointer(array), N, Ref((shape..., 0)),
+                             Ref((steps..., 0)), true))
+    return array
+end
+
 set_argument!(call::Call, index::Int, ::Symbol, array::OnDevice{T,N}) where {T,N} =
     set_layout!(call, index, array, T, size(array), strides(array) .* sizeof(T))
 
@@ -79,12 +86,12 @@ Base.fill!(array::OnDevice, value) = change_on_host!(host -> fill!(host, value),
 
 const Subscript = Union{Integer,AbstractArray,Colon}
 
-function Base.getindex(array::DeviceArray, indices::Subscript...)
+function Base.getindex(array::DeviceArray{T}, indices::Subscript...) where {T}
     indices isa Tuple{Vararg{Integer}} && return array[LinearIndices(array)[indices...]]
     return DeviceArray(array.device, Array(array)[map(on_host, indices)...])
 end
 
-function Base.setindex!(array::DeviceArray, value, indices::Subscript...)
+function Base.setindex!(array::DeviceArray{T}, value, indices::Subscript...) where {T}
     indices isa Tuple{Vararg{Integer}} && return setindex!(array, value, LinearIndices(array)[indices...])
     return change_on_host!(host -> host[map(on_host, indices)...] = on_host(value), array)
 end

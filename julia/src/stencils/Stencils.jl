@@ -17,6 +17,7 @@ include("translator/Translator.jl")
 using .Translator: Translation, Untranslatable, NoKernelMethod, translate, build_kernel, call_code
 
 include("launch.jl")
+include("devices.jl")
 include("settings.jl")
 include("definitions.jl")
 include("macros.jl")

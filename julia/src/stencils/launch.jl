@@ -34,14 +34,19 @@ const MAX_VARIANTS = 32
 
 function launch(request::L) where {L<:Tuple}
     site = site_for(request)
+    run_compiled(site, request) || Base.inferencebarrier(launch_slowly)(site, request)
+    return nothing
+end
+
+"Whether one of the site's variants has run the launch."
+@inline function run_compiled(site::Site{L}, request::L) where {L}
     variants = @atomic :acquire site.variants
     if variants.world == Base.tls_world_age()
         for variant in variants.list
-            GC.@preserve variants variant.run(request) && return nothing
+            GC.@preserve variants variant.run(request) && return true
         end
     end
-    Base.inferencebarrier(launch_slowly)(site, request)
-    return nothing
+    return false
 end
 
 const TRANSLATION_LOCK = ReentrantLock()
@@ -80,14 +85,18 @@ end
 
 Base.@nospecializeinfer function variant_for(@nospecialize(request::Tuple), known::Vector{Any})
     translation = translate(request)
-    code = Expr(:block, translation.preparation..., call_code(translation), true)
+    is_on_host = translation.on_device === nothing
+    call = is_on_host ? call_code(translation) : device_call_code(translation)
+    code = Expr(:block, translation.preparation..., call, true)
     recipe = Any[translation.instructions, translation.domains, translation.arrays, code]
     at = findfirst(variant -> isequal(getfield(variant, :recipe), recipe), known)
     at === nothing || return known[at]
-    program = Polyloom.new_executable(Polyloom.plm_compile, schedule(translation), "c", 0)
-    address = Ptr{Cvoid}(Polyloom.plm_program_address(program))
+    program = is_on_host ? Polyloom.new_executable(Polyloom.plm_compile, schedule(translation), "c", 0) :
+              device_program(translation)
+    entry = is_on_host ? :(address = $(Ptr{Cvoid}(Polyloom.plm_program_address(program)))) :
+            :(program = $program)
     type = typeof(request)
-    run = Core.eval(Stencils, :(Base.Experimental.@opaque Tuple{$type} -> Bool launch -> (address = $address; $code)))
+    run = Core.eval(Stencils, :(Base.Experimental.@opaque Tuple{$type} -> Bool launch -> ($entry; $code)))
     return Variant{type}(run, program, recipe)
 end
 

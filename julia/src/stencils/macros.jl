@@ -3,7 +3,8 @@
     @init_parallel_stencil(package=Threads, numbertype=Float64, ndims=3)
 
 Chooses this module's number type and number of dimensions, and defines the module `Data` with
-`Data.Number`, `Data.Array` and their tuples. Either may be left out.
+`Data.Number`, `Data.Array` and their tuples. Either may be left out. With the package `CUDA` or
+`OpenCL`, `Data.Array` and the allocating macros give arrays on that device.
 """
 macro init_parallel_stencil(arguments...)
     return initialize(__module__, collect(Any, arguments))
@@ -92,12 +93,19 @@ function parse_allocation(caller::Module, name::String, arguments::Vector{Any})
     return positional, type
 end
 
+"Code that moves a new array to the module's device, if it has one."
+function placed_code(caller::Module, array::Expr)
+    settings = find_settings(caller)
+    is_on_host = settings === nothing || settings.target === :c
+    return esc(is_on_host ? array : :($DeviceArray($Device($(QuoteNode(settings.target))), $array)))
+end
+
 for f in (:zeros, :ones, :rand)
     @eval begin
         "`@$($(QuoteNode(f)))(dims...; eltype=Data.Number)` is `$($(QuoteNode(f)))(eltype, dims...)`."
         macro $f(arguments...)
             dimensions, type = parse_allocation(__module__, $("@$f"), collect(Any, arguments))
-            return esc(Expr(:call, $f, type, dimensions...))
+            return placed_code(__module__, Expr(:call, $f, type, dimensions...))
         end
     end
 end
@@ -105,7 +113,7 @@ end
 "`@fill(value, dims...; eltype=Data.Number)` is an array with that value everywhere."
 macro fill(arguments...)
     positional, type = parse_allocation(__module__, "@fill", collect(Any, arguments))
-    return esc(:($fill($convert($type, $(positional[1])), $(positional[2:end]...))))
+    return placed_code(__module__, :($fill($convert($type, $(positional[1])), $(positional[2:end]...))))
 end
 
 "`@fill!(A, value)` is `fill!(A, value)`."
@@ -115,10 +123,10 @@ end
 
 "`@falses(dims...)` is an `Array{Bool}` that is false everywhere."
 macro falses(dimensions...)
-    return esc(:($fill(false, $(dimensions...))))
+    return placed_code(__module__, :($fill(false, $(dimensions...))))
 end
 
 "`@trues(dims...)` is an `Array{Bool}` that is true everywhere."
 macro trues(dimensions...)
-    return esc(:($fill(true, $(dimensions...))))
+    return placed_code(__module__, :($fill(true, $(dimensions...))))
 end

@@ -1,11 +1,13 @@
 # What `@init_parallel_stencil` chooses for a module. It is kept in that module's `Data`.
 
 struct Settings
+    target::Symbol
     number::Union{Nothing,DataType}
     ndims::Union{Nothing,Int}
 end
 
-const CPU_PACKAGES = (:Threads, :Polyester)
+"The target of each of ParallelStencil's packages, and of OpenCL."
+const TARGETS = (Threads=:c, Polyester=:c, CUDA=:cuda, OpenCL=:opencl)
 
 "Options that tune ParallelStencil's code and mean nothing here."
 const IGNORED_OPTIONS = (:inbounds, :memopt, :nonconst_metadata, :optvars, :loopdim, :loopsize, :optranges,
@@ -42,10 +44,10 @@ function settings_of(caller::Module)
 end
 
 "The types of `Data`. Without a number type, each takes one as its first parameter."
-function data_types(number::Union{Nothing,DataType})
+function data_types(target::Symbol, number::Union{Nothing,DataType})
     T, N, K, names = TypeVar(:T), TypeVar(:N), TypeVar(:K), TypeVar(:names)
     element = something(number, T)
-    array = Array{element,N}
+    array = target === :c ? Array{element,N} : DeviceArray{element,N,target}
     over(type, variables...) = foldr(UnionAll, number === nothing ? Any[T, variables...] : Any[variables...]; init=type)
     tuples(item) = NTuple{K,item}
     named(item) = NamedTuple{names,tuples(item)}
@@ -67,15 +69,15 @@ function initialize(caller::Module, arguments::Vector{Any})
         options[key] = value
     end
     package = get(options, :package, :Threads)
-    package in CPU_PACKAGES || throw(ArgumentError("@init_parallel_stencil: the package must be Threads or Polyester, not $package"))
+    package in propertynames(TARGETS) || throw(ArgumentError("@init_parallel_stencil: the package must be Threads, Polyester, CUDA or OpenCL, not $package"))
     number, ndims, padding = Any[Core.eval(caller, get(options, key, nothing)) for key in (:numbertype, :ndims, :padding)]
     padding === true && throw(ArgumentError("@init_parallel_stencil: padding is not supported"))
     number === nothing || (number isa DataType && number <: Number) || throw(ArgumentError("@init_parallel_stencil: $number is not a number type"))
     ndims === nothing || (ndims isa Integer && ndims > 0) || throw(ArgumentError("@init_parallel_stencil: $ndims is not a number of dimensions"))
-    settings = Settings(number, ndims)
+    settings = Settings(TARGETS[package], number, ndims)
     find_settings(caller) === settings && return nothing
     # The macros that follow need the settings as they expand, which may be before any code runs.
-    constants = Any[:(const $name = $type) for (name, type) in data_types(number)]
+    constants = Any[:(const $name = $type) for (name, type) in data_types(settings.target, number)]
     Core.eval(caller, Expr(:module, false, :Data, Expr(:block, :(const SETTINGS = $settings), constants...)))
     return nothing
 end

@@ -82,7 +82,7 @@ end
 
 "Whether the kernel can take this array by address. Others are structs like any other."
 function is_field(value)
-    value isa Array || value isa Memory ||
+    value isa Union{Array,Memory,Polyloom.OnDevice} ||
         (value isa SubArray && value isa StridedArray && parent(value) isa Array) || return false
     types = scalar_types!(Any[], eltype(value))
     return types[1] !== Nothing && all(type -> type === types[1], types)

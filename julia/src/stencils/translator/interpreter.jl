@@ -40,7 +40,7 @@ function call_generic(tracer::Tracer, operands::Vector{Any})
     match = Base._which(signature_of(operands); world=tracer.world, raise=false)
     match === nothing && refuse("a call that matches no method: $(describe_call(operands))")
     method = match.method::Method
-    if is_julias(method.module) || method.module === Translator
+    if is_julias(method.module) || method.module === Translator || method.module === Polyloom
         value = apply_rule(tracer, operands[1], operands[2:end])
         value === DECLINED || return value
     end

@@ -25,6 +25,8 @@ struct Translation
     scalars::Vector{Argument}
     faults::Vector{Any}
     preparation::Vector{Any}
+    "The first array that is on a device."
+    on_device::Union{Nothing,Field}
 end
 
 "A launch after the interpreter has run it."
@@ -149,7 +151,9 @@ function Translation(tracer::Tracer, trace::Trace, name::String, written::Vector
                        Any[check_code(trace.grid, check) for check in trace.checks], overlap_code(fields, length(written)))
     scalars = Argument[Argument(s.name, s.type, Symbol(s.name), nothing) for s in tracer.scalars if s.name in writer.mentioned]
     faults = any(body -> writes(body, nothing), bodies(trace)) ? tracer.faults : Any[]
-    return Translation(name, writer.domains, join(writer.lines, "\n"), inames, arrays, scalars, faults, preparation)
+    on_device = findfirst(field -> field.sample isa Polyloom.OnDevice, fields)
+    return Translation(name, writer.domains, join(writer.lines, "\n"), inames, arrays, scalars, faults, preparation,
+                       on_device === nothing ? nothing : fields[on_device])
 end
 
 function overlap_code(fields::Vector{Field}, written::Int)
@@ -194,7 +198,12 @@ function call_code(translation::Translation)
     end
     isempty(translation.faults) || (push!(types, Ref{Int}); push!(values, :fault))
     run = Expr(:gc_preserve, :(ccall(address, Cvoid, ($(types...),), $(values...))), Symbol[a.code for a in translation.arrays]...)
+    return with_faults(translation, run, :(Ref(0)))
+end
+
+"Code that makes `fault` a new `cell`, runs the kernel, and throws what that has noted there."
+function with_faults(translation::Translation, run::Expr, cell::Expr)
     isempty(translation.faults) && return run
     throws = Any[:(fault[] == $k && throw($code)) for (k, code) in pairs(translation.faults)]
-    return Expr(:block, :(fault = Ref(0)), run, Expr(:if, :(fault[] != 0), Expr(:block, throws...)))
+    return Expr(:block, :(fault = $cell), run, Expr(:if, :(fault[] != 0), Expr(:block, throws...)))
 end
