@@ -100,6 +100,14 @@ def test_a_time_loop_stays_outside(capsys):
     np.testing.assert_array_equal(run(a=a, b=np.zeros(599), m=5)["a"], expected)
 
 
+def test_a_recurrence_takes_a_launch_for_each_step(capsys):
+    kernel = typed("{ [t,i] : 1 <= t < m and 1 <= i < n }", "a[t,i] = a[t-1,i-1] - a[t-1,i]")
+    run, script = on_opencl(kernel, capsys)
+    assert "g.0" in script
+    (a,) = small_integers(4, np.float64, (9, 600))
+    np.testing.assert_array_equal(run(a=a.copy())["a"], plm.compile(kernel)(a=a)["a"])
+
+
 def test_keep_rounding_keeps_every_bit(capsys):
     a = np.random.default_rng(2).random((40, 300))
     for name in ("row_sums", "added_total"):

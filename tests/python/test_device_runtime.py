@@ -186,10 +186,8 @@ def test_limits_are_named():
     with pytest.raises(plm.LimitError, match="65536 work items along l.0"):
         plm.compile(spread(kernel, 1 << 16), "opencl")
     kernel = plm.split_iname(kernel, "i", 1 << 24, outer_tag="g.0")
-    kernel = plm.precompute(
-        kernel, "f", "i_inner", temporary_name="tile", temporary_address_space="local",
-        default_tag=None,
-    )  # fmt: skip
+    kernel = plm.split_iname(kernel, "i_inner", 16, inner_tag="l.0")
+    kernel = plm.precompute(kernel, "f", "i_inner_outer,i_inner_inner", temporary_name="tile")
     with pytest.raises(plm.LimitError, match="bytes of local memory for tile"):
         plm.compile(kernel, "opencl")
 

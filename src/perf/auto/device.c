@@ -2,6 +2,7 @@
 #include "perf/auto/device.h"
 
 #include "base/text.h"
+#include "ir/rewrite.h"
 #include "lower/device.h"
 
 /* Every try lowers the whole kernel, so a huge one has only its first nests scheduled. */
@@ -19,8 +20,9 @@ int nest_coalescing(Nest nest, const Symbol *iname) {
     const AccessList accesses = nest_accesses(nest);
     FOR_EACH (access, accesses) {
         const Stride stride = access_stride(access.expr, iname);
-        /* What a reduction reads is read many times for each write. */
-        const int weight = access.context && access.context->reduction ? 4 : 1 + access.is_write;
+        /* An access that moves with more loops touches more memory. */
+        const int loops = expr_inames(access.expr).count;
+        const int weight = (1 + access.is_write) << 2 * (loops < AXIS_COUNT ? loops : AXIS_COUNT);
         score += stride == STRIDE_UNIT ? weight : stride == STRIDE_WIDE ? -weight : 0;
     }
     return score;
@@ -49,14 +51,38 @@ static Nest shared_loops(SymbolList *loops, Nest nest) {
                : nest;
 }
 
+static void prioritize(Steps *steps, const void *inames) {
+    step_prioritize(steps, *(const StringList *)inames);
+}
+
 /* The checker knows best which loops carry nothing, so each is tried as g.0 and let go again. */
-static SymbolList parallel_loops(const Steps *steps, const Band *band) {
+static bool is_parallel(Steps trial, const Symbol *iname) {
+    return try_tag(&trial, iname->name, "g.0");
+}
+
+/* A priority asks for a launch in each iteration of the sequential loop around the other. */
+static bool becomes_parallel(Steps *steps, const Symbol *sequential, const Symbol *iname) {
+    const char *names[] = {sequential->name, iname->name};
+    Steps trial = *steps;
+    if (!steps_try(&trial, prioritize, &(StringList){names, 2, 0}) || !is_parallel(trial, iname))
+        return false;
+    *steps = trial;
+    return true;
+}
+
+static SymbolList parallel_loops(Steps *steps, const Band *band) {
     SymbolList parallel = {0};
+    const Nest nest = band->nest;
+    const Symbol *sequential =
+        nest.depth > 1 ? nest.statements.items[0]->loops.items[nest.depth - 2].iname : NULL;
     FOR_EACH (iname, band->loops) {
-        Steps trial = *steps;
-        if (iname_length(band->nest.kernel, iname) > 1 && !nest_folds_along(band->nest, iname) &&
-            try_tag(&trial, iname->name, "g.0"))
+        const int64_t length = iname_length(nest.kernel, iname);
+        if (length > 1 && !nest_folds_along(nest, iname) &&
+            (is_parallel(*steps, iname) ||
+             (sequential && length >= WARP_ITEMS && becomes_parallel(steps, sequential, iname))))
             PUSH(scratch(), &parallel, iname);
+        else
+            sequential = iname;
     }
     return parallel;
 }

@@ -66,7 +66,8 @@ Module *device_module_build(const Kernel *kernel, Device *device, unsigned flags
     job_phase("compiling for the device");
     Text *image = format_begin(&image_format);
     plan_put(image, &plan);
-    put_block(image, plan.launches.count ? driver->compile(device, source) : (Bytes){"", 0});
+    put_block(image, plan.launches.count ? driver->compile(device, source, flags & PLM_FAST_MATH)
+                                         : (Bytes){"", 0});
     format_end(image);
     return device_module_load((Binary){.signature = signature, .image = text_bytes(image)}, device);
 }

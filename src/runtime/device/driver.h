@@ -82,7 +82,7 @@ struct Driver {
     void (*enter)(const Device *device);
 
     const char *(*compiler_identity)(void); /* may be NULL, where `model` covers it */
-    Bytes (*compile)(const Device *device, DeviceSource source);
+    Bytes (*compile)(const Device *device, DeviceSource source, bool is_fast_math);
     void *(*load)(const Device *device, Bytes image);
     void (*unload)(const Device *device, void *code);
     void *(*find_function)(void *code, const char *name);

@@ -68,7 +68,8 @@ static Bytes fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, s
     return (Bytes){bytes, size};
 }
 
-Bytes nvrtc_compile(const Device *device, DeviceSource source) {
+Bytes nvrtc_compile(const Device *device, DeviceSource source, bool is_fast_math) {
+    (void)is_fast_math; /* the source's options say all */
     int architecture = architecture_for(device);
     bool is_exact = architecture == device->architecture;
     StringList options = LIST_COPY(scratch(), source.options);

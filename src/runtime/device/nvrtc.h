@@ -8,6 +8,6 @@
 void nvrtc_suit_driver(int major_release);
 const char *nvrtc_identity(void);
 /* Machine code, or PTX where the device is newer than the compiler. In scratch memory. */
-Bytes nvrtc_compile(const Device *device, DeviceSource source);
+Bytes nvrtc_compile(const Device *device, DeviceSource source, bool is_fast_math);
 
 #endif

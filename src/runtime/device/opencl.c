@@ -204,13 +204,18 @@ static Bytes binary_of(const Device *device, cl_program program) {
     return binary;
 }
 
-static Bytes compile(const Device *device, DeviceSource source) {
+static Bytes compile(const Device *device, DeviceSource source, bool is_fast_math) {
+    StringList options = LIST_COPY(scratch(), source.options);
+    PUSH(scratch(), &options, "-w"); /* some compilers print their warnings */
+    cl_ulong abilities;
+    QUERY(abilities, clGetDeviceInfo, device->handle, CL_DEVICE_SINGLE_FP_CONFIG);
+    if (!is_fast_math && abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        PUSH(scratch(), &options, "-cl-fp32-correctly-rounded-divide-sqrt");
     const char *text = text_string(source.code);
     cl_program program;
     CREATE(program, clCreateProgramWithSource, device->context, 1, &text, NULL);
     job_defer(release_program, program);
-    /* Some compilers print their warnings. */
-    build(device, program, format_string("-w %s", join_list(source.options, " ")));
+    build(device, program, join_list(options, " "));
     return binary_of(device, program);
 }
 

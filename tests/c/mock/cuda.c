@@ -12,6 +12,7 @@
 #define FUNCTION(result, name, suffix, ...) result name(__VA_ARGS__) __asm__(#name suffix);
 #include "runtime/device/cuda.def"
 
+CUresult cuGetExportTable(const void **table, const void *name);
 const char *mock_log(void);
 int mock_allocations(void);
 int mock_depth(void);
@@ -65,6 +66,12 @@ static char *resolve(CUdeviceptr pointer, size_t size) {
 
 CUresult cuInit(unsigned flags) {
     return flags ? INVALID_VALUE : CUDA_SUCCESS;
+}
+
+/* NVRTC looks for the driver's cache of code through this. */
+CUresult cuGetExportTable(const void **table, const void *name) {
+    *table = NULL;
+    return name ? NOT_FOUND : INVALID_VALUE;
 }
 
 CUresult cuDriverGetVersion(int *version) {
