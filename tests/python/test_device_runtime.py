@@ -187,7 +187,13 @@ def test_limits_are_named():
         plm.compile(spread(kernel, 1 << 16), "opencl")
     kernel = plm.split_iname(kernel, "i", 1 << 24, outer_tag="g.0")
     kernel = plm.split_iname(kernel, "i_inner", 16, inner_tag="l.0")
-    kernel = plm.precompute(kernel, "f", "i_inner_outer,i_inner_inner", temporary_name="tile")
+    kernel = plm.precompute(
+        kernel,
+        "f",
+        "i_inner_outer,i_inner_inner",
+        temporary_name="tile",
+        temporary_address_space="local",
+    )
     with pytest.raises(plm.LimitError, match="bytes of local memory for tile"):
         plm.compile(kernel, "opencl")
 

@@ -27,8 +27,8 @@ static const Spelling spellings[] = {
                                 "typedef long long int64_t; typedef unsigned long long uint64_t;\n"
                                 "#else\n#include <stdint.h>\n#endif\n"
                                 "#define restrict __restrict__\n",
-                       .infinity = "__builtin_huge_val()",
-                       .nan = "__builtin_nan(\"\")",
+                       .infinity = "(1.0 / 0.0)",
+                       .nan = "(-(0.0 / 0.0))",
                        .helper = "static __device__ inline",
                        .table = "static const",
                        .local = "__shared__",
