@@ -2,6 +2,7 @@
 #include "perf/auto/device.h"
 
 #include "base/text.h"
+#include "emit/device.h"
 #include "ir/rewrite.h"
 #include "lower/device.h"
 
@@ -114,7 +115,9 @@ static void check_for_device(const Kernel *kernel) {
     lower_for_device(kernel);
 }
 
+/* Local memory is counted as it is declared. */
 static bool fits_any_device(DevicePlan plan) {
+    emit_device(&plan, LANGUAGE_OPENCL, 0);
     FOR_EACH (launch, plan.launches)
         if ((int64_t)launch->items[0] * launch->items[1] * launch->items[2] > GROUP_ITEMS ||
             launch->local_bytes > GROUP_LOCAL_BYTES)

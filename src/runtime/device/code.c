@@ -57,11 +57,11 @@ static void check_features(const Device *device, DeviceSource source) {
 Module *device_module_build(const Kernel *kernel, Device *device, unsigned flags) {
     const Driver *driver = device->driver;
     DevicePlan plan = lower_for_device(kernel);
+    Bytes signature = text_bytes(kernel_serialize_signature(plan.kernel));
+    DeviceSource source = emit_device(&plan, driver->language, flags | driver->emit_flags);
     statement_focus(NULL);
     FOR_EACH (launch, plan.launches)
         check_launch(device, launch);
-    Bytes signature = text_bytes(kernel_serialize_signature(plan.kernel));
-    DeviceSource source = emit_device(&plan, driver->language, flags | driver->emit_flags);
     check_features(device, source);
     job_phase("compiling for the device");
     Text *image = format_begin(&image_format);
