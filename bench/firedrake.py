@@ -3,6 +3,7 @@
 ./dev bench firedrake [cold] [warm]. Stock Firedrake's cold side takes minutes.
 """
 
+import functools
 import os
 import sys
 import tempfile
@@ -80,12 +81,13 @@ def large_form(name):
 
 
 def later_assemblies(name):
-    """The best CPU seconds of stock Firedrake and of Polyloom, in turns on the same data."""
+    """The best CPU seconds of stock Firedrake, Polyloom, and Polyloom across cells, in turns."""
     import firedrake as fd
 
     form = large_form(name)
     tensor = fd.assemble(form)
-    times = {plm.firedrake.disable: [], plm.firedrake.enable: []}
+    across_cells = functools.partial(plm.firedrake.enable, across_cells=True)
+    times = {plm.firedrake.disable: [], plm.firedrake.enable: [], across_cells: []}
     for _ in range(50):
         for switch, taken in times.items():
             switch()
@@ -107,9 +109,12 @@ def cold():
 
 def warm():
     for name in WARM_FORMS:
-        stock, ours = (1e3 * best for best in with_empty_caches(later_assemblies, name))
-        print(f"warm {name:28} stock {stock:8.1f} ms  polyloom {ours:8.1f} ms  {stock / ours:.2f}x")
-        yield ours <= TIMING_NOISE * stock
+        stock, ours, lanes = (1e3 * best for best in with_empty_caches(later_assemblies, name))
+        print(
+            f"warm {name:28} stock {stock:8.1f} ms  polyloom {ours:8.1f} ms  {stock / ours:.2f}x"
+            f"  across cells {lanes:8.1f} ms  {stock / lanes:.2f}x"
+        )
+        yield max(ours, lanes) <= TIMING_NOISE * stock
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from polyloom.firedrake.source import SourceKernel
 
 
 @contextmanager
-def enabled(strict=True):
+def enabled(strict=True, **options):
     plm.set_setting("POLYLOOM_STRICT", strict)
-    plm.firedrake.enable()
+    plm.firedrake.enable(**options)
     try:
         yield
     finally:

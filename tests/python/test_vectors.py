@@ -3,7 +3,11 @@
 import ctypes
 import mmap
 import platform
+import re
+import runpy
 import shutil
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import plain_c
@@ -280,6 +284,47 @@ def test_source_needs_no_flags_and_gives_no_warnings(compiler):
     values = {**arrays, "out": np.zeros(77), "n": np.int64(77)}
     plain_c.run(plm.tag_inames(kernel, {"i": "vec"}), values, compiler)
     np.testing.assert_array_equal(values["out"], plm.compile(kernel)(**arrays)["out"])
+
+
+@pytest.mark.skipif(not shutil.which("clang"), reason="clang is not installed")
+def test_source_uses_neon(monkeypatch):
+    monkeypatch.setenv("POLYLOOM_VECTOR_BYTES", "16")
+    kernel = kernel_of("out[i] = sum(j, cells[i, j] * a[i]) if on[i] else sqrt(b[to[i]])")
+    source = plm.generate_code(plm.tag_inames(kernel, {"i": "vec"})).source
+    command = [
+        "clang",
+        "--target=aarch64-linux-gnu",
+        "-ffreestanding",
+        "-O1",
+        "-S",
+        "-o-",
+        "-xc",
+        "-",
+    ]
+    result = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
+    assert re.search(r"fm(ul|la)\s+v\d+\.2d", result.stdout)
+
+
+def test_forms_across_cells():
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "form.py"))
+    form = example["Form"](example["FORMS"] / "helmholtz_p2_tri.json")
+    cells = {name: np.stack([array] * 37) for name, array in form.inputs().items()}
+    kernel = plm.auto_schedule(plm.to_batched(form.make_kernel(plm), "cells", list(cells)))
+    assert "plm_cells_in" in plm.generate_code(kernel).source
+    results = plm.compile(kernel, fast_math=True)(**cells)["A"]
+    assert max(form.relative_error({"A": result}) for result in results) < 1e-13
+
+
+def test_long_rows_are_left_to_the_c_compiler():
+    text = """
+        for q
+            <> scale = 2 * w[q]
+            A[j, k] = A[j, k] + scale * basis[q, j] * basis[q, k]
+        end
+        """
+    kernel = plm.make_kernel("{ [q, j, k] : 0 <= q < 20 and 0 <= j, k < 35 }", text)
+    kernel = plm.to_batched(plm.add_dtypes(kernel, {"A,w,basis": np.float64}), "cells", "A, w")
+    assert "plm_cells_in" not in plm.generate_code(plm.auto_schedule(kernel)).source
 
 
 def test_dependent_lanes_are_refused():

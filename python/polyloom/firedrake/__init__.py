@@ -14,18 +14,20 @@ TESTED_RELEASE = "2026.10"
 _hooks: ExitStack | None = None
 
 
-def enable(*, allow_untested: bool = False) -> None:
+def enable(*, across_cells: bool = False, allow_untested: bool = False) -> None:
     """From now on Polyloom generates the kernels of assembly and interpolation.
 
     Call it on every MPI rank. It replaces private functions of Firedrake, so it refuses a release
-    that it was not tested with, unless `allow_untested` is set.
+    that it was not tested with, unless `allow_untested` is set. With `across_cells`, a form is
+    assembled with one cell in each lane of a vector, where that is faster.
     """
     global _hooks
     if _hooks is None:
         _check_release(allow_untested)
-        from .hooks import install
+    from .hooks import install
 
-        _hooks = install()
+    disable()
+    _hooks = install(across_cells)
 
 
 def disable() -> None:

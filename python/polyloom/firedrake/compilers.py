@@ -20,6 +20,7 @@ from .._loopy.unit import convert_unit
 from .._reroute import Route
 from ..errors import CancelledError, Error
 from ..tsfc.backend import GENERATOR, generate
+from .cells import generate_batched_source
 from .fallback import report_fallback
 from .source import Source, SourceKernel, generate_source
 
@@ -82,9 +83,22 @@ def _generate_source(
     return generate_source(kernel, arguments, event), event
 
 
-def _form_kernels(*args: Any, **kwargs: Any) -> Any:
-    with GENERATOR.to(_generate_source), _CACHED_TSFC.to(tsfc.compile_form):
+def _generate_across_cells(
+    impero: Any, arguments: Sequence[Any], scalar_type: Any, name: str, index_names: Any, log: bool
+) -> tuple[Source, str | None]:
+    if log:
+        return _generate_source(impero, arguments, scalar_type, name, index_names, log)
+    kernel, _ = generate(impero, arguments, scalar_type, name, index_names)
+    return generate_batched_source(kernel, arguments) or generate_source(kernel, arguments), None
+
+
+def _form_kernels(*args: Any, generator: _Function = _generate_source, **kwargs: Any) -> Any:
+    with GENERATOR.to(generator), _CACHED_TSFC.to(tsfc.compile_form):
         return inspect.unwrap(tsfc_interface.compile_form)(*args, **kwargs)
+
+
+def _batched_form_kernels(*args: Any, **kwargs: Any) -> Any:
+    return _form_kernels(*args, generator=_generate_across_cells, **kwargs)
 
 
 def _interpolation_kernel(comm: Any, *args: Any, **kwargs: Any) -> Any:
@@ -113,6 +127,12 @@ def _slate_kernels(*args: Any, **kwargs: Any) -> Any:
 compile_form = _twin(
     tsfc_interface.compile_form,
     _form_kernels,
+    tsfc_interface._compile_form_hashkey,
+    tsfc_interface._compile_form_comm,
+)
+compile_batched_form = _twin(
+    tsfc_interface.compile_form,
+    _batched_form_kernels,
     tsfc_interface._compile_form_hashkey,
     tsfc_interface._compile_form_comm,
 )

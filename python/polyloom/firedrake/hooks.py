@@ -6,9 +6,10 @@ from types import ModuleType
 from typing import Any
 
 from firedrake import interpolation
-from pyop2 import local_kernel, op2
+from pyop2 import global_kernel, local_kernel, op2
 
 from . import compilers
+from .cells import batching
 from .source import Source, SourceKernel
 
 # The attribute firedrake.assemble is the function.
@@ -31,18 +32,22 @@ def _make_local_kernel(code: Any, name: str, **options: Any) -> Any:
     return make(code, name, **options)
 
 
-def install() -> ExitStack:
+def install(across_cells: bool) -> ExitStack:
     """Closing the result restores every name."""
-    forms = _ModuleView(_assemble.tsfc_interface, compile_form=compilers.compile_form)
+    compile_form = compilers.compile_batched_form if across_cells else compilers.compile_form
+    forms = _ModuleView(_assemble.tsfc_interface, compile_form=compile_form)
     slate = _ModuleView(_assemble.slac, compile_expression=compilers.compile_slate)
     replacements = [
         (_assemble, "tsfc_interface", forms),
         (_assemble, "slac", slate),
         # Each form keeps its assemblers, and so their kernels, under this key.
-        (_assemble, "_FORM_CACHE_KEY", "polyloom.FormAssembler"),
+        (_assemble, "_FORM_CACHE_KEY", f"polyloom.FormAssembler{'.cells' * across_cells}"),
         (interpolation, "compile_expression", compilers.compile_interpolation),
         (op2, "Kernel", _make_local_kernel),
     ]
+    if across_cells:
+        generator = "_generate_code_from_global_kernel"
+        replacements.append((global_kernel, generator, batching(getattr(global_kernel, generator))))
     with ExitStack() as undo:
         for module, name, replacement in replacements:
             undo.callback(setattr, module, name, getattr(module, name))

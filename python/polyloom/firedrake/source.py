@@ -39,8 +39,10 @@ class SourceKernel(LoopyLocalKernel):  # type: ignore[misc]
         return tuple(argument.dtype.numpy_dtype for argument in self.code.signature.args)
 
 
-def generate_source(kernel: Kernel, arrays: Sequence[Any], event: str | None = None) -> Source:
-    """`event` names a PETSc event that is to time each call."""
+def generate_source(
+    kernel: Kernel, arrays: Sequence[Any], event: str | None = None, count: str | None = None
+) -> Source:
+    """`event` names a PETSc event that is to time each call. `count` is C for a batch's size."""
     code = generate_code(kernel, fast_math=True)
     if len(code.source) > _LONGEST_PLAIN_SOURCE:
         code = generate_code(kernel, fast_math=True, shaped=True)
@@ -49,7 +51,7 @@ def generate_source(kernel: Kernel, arrays: Sequence[Any], event: str | None = N
     declaration = _declaration(code)
     # In a shared library, a C compiler inlines only the functions that are not exported.
     lines = ["#include <stdint.h>", f"static {declaration}", code.source]
-    call = f"{code.function}(__VA_ARGS__)"
+    call = f"{code.function}({f'{count}, ' if count else ''}__VA_ARGS__)"
     if not declaration.startswith("void"):
         # The kernel reports that memory ran out, and the wrapper has no way to pass that on.
         call = f"PetscCallAbort(PETSC_COMM_SELF, {call} ? PETSC_ERR_MEM : PETSC_SUCCESS)"

@@ -125,10 +125,11 @@ static VectorType as_held(VectorType type) {
 
 /* ---- What is defined so far ---- */
 
+enum { MOST_LANES = 64 };
 enum { ENTRY_TYPE = VECTOR_HELPER_COUNT, ENTRY_MACRO, ENTRY_FIRST_FUNCTION };
 
 static uint64_t key_of(int entry, VectorType type) {
-    return (uint64_t)entry << 32 | (uint64_t)type.element << 16 | (uint64_t)type.count;
+    return ((uint64_t)entry * DTYPE_COUNT + type.element) * (MOST_LANES + 1) + (uint64_t)type.count;
 }
 
 static const char *known_name(const Prelude *prelude, int entry, VectorType type) {
