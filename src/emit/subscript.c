@@ -31,23 +31,15 @@ static int64_t print_sign(Printer *printer, int64_t factor, bool is_first) {
     return is_subtracted ? -factor : factor;
 }
 
-static void print_narrow_name(Printer *printer, const Expr *name) {
-    Binding *binding = binding_of(printer, name->symbol);
-    binding->is_read = true;
-    text_add(printer->text, binding->is_narrow ? "" : "(int)");
-    print_access(printer, name);
-}
-
 static void print_term(Printer *printer, Term term, bool is_first, Level level) {
     int64_t factor = print_sign(printer, term.coefficient, is_first);
     if (factor != 1) {
         print_integer(printer->text, factor, PLM_INT64);
         text_add(printer->text, " * ");
     }
-    if (printer->is_narrow && term.atom->kind == EXPR_NAME)
-        print_narrow_name(printer, term.atom);
-    else
-        print_typed(printer, term.atom, PLM_INT64, term.coefficient == 1 ? level : LEVEL_UNARY);
+    level = term.coefficient == 1 ? level : LEVEL_UNARY;
+    if (!printer->is_narrow || !print_narrow_atom(printer, term.atom, level))
+        print_typed(printer, term.atom, PLM_INT64, level);
 }
 
 /* Moves the terms that unrolling decides into a hole. */

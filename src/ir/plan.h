@@ -7,7 +7,8 @@
 
 #include "ir/tree.h"
 
-enum { AXIS_COUNT = 3 };
+/* The hardware axes are g.0 to g.2, then l.0 to l.2. */
+enum { AXIS_COUNT = 3, HARDWARE_AXES = 2 * AXIS_COUNT };
 
 /* The memory that a barrier makes the same for all work items of a group. */
 enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
@@ -28,9 +29,11 @@ typedef struct Launch {
 
     /* What each work item runs. The run time needs none of these. */
     NodeList body;
-    /* The inames that stand for its group and for its place in that; NULL on an unused axis. */
-    Symbol *group_ids[AXIS_COUNT], *item_ids[AXIS_COUNT];
+    Symbol *ids[HARDWARE_AXES]; /* the inames that stand for its coordinates; NULL if unused */
 } Launch;
+
+/* The hardware axis as a loop without a body. */
+Node launch_axis(Kernel *kernel, const Launch *launch, int axis);
 
 typedef enum StepKind { STEP_LAUNCH, STEP_LOOP, STEP_IF, STEP_FETCH } StepKind;
 

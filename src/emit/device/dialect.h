@@ -13,7 +13,7 @@ typedef struct Spelling {
     const char *infinity, *nan;         /* constants */
     const char *helper, *table, *local; /* start a declaration */
     const char *pointers[3];            /* qualify a pointer: private, local, global */
-    const char *group_ids[AXIS_COUNT], *item_ids[AXIS_COUNT];
+    const char *ids[HARDWARE_AXES];
 } Spelling;
 
 typedef struct Dialect {
@@ -51,6 +51,8 @@ void print_complex_equality(Printer *printer, const Expr *comparison, plm_dtype 
 plm_dtype wrapping_type(Printer *printer, const Expr *expr, plm_dtype dtype);
 /* A bound on every partial sum of the index, or a number beyond 32 bits. */
 double index_magnitude(Printer *printer, const Expr *index);
+/* Prints a term of such an index as an int. False if it must be computed in 64 bits. */
+bool print_narrow_atom(Printer *printer, const Expr *atom, Level level);
 bool subscript_is_narrow(Printer *printer, const Expr *access);
 /* The type to declare an iname with, whose values lie in the interval. */
 const char *counter_type(Printer *printer, const Symbol *iname, Interval values);

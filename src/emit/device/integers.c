@@ -2,6 +2,7 @@
  * wide. So values that may overflow are computed as unsigned, and indices that cannot as int. */
 #include "emit/device/dialect.h"
 
+#include "check/types.h"
 #include "ir/rewrite.h"
 #include "poly/formula.h"
 
@@ -30,6 +31,45 @@ double index_magnitude(Printer *printer, const Expr *index) {
                      fmax(1, fmax(fabs((double)range.low), fabs((double)range.high)));
     }
     return magnitude;
+}
+
+/* Whether C's own operator, on ints, gives the value of a product or a division of indices. */
+static bool is_small_operation(Printer *printer, const Expr *atom) {
+    const bool is_division = atom->kind == EXPR_FLOOR_DIVIDE || atom->kind == EXPR_MODULO;
+    if (!is_division && atom->kind != EXPR_PRODUCT)
+        return false;
+    double magnitude = 1;
+    for (int arg = 0; arg < atom->count; arg++) {
+        const Expr *operand = atom->args[arg];
+        if (!dtype_widens(expr_type(printer->kernel, operand).dtype) ||
+            (is_division && interval_of(&printer->ranges, operand).low < arg))
+            return false;
+        const double own = index_magnitude(printer, operand);
+        magnitude = is_division ? fmax(magnitude, own) : magnitude * own;
+    }
+    return magnitude < INT32_MAX;
+}
+
+bool print_narrow_atom(Printer *printer, const Expr *atom, Level level) {
+    if (atom->kind == EXPR_NAME) {
+        Binding *binding = binding_of(printer, atom->symbol);
+        binding->is_read = true;
+        text_add(printer->text, binding->is_narrow ? "" : "(int)");
+        print_access(printer, atom);
+        return true;
+    }
+    if (!is_small_operation(printer, atom))
+        return false;
+    const char *spelling = atom->kind == EXPR_PRODUCT  ? " * "
+                           : atom->kind == EXPR_MODULO ? " % "
+                                                       : " / ";
+    const bool is_open = open_group(printer, LEVEL_PRODUCT, level);
+    for (int arg = 0; arg < atom->count; arg++) {
+        text_add(printer->text, arg ? spelling : "");
+        print_index(printer, atom->args[arg], 0, arg ? LEVEL_UNARY : LEVEL_PRODUCT);
+    }
+    close_group(printer, is_open);
+    return true;
 }
 
 bool subscript_is_narrow(Printer *printer, const Expr *access) {

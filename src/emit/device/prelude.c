@@ -16,8 +16,8 @@ static const Spelling spellings[] = {
          .table = "__constant",
          .local = "__local",
          .pointers = {"", "__local ", "__global "},
-         .group_ids = {"get_group_id(0)", "get_group_id(1)", "get_group_id(2)"},
-         .item_ids = {"get_local_id(0)", "get_local_id(1)", "get_local_id(2)"}},
+         .ids = {"get_group_id(0)", "get_group_id(1)", "get_group_id(2)", "get_local_id(0)",
+                 "get_local_id(1)", "get_local_id(2)"}},
     [LANGUAGE_CUDA] = {.name = "CUDA",
                        .types = "#ifdef __CUDACC_RTC__\n"
                                 "typedef signed char int8_t; typedef short int16_t; "
@@ -33,8 +33,8 @@ static const Spelling spellings[] = {
                        .table = "static const",
                        .local = "__shared__",
                        .pointers = {"", "", ""},
-                       .group_ids = {"blockIdx.x", "blockIdx.y", "blockIdx.z"},
-                       .item_ids = {"threadIdx.x", "threadIdx.y", "threadIdx.z"}},
+                       .ids = {"blockIdx.x", "blockIdx.y", "blockIdx.z", "threadIdx.x",
+                               "threadIdx.y", "threadIdx.z"}},
 };
 
 static const char limits[] = "#ifndef INT64_MIN\n"

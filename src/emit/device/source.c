@@ -35,23 +35,14 @@ static bool is_pointer(const Symbol *symbol) {
 
 static void enter_ids(Printer *printer, const Launch *launch, Text *declarations) {
     const Spelling *spelling = printer->prelude->dialect->spelling;
-    for (int index = 0; index < 2 * AXIS_COUNT; index++) {
-        const int axis = index % AXIS_COUNT;
-        const bool is_group = index < AXIS_COUNT;
-        const Symbol *id = (is_group ? launch->group_ids : launch->item_ids)[axis];
-        if (!id)
+    for (int axis = 0; axis < HARDWARE_AXES; axis++) {
+        const Node loop = launch_axis(printer->kernel, launch, axis);
+        if (!loop.iname)
             continue;
-        const Node loop = {.iname = (Symbol *)id,
-                           .lower = expr_int(printer->kernel, 0),
-                           .upper = is_group
-                                        ? index_offset(printer->kernel, launch->groups[axis], -1)
-                                        : expr_int(printer->kernel, launch->items[axis] - 1),
-                           .step = 1};
         ranges_enter_loop(&printer->ranges, &loop);
         text_printf(declarations, "  const %s %s = %s;\n",
-                    counter_type(printer, id, printer->ranges.inames[id->id]),
-                    binding_of(printer, id)->name,
-                    (is_group ? spelling->group_ids : spelling->item_ids)[axis]);
+                    counter_type(printer, loop.iname, printer->ranges.inames[loop.iname->id]),
+                    binding_of(printer, loop.iname)->name, spelling->ids[axis]);
     }
 }
 

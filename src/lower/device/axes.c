@@ -34,7 +34,7 @@ unsigned statement_axes(const Device *device, const Statement *statement) {
 }
 
 unsigned repeating_axes(const Statement *statement) {
-    unsigned axes = GROUP_AXES | ITEM_AXES;
+    unsigned axes = ALL_AXES;
     const ExprList writes = statement_writes(statement);
     FOR_EACH (write, writes) {
         const Variable *variable = write->symbol->variable;

@@ -75,9 +75,8 @@ static Actor **actors_of(const Device *device, EventList events, bool assumes_pr
     Actor **actors = NEW_ARRAY(scratch(), Actor *, events.count);
     Table latest = {0};
     FOR_EACH (event, events) {
-        const Actor actor = actor_of(device, event,
-                                     assumes_private ? GROUP_AXES | ITEM_AXES
-                                                     : repeating_axes(event.access.statement));
+        const Actor actor = actor_of(
+            device, event, assumes_private ? ALL_AXES : repeating_axes(event.access.statement));
         const uint64_t key = 2 * ((uint64_t)event.access.expr->id + 1) + event.access.is_write;
         Actor *known = table_get_number(&latest, key);
         if (!known || !act_alike(known, &actor))
@@ -187,8 +186,7 @@ unsigned flow_axes(Device *device, EventList events) {
         job_poll();
         for (int index = 0; write.access.is_write && index < events.count; index++) {
             const Event read = events.items[index];
-            const unsigned open =
-                (GROUP_AXES | ITEM_AXES) & ~repeated_axes(writer) & ~settled & ~found;
+            const unsigned open = ALL_AXES & ~repeated_axes(writer) & ~settled & ~found;
             if (!open)
                 break;
             if (!read.access.is_write && events_may_meet(write, read))

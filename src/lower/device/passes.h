@@ -11,8 +11,8 @@
 #include "schedule/cut.h"
 #include "schedule/dependence.h"
 
-/* Hardware axes are g.0 to g.2, then l.0 to l.2. A set of them has a bit for each. */
-enum { HARDWARE_AXES = 2 * AXIS_COUNT, GROUP_AXES = 7, ITEM_AXES = GROUP_AXES << AXIS_COUNT };
+/* A set of hardware axes has a bit for each. */
+enum { GROUP_AXES = 7, ITEM_AXES = GROUP_AXES << AXIS_COUNT, ALL_AXES = GROUP_AXES | ITEM_AXES };
 
 /* How a parallel loop's iterations are dealt out along an axis. */
 typedef struct Mapping {
@@ -130,11 +130,13 @@ typedef struct Ring {
     Symbol *buffer, *iname;
     int axis;
     int64_t shift;
+    int depth, last; /* of the iname's loop: how deep it is, and its last statement */
 } Ring;
 typedef LIST(Ring) RingList;
 
 RingList fix_ring_subscripts(Device *device);
-void add_ring_moves(Device *device, NodeList nodes, RingList rings);
+/* Appends what ends each iteration of a loop with this step. */
+void add_ring_moves(NodeList *out, Device *device, Ring ring, int64_t step);
 
 /* vectors.c */
 
@@ -148,14 +150,20 @@ DevicePlan build_plan(Device *device, RingList rings);
 
 /* items.c */
 
-/* What one work item runs of the section's nodes. */
-NodeList nodes_of_one_item(Device *device, Section *section, NodeList nodes);
+/* What one work item runs of the nodes. Also names the launch's coordinates on these axes. */
+NodeList nodes_of_one_item(Device *device, Launch *launch, unsigned axes, NodeList nodes);
+
+/* tidy.c */
+
+NodeList tidy_launch(Kernel *kernel, const Launch *launch, NodeList nodes);
 
 /* device.c */
 
 /* A private temporary of this shape, which may be NULL for one that is yet to be found. */
 Symbol *add_temporary(Device *device, const char *stem, plm_dtype dtype, int rank,
                       const Expr *const *shape);
+/* A constant that the upper bound, which may be a minimum, never passes; or NULL. */
+const Expr *greatest_constant(const Expr *upper);
 Node *assignment_node(const Expr *target, const Expr *value);
 
 #endif

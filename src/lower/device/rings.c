@@ -55,13 +55,17 @@ static bool find_ring(Ring *out, Device *device, const Timeline *timeline, Symbo
         times_shared_depth(events.items[0].actual, events.items[events.count - 1].actual);
     for (int depth = 0; depth < shared; depth++) {
         Symbol *iname = user->loops.items[depth].iname;
-        const Iname *info = iname->iname;
-        const bool is_whole = info->tag == TAG_NONE && !info->slabs[0] && !info->slabs[1];
-        for (int axis = 0; is_whole && axis < buffer->variable->rank; axis++) {
-            *out = (Ring){buffer, iname, axis, common_shift(events, axis, iname)};
-            if (out->shift)
-                return expr_is_int(variable_base(device->kernel, buffer->variable, axis), 0) &&
-                       starts_afresh(device, timeline, buffer, user, depth);
+        for (int axis = 0; iname->iname->tag == TAG_NONE && axis < buffer->variable->rank; axis++) {
+            *out = (Ring){buffer, iname,
+                          axis,   common_shift(events, axis, iname),
+                          depth,  events.items[0].position};
+            if (!out->shift)
+                continue;
+            const int *depths = shared_depths(device->kernel->statements);
+            while (depths[out->last + 1] > depth)
+                out->last++;
+            return expr_is_int(variable_base(device->kernel, buffer->variable, axis), 0) &&
+                   starts_afresh(device, timeline, buffer, user, depth);
         }
     }
     return false;
@@ -119,11 +123,11 @@ static const Expr *element_at(Kernel *kernel, Ring ring, int64_t position, int64
 }
 
 /* Each cycle of the move needs one spare register. */
-static void add_moves(Device *device, Node *loop, Ring ring) {
+void add_ring_moves(NodeList *out, Device *device, Ring ring, int64_t step) {
     Kernel *kernel = device->kernel;
     const Variable *variable = ring.buffer->variable;
     const int64_t extent = variable->shape[ring.axis]->integer;
-    const int64_t shift = (ring.shift % extent * (loop->step % extent) % extent + extent) % extent;
+    const int64_t shift = (ring.shift % extent * (step % extent) % extent + extent) % extent;
     const Expr *spare = add_temporary(device, "oldest", variable->dtype, 0, NULL)->expr;
     Table moved = {0};
     for (int64_t position = 0; shift && position < count_elements(variable); position++) {
@@ -136,31 +140,9 @@ static void add_moves(Device *device, Node *loop, Ring ring) {
             if (distance && source == first)
                 break;
             table_set(&moved, source, source);
-            PUSH(scratch(), &loop->body, assignment_node(target, source));
+            PUSH(scratch(), out, assignment_node(target, source));
             target = source;
         }
-        PUSH(scratch(), &loop->body, assignment_node(target, spare));
-    }
-}
-
-static bool uses(NodeList nodes, const Symbol *buffer) {
-    FOR_EACH (node, nodes)
-        if (node->kind == NODE_ASSIGN
-                ? node->target->symbol == buffer || expr_mentions(node->value, buffer)
-                : uses(node->body, buffer) || uses(node->otherwise, buffer) ||
-                      (node->condition && expr_mentions(node->condition, buffer)))
-            return true;
-    return false;
-}
-
-void add_ring_moves(Device *device, NodeList nodes, RingList rings) {
-    for (int index = 0; rings.count && index < nodes.count; index++) {
-        Node *node = nodes.items[index];
-        add_ring_moves(device, node->body, rings);
-        add_ring_moves(device, node->otherwise, rings);
-        FOR_EACH (ring, rings)
-            if (node->kind == NODE_LOOP && node->iname == ring.iname &&
-                uses(node->body, ring.buffer))
-                add_moves(device, node, ring);
+        PUSH(scratch(), out, assignment_node(target, spare));
     }
 }

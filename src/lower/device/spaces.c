@@ -116,7 +116,7 @@ static _Noreturn void refuse_flow(const Device *device, EventList events, unsign
 /* Such a call runs once for what else it writes, so it cannot fill everyone's copy. */
 static bool is_written_with_others(const Device *device, EventList events) {
     unsigned all = 0;
-    unsigned common = GROUP_AXES | ITEM_AXES;
+    unsigned common = ALL_AXES;
     FOR_EACH (event, events) {
         const unsigned axes = statement_axes(device, event.access.statement);
         all |= axes;

@@ -1,5 +1,5 @@
 /* One loop tree is built for the whole kernel. Marks in it, which no loop or condition can reach
- * across, stand for the barriers and for the start of each section. */
+ * across, stand for the barriers, the moves of rings and the start of each section. */
 #include "ir/affine.h"
 #include "ir/domain.h"
 #include "ir/function.h"
@@ -11,7 +11,7 @@ typedef struct Planner {
     DevicePlan plan;
     RingList rings;
     Symbol *mark;
-    Table sections, barriers; /* by the statements that mark them */
+    Table sections, barriers, moves; /* by the statements that mark them */
 } Planner;
 
 static const Statement *add_mark(Planner *planner, const Statement *next, int depth) {
@@ -44,6 +44,15 @@ static void mark_barriers(Planner *planner, const Statement *statement, int posi
                           &device->barriers.items[barrier_index]);
 }
 
+/* Of those after one statement, the inner come first. */
+static void mark_moves(Planner *planner, const Statement *statement, int position) {
+    for (int depth = statement->loops.count - 1; depth >= 0; depth--)
+        FOR_EACH (ring, planner->rings)
+            if (ring.last == position && ring.depth == depth)
+                table_set(&planner->moves, add_mark(planner, statement, depth + 1),
+                          &planner->rings.items[ring_index]);
+}
+
 static void add_marks(Planner *planner) {
     Device *device = planner->device;
     Kernel *kernel = device->kernel;
@@ -59,21 +68,33 @@ static void add_marks(Planner *planner) {
         mark_barriers(planner, statement, statement_index);
         guard_single_runs(device, section, statement);
         PUSH(&kernel->arena, &kernel->statements, statement);
+        mark_moves(planner, statement, statement_index);
     }
 }
 
 /* ---- Launches ---- */
 
-static void finish_nodes(const Planner *planner, NodeList nodes) {
+/* `rings` gathers those that move in the loop around the nodes, whatever its guard says. */
+static NodeList replace_marks(const Planner *planner, NodeList nodes, RingList *rings) {
+    NodeList result = {0};
     FOR_EACH (node, nodes) {
-        finish_nodes(planner, node->body);
-        finish_nodes(planner, node->otherwise);
-        if (node->kind != NODE_ASSIGN)
+        RingList own = {0};
+        node->body = replace_marks(planner, node->body, node->kind == NODE_LOOP ? &own : rings);
+        node->otherwise = replace_marks(planner, node->otherwise, rings);
+        FOR_EACH (ring, own)
+            add_ring_moves(&node->body, planner->device, ring, node->step);
+        const Ring *ring = node->statement ? table_get(&planner->moves, node->statement) : NULL;
+        if (ring)
+            PUSH(scratch(), rings, *ring);
+        else
+            PUSH(scratch(), &result, node);
+        if (!node->statement)
             continue;
         const Barrier *barrier = table_get(&planner->barriers, node->statement);
         node->fences = barrier ? barrier->fences : 0;
         node->is_atomic = node->statement->flags & STATEMENT_ATOMIC;
     }
+    return result;
 }
 
 static void add_step(StepList *steps, Step step) {
@@ -82,13 +103,11 @@ static void add_step(StepList *steps, Step step) {
 
 static void add_launch(StepList *steps, Planner *planner, Section *section, NodeList nodes) {
     Device *device = planner->device;
-    finish_nodes(planner, nodes);
-    add_ring_moves(device, nodes, planner->rings);
-    nodes = move_vectors(device, nodes_of_one_item(device, section, nodes));
-    if (!nodes.count)
-        return;
     Launch *launch = arena_copy(scratch(), &section->launch, 1, sizeof *launch);
-    launch->body = nodes;
+    nodes = nodes_of_one_item(device, launch, section->axes, replace_marks(planner, nodes, &(RingList){0}));
+    launch->body = move_vectors(device, tidy_launch(device->kernel, launch, nodes));
+    if (!launch->body.count)
+        return;
     add_step(steps, (Step){.kind = STEP_LAUNCH, .launch = planner->plan.launches.count});
     PUSH(scratch(), &planner->plan.launches, launch);
 }

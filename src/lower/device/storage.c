@@ -16,9 +16,7 @@ typedef struct Layout {
 
 /* The hardware axes along which each has its own memory in this space. */
 static unsigned parting_axes(plm_address_space space) {
-    return space == PLM_SPACE_PRIVATE ? GROUP_AXES | ITEM_AXES
-           : space == PLM_SPACE_LOCAL ? GROUP_AXES
-                                      : 0;
+    return space == PLM_SPACE_PRIVATE ? ALL_AXES : space == PLM_SPACE_LOCAL ? GROUP_AXES : 0;
 }
 
 static const Mapping *mapping_on(const Device *device, const Statement *statement, int axis,

@@ -2,7 +2,6 @@
  * loop is unrolled, and what it touches side by side goes through registers. */
 #include "base/text.h"
 #include "ir/affine.h"
-#include "ir/function.h"
 #include "lower/device/passes.h"
 #include "lower/passes.h"
 #include "poly/formula.h"
@@ -24,16 +23,6 @@ typedef struct Vectorizer {
     AccessList accesses;
     Table registers; /* from an access to what replaces it */
 } Vectorizer;
-
-/* The greatest count of iterations that a constant in the upper bound allows, or 0. */
-static int64_t longest_run(const Expr *lower, const Expr *upper) {
-    int64_t last;
-    if (upper->kind == EXPR_CALL && upper->integer == FUNCTION_MIN) {
-        const int64_t first = longest_run(lower, upper->args[0]);
-        return first ? first : longest_run(lower, upper->args[1]);
-    }
-    return index_difference(&last, upper, lower) && last > 0 && last < MOST_LANES ? last + 1 : 0;
-}
 
 static bool is_straight(NodeList nodes) {
     FOR_EACH (node, nodes)
@@ -141,9 +130,12 @@ static bool try_vectors(NodeList *out, Device *device, Node *loop) {
     if (loop->kind != NODE_LOOP || loop->iname->iname->tag != TAG_VECTOR || loop->step != 1 ||
         loop->lower->kind != EXPR_INT || !is_straight(loop->body))
         return false;
-    const int width = (int)longest_run(loop->lower, loop->upper);
-    if (!width)
+    const Expr *last = greatest_constant(loop->upper);
+    int64_t distance;
+    if (!last || !index_difference(&distance, last, loop->lower) || distance < 1 ||
+        distance >= MOST_LANES)
         return false;
+    const int width = (int)distance + 1;
     Vectorizer vectorizer = {{kernel, use_registers, HAS_INDEX, {0}}, device, loop, .width = width};
     FOR_EACH (node, loop->body)
         statement_add_accesses(&vectorizer.accesses,
@@ -152,7 +144,6 @@ static bool try_vectors(NodeList *out, Device *device, Node *loop) {
     const bool has_vector_type = !(width & (width - 1));
     for (int index = 0; has_vector_type && index < vectorizer.accesses.count; index++)
         note_access(&vectorizer, vectorizer.accesses.items[index]);
-    const Expr *last = index_offset(kernel, loop->lower, width - 1);
     NodeList partial = {0};
     PUSH(scratch(), &partial, loop);
     add_guarded(out, kernel,

@@ -1,0 +1,14 @@
+#include "ir/plan.h"
+
+#include "ir/affine.h"
+
+Node launch_axis(Kernel *kernel, const Launch *launch, int axis) {
+    const bool is_group = axis < AXIS_COUNT;
+    const Expr *length =
+        is_group ? launch->groups[axis] : expr_int(kernel, launch->items[axis - AXIS_COUNT]);
+    return (Node){.kind = NODE_LOOP,
+                  .iname = launch->ids[axis],
+                  .lower = expr_int(kernel, 0),
+                  .upper = index_offset(kernel, length, -1),
+                  .step = 1};
+}
