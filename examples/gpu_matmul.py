@@ -29,12 +29,16 @@ def split(kernel: plm.Kernel, iname: str, parts: dict[str, int]) -> plm.Kernel:
     whole = iname
     for number, (part, length) in enumerate(parts.items(), 1):
         rest = f"{iname}_rest" if number == len(parts) else f"{iname}_{number}"
-        kernel = plm.split_iname(kernel, whole, length, outer_iname=rest, inner_iname=f"{iname}_{part}")
+        kernel = plm.split_iname(
+            kernel, whole, length, outer_iname=rest, inner_iname=f"{iname}_{part}"
+        )
         whole = rest
     return kernel
 
 
-def stage(kernel: plm.Kernel, rule: str, points: str, context: str, axes: list[str], name: str, space: str) -> plm.Kernel:
+def stage(
+    kernel: plm.Kernel, rule: str, points: str, context: str, axes: list[str], name: str, space: str
+) -> plm.Kernel:
     return plm.compute(
         kernel,
         rule,
@@ -61,7 +65,9 @@ def tiled_product(dtype: type = np.float32, items: int = 16, whole: bool = False
     kernel = plm.split_iname(kernel, "k", DEPTH, outer_iname="ko", inner_iname="ki")
     for iname in "ij":
         kernel = split(kernel, iname, {"lane": LANES, "item": items, "run": RUNS})
-    kernel = plm.prioritize_loops(kernel, "i_rest,j_rest,ko,i_item,j_item,ki,i_run,i_lane,j_run,j_lane")
+    kernel = plm.prioritize_loops(
+        kernel, "i_rest,j_rest,ko,i_item,j_item,ki,i_run,i_lane,j_run,j_lane"
+    )
 
     step = "i_rest, j_rest, ko"
     points = f"x = {tile}*i_rest + ai and y = {DEPTH}*ko + ak"
@@ -79,7 +85,9 @@ def tiled_product(dtype: type = np.float32, items: int = 16, whole: bool = False
     kernel = fetch_together(kernel, ["ai", "ak"], "a", items)
     kernel = fetch_together(kernel, ["bk", "bj"], "b", items)
     kernel = plm.tag_inames(kernel, "i_rest:g.1, j_rest:g.0, i_item:l.1, j_item:l.0")
-    kernel = plm.tag_inames(kernel, "ki:unr, ?_run:unr, i_lane:unr, j_lane:unr, ar:unr, br:unr, al:vec, bl:vec")
+    kernel = plm.tag_inames(
+        kernel, "ki:unr, ?_run:unr, i_lane:unr, j_lane:unr, ar:unr, br:unr, al:vec, bl:vec"
+    )
     if whole:
         sizes = f"m mod {tile} = 0 and n mod {tile} = 0 and p mod {DEPTH} = 0"
         kernel = plm.assume(kernel, f"{sizes} and 0 < m, n, p <= 32768")

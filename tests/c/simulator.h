@@ -40,7 +40,8 @@ static bool is_known(const Simulation *simulation, int64_t *out, const Expr *exp
     return expr_evaluate(out, expr, simulation->values);
 }
 
-static void touch(Simulation *simulation, const Expr *access, int lane, bool is_write, bool is_atomic) {
+static void touch(Simulation *simulation, const Expr *access, int lane, bool is_write,
+                  bool is_atomic) {
     const Variable *variable = access->symbol->variable;
     const bool is_temporary = variable->role == PLM_TEMPORARY;
     const bool is_local = is_temporary && variable->space == PLM_SPACE_LOCAL;
@@ -51,12 +52,15 @@ static void touch(Simulation *simulation, const Expr *access, int lane, bool is_
         int64_t index;
         if (!is_known(simulation, &index, access->args[axis]))
             return;
-        key = mix(key, (uint64_t)(index + (axis == variable_axis_at(variable, access->count - 1) ? lane : 0)));
+        key = mix(
+            key,
+            (uint64_t)(index + (axis == variable_axis_at(variable, access->count - 1) ? lane : 0)));
     }
     TouchList *touches = table_get_number(&simulation->elements, key);
     if (!touches)
         table_set_number(&simulation->elements, key, touches = NEW(scratch(), TouchList));
-    const Touch own = {simulation->group, simulation->item, simulation->epochs[!is_local], is_write, is_atomic};
+    const Touch own = {simulation->group, simulation->item, simulation->epochs[!is_local], is_write,
+                       is_atomic};
     FOR_EACH (other, *touches)
         if ((own.is_write || other.is_write) && !(own.is_atomic && other.is_atomic) &&
             (own.group != other.group || (own.item != other.item && own.epoch == other.epoch)))
@@ -127,7 +131,8 @@ static void run_nodes(Simulation *simulation, NodeList nodes, bool is_doubtful) 
         run_node(simulation, node, is_doubtful);
 }
 
-static void place_at(Simulation *simulation, Symbol *const *ids, const int64_t *lengths, int64_t number) {
+static void place_at(Simulation *simulation, Symbol *const *ids, const int64_t *lengths,
+                     int64_t number) {
     for (int axis = 0; axis < AXIS_COUNT; number /= lengths[axis++])
         if (ids[axis])
             simulation->values[ids[axis]->id] = number % lengths[axis];
@@ -178,7 +183,8 @@ static void run_steps(Simulation *simulation, StepList steps) {
 
 /* Every scalar argument is `size`. */
 static Simulation simulate(const DevicePlan *plan, int64_t size, const Node *ignored) {
-    Simulation simulation = {plan, NEW_ARRAY(scratch(), int64_t, plan->kernel->symbols.count), .ignored = ignored};
+    Simulation simulation = {plan, NEW_ARRAY(scratch(), int64_t, plan->kernel->symbols.count),
+                             .ignored = ignored};
     FOR_EACH (argument, plan->kernel->arguments)
         simulation.values[argument->id] = size;
     run_steps(&simulation, plan->steps);

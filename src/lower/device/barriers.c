@@ -43,13 +43,14 @@ static bool keeps(const Placer *placer, const Barrier *barrier, const Crossing *
     const int sink = crossing->sink.position;
     const bool is_after = source < barrier->cut.before;
     const bool is_before = barrier->cut.before <= sink;
-    if (!(crossing->is_carried ? is_after || is_before : is_after && is_before) ||
+    if ((!crossing->is_carried && !(is_after && is_before)) ||
         (crossing->is_bound && barrier->cut.depth > crossing->depth))
         return false;
     if (crossing->is_carried && (barrier->cut.depth < crossing->depth ||
                                  !shares_loops(placer, barrier, sink, crossing->depth)))
         return false;
-    return (is_after && shares_loops(placer, barrier, source, barrier->scope)) ||
+    return (crossing->skips_one && barrier->scope <= crossing->depth) ||
+           (is_after && shares_loops(placer, barrier, source, barrier->scope)) ||
            (is_before && shares_loops(placer, barrier, sink, barrier->scope));
 }
 

@@ -1,4 +1,5 @@
 /* The dependences whose ends run in different groups or work items. */
+#include "ir/affine.h"
 #include "ir/domain.h"
 #include "lower/device/passes.h"
 #include "poly/formula.h"
@@ -223,7 +224,28 @@ static const Expr *order_within(const Pair *pair, int depth, bool is_carried) {
 typedef struct Verdict {
     bool crosses;
     unsigned only_on;
+    bool skips_one;
 } Verdict;
+
+/* That the iteration after the source's runs, and is not the sink's. */
+static const Expr *leaves_one_between(const Pair *pair, int depth) {
+    Kernel *kernel = pair->device->kernel;
+    const LoopList loops = pair->source->event.access.statement->loops;
+    Symbol *step = loops.items[depth - 1].iname;
+    SymbolList inames = {0};
+    for (int outer = 0; outer < depth; outer++)
+        if (!scope_cuts(SCOPE_GROUP, loops.items[outer].iname))
+            PUSH(scratch(), &inames, loops.items[outer].iname);
+    SymbolList data = {0};
+    inames_add_data_bounds(&data, kernel, inames);
+    if (data.count || mapping_of(pair->device, step))
+        return expr_bool(kernel, false);
+    const Space space = space_of(kernel, inames);
+    const Expr *next = index_offset(kernel, step->expr, 1);
+    const Expr *runs = formula_project(kernel, space.condition, space.hidden, NULL);
+    return expr_and(kernel, expr_substitute(kernel, runs, step, next),
+                    compare(pair, EXPR_LESS, next, step->expr));
+}
 
 static Verdict judge(Pair pair, Scope scope, int depth, bool is_carried) {
     Kernel *kernel = pair.device->kernel;
@@ -231,10 +253,17 @@ static Verdict judge(Pair pair, Scope scope, int depth, bool is_carried) {
     const Expr *order = order_within(&pair, depth, is_carried);
     if (scope == SCOPE_GROUP)
         order = expr_and(kernel, order, expr_not(kernel, differ_on(&pair, GROUP_AXES)));
-    if (can_hold(&pair, order, differ_on(&pair, axes)))
-        return (Verdict){true, 0};
     const unsigned repeated = axes & (repeated_axes(pair.source) | repeated_axes(pair.sink));
-    return (Verdict){repeated && can_hold(&pair, order, expr_bool(kernel, true)), repeated};
+    const Expr *apart = differ_on(&pair, axes);
+    Verdict verdict = {.crosses = can_hold(&pair, order, apart)};
+    if (repeated)
+        apart = expr_bool(kernel, true);
+    if (repeated && !verdict.crosses)
+        verdict = (Verdict){can_hold(&pair, order, apart), .only_on = repeated};
+    if (verdict.crosses && is_carried && scope == SCOPE_GROUP)
+        verdict.skips_one = !can_hold(&pair, expr_and(kernel, order, apart),
+                                      expr_not(kernel, leaves_one_between(&pair, depth)));
+    return verdict;
 }
 
 typedef struct Search {
@@ -257,6 +286,7 @@ static void try_crossing(Search *search, Actor *source, Actor *sink, Crossing cr
                           crossing.is_carried);
     }
     crossing.only_on = (*verdict)->only_on;
+    crossing.skips_one = (*verdict)->skips_one;
     crossing.is_bound = source->is_bound || sink->is_bound;
     if ((*verdict)->crosses)
         PUSH(scratch(), &search->found, crossing);

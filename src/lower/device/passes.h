@@ -91,6 +91,7 @@ typedef struct Crossing {
     Event source, sink;
     int depth;        /* of a barrier that keeps it */
     bool is_carried;  /* by the innermost of those loops; otherwise it stays in their iteration */
+    bool skips_one;   /* it is carried, and a whole iteration always lies between its ends */
     bool is_bound;    /* one end is read to bound a loop, so no barrier inside that helps */
     unsigned only_on; /* unless 0, it crosses only in a launch that has one of these axes */
 } Crossing;

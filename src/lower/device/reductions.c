@@ -4,7 +4,7 @@
  *     the loops:  partial[item] += e
  *     shares[item] = partial[item]
  *     shares[item] += shares[item + 2^k], for falling k
- *     x += shares[0]
+ *     x += shares[0] + shares[1]
  *
  * The last is atomic if groups share x. Spaces and barriers follow as for any other statements. */
 #include "base/text.h"
@@ -145,7 +145,7 @@ static Statement *add_statement(StatementList *out, const Gathering *gathering, 
     return statement;
 }
 
-/* Returns the element that holds the result. */
+/* Returns the result. Those who need it take the last step themselves, which saves a barrier. */
 static const Expr *fold_in_pairs(StatementList *out, const Gathering *gathering,
                                  const Expr *partial) {
     Kernel *kernel = gathering->device->kernel;
@@ -158,7 +158,7 @@ static const Expr *fold_in_pairs(StatementList *out, const Gathering *gathering,
     Symbol *shares = add_store(gathering, "shares", 1);
     const Expr *own = share_at(gathering, shares, place);
     add_statement(out, gathering, gathering->lanes, own, partial);
-    for (int left = gathering->width; left > 1;) {
+    for (int left = gathering->width; left > 2;) {
         const int half = (left + 1) / 2;
         const Expr *other = share_at(gathering, shares, index_offset(kernel, place, half));
         add_statement(out, gathering, gathering->lanes, own,
@@ -166,7 +166,10 @@ static const Expr *fold_in_pairs(StatementList *out, const Gathering *gathering,
             ->guard = expr_binary(kernel, EXPR_LESS, place, expr_int(kernel, left - half));
         left = half;
     }
-    return share_at(gathering, shares, expr_int(kernel, 0));
+    const Expr *first = share_at(gathering, shares, expr_int(kernel, 0));
+    return gathering->width == 1 ? first
+                                 : reduction_fold(kernel, gathering->folding, first,
+                                                  share_at(gathering, shares, expr_int(kernel, 1)));
 }
 
 typedef struct Retargeting {

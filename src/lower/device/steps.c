@@ -104,7 +104,8 @@ static void add_step(StepList *steps, Step step) {
 static void add_launch(StepList *steps, Planner *planner, Section *section, NodeList nodes) {
     Device *device = planner->device;
     Launch *launch = arena_copy(scratch(), &section->launch, 1, sizeof *launch);
-    nodes = nodes_of_one_item(device, launch, section->axes, replace_marks(planner, nodes, &(RingList){0}));
+    nodes = nodes_of_one_item(device, launch, section->axes,
+                              replace_marks(planner, nodes, &(RingList){0}));
     launch->body = move_vectors(device, tidy_launch(device->kernel, launch, nodes));
     if (!launch->body.count)
         return;
