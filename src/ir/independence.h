@@ -29,6 +29,7 @@ typedef enum Sharing {
 typedef struct Independence {
     SymbolList written;
     Table sharings; /* ask independence_sharing */
+    Table sliced;   /* the variables of which no two iterations share a slowest subscript */
     LIST(Reduction) reductions;
 } Independence;
 

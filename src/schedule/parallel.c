@@ -131,6 +131,10 @@ static bool is_private(Subject *subject, const Uses *uses) {
 }
 
 static Sharing decide(Subject *subject, const Uses *uses) {
+    const Variable *variable = uses->variable->variable;
+    if (variable->rank > 0 && axis_is_partitioned(uses, uses->events.items, uses->events.count,
+                                                  variable_axis_at(variable, 0)))
+        table_set(&uses->proof->sliced, uses->variable, uses->variable);
     if (events_are_partitioned(uses, uses->events.items, uses->events.count))
         return SHARING_DISJOINT;
     if (is_private(subject, uses))

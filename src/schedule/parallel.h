@@ -21,6 +21,7 @@ typedef struct Uses {
 /* Whether a subscript that all these events have, but for a constant, gives each iteration elements
  * of its own. */
 bool events_are_partitioned(const Uses *uses, const Event *events, int count);
+bool axis_is_partitioned(const Uses *uses, const Event *events, int count, int axis);
 /* If the uses are a Reduction, adds that to the proof. With `is_invariant`, only if no subscript
  * changes within the loop. */
 bool try_reduction(const Uses *uses, bool is_invariant);

@@ -65,16 +65,18 @@ static int64_t spread_on(const Event *events, int count, int axis) {
     return greatest - least;
 }
 
+bool axis_is_partitioned(const Uses *uses, const Event *events, int count, int axis) {
+    const Expr *index = events[0].access.expr->args[axis];
+    if (!expr_mentions(index, uses->iname) || !expr_is_affine(index))
+        return false;
+    const int64_t spread = spread_on(events, count, axis);
+    return spread >= 0 && is_partition(uses, events[0], index, spread);
+}
+
 bool events_are_partitioned(const Uses *uses, const Event *events, int count) {
-    const Expr *access = events[0].access.expr;
-    for (int axis = 0; axis < access->count; axis++) {
-        const Expr *index = access->args[axis];
-        if (!expr_mentions(index, uses->iname) || !expr_is_affine(index))
-            continue;
-        const int64_t spread = spread_on(events, count, axis);
-        if (spread >= 0 && is_partition(uses, events[0], index, spread))
+    for (int axis = 0; axis < events[0].access.expr->count; axis++)
+        if (axis_is_partitioned(uses, events, count, axis))
             return true;
-    }
     return false;
 }
 

@@ -251,6 +251,17 @@ def test_threads_around_vectors(monkeypatch):
     compare(kernel, split, tolerance=1e-12)
 
 
+@pytest.mark.parametrize(("threaded", "is_staged"), [("i_outer", True), ("s", False)])
+def test_cells_are_copied_back_only_by_their_owner(threaded, is_staged, monkeypatch):
+    monkeypatch.setenv("POLYLOOM_CFLAGS", "-DPLM_LEAST_WORK=0")
+    kernel = kernel_of("cells[i, s] += k * a[i]", "{ [i, s] : 0 <= i < n and 0 <= s < 9 }")
+    split = plm.split_iname(kernel, "i", 16, inner_tag="vec")
+    order = "i_outer, i_inner, s, k" if is_staged else "s, i_outer, i_inner, k"
+    split = plm.tag_inames(plm.prioritize_loops(split, order), {threaded: "g.0"})
+    assert ("plm_cells_out" in plm.generate_code(split).source) == is_staged
+    compare(kernel, split)
+
+
 def test_calls_run_lane_by_lane():
     text = """
         extern pure float64 significand(float64)

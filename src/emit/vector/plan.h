@@ -7,16 +7,9 @@
 
 typedef LIST(const Independence *) ProofList;
 
-/* The loops between the vec loop and a statement, innermost first. */
-typedef struct Nest {
-    const struct Nest *outer;
-    const Node *loop;
-} Nest;
-
 typedef struct Use {
     const Node *node;
     const Expr *access;
-    const Nest *nest;
     double count;    /* a guess at how often an iteration gets here */
     bool is_certain; /* every iteration does */
     bool is_write;

@@ -29,70 +29,6 @@ static int64_t cell_elements(Kernel *kernel, const Variable *variable) {
     return size->kind == EXPR_INT ? size->integer : -1;
 }
 
-/* ---- Whether the body writes a whole cell ---- */
-
-typedef struct Coverage {
-    const Expr *position; /* within the cell */
-    int64_t *values;
-    bool *is_written;
-    int64_t size, missing, budget;
-} Coverage;
-
-static void cover(Coverage *coverage, const Nest *nest) {
-    while (nest && !expr_mentions(coverage->position, nest->loop->iname))
-        nest = nest->outer;
-    int64_t at;
-    if (nest) {
-        const Node *loop = nest->loop;
-        const int64_t length = loop_length(loop);
-        for (int64_t done = 0; done < length && coverage->budget-- > 0; done++) {
-            coverage->values[loop->iname->id] = loop->lower->integer + done * loop->step;
-            cover(coverage, nest->outer);
-        }
-    } else if (expr_evaluate(&at, coverage->position, coverage->values) && at >= 0 &&
-               at < coverage->size && !coverage->is_written[at]) {
-        coverage->is_written[at] = true;
-        coverage->missing--;
-    }
-}
-
-/* NULL unless inner loops with literal bounds decide it. */
-static const Expr *position_in_cell(Kernel *kernel, Use use) {
-    const Variable *variable = use.access->symbol->variable;
-    const Expr *position = expr_int(kernel, 0);
-    for (int axis = 0; axis < variable->rank; axis++) {
-        if (axis == cell_axis(variable))
-            continue;
-        if (!expr_is_affine(use.access->args[axis]))
-            return NULL;
-        const Expr *index =
-            index_add(kernel, use.access->args[axis], -1, variable_base(kernel, variable, axis));
-        position =
-            index_add(kernel, position, variable_stride(kernel, variable, axis)->integer, index);
-    }
-    SymbolList names = expr_symbols(position);
-    int decided = 0;
-    for (const Nest *nest = use.nest; nest; nest = nest->outer)
-        decided +=
-            nest->loop->lower->kind == EXPR_INT && symbols_find(names, nest->loop->iname) >= 0;
-    return decided == names.count ? position : NULL;
-}
-
-static bool writes_whole_cell(Kernel *kernel, const Subject *subject, int64_t size) {
-    enum { STEPS_PER_ELEMENT = 64 };
-    Coverage coverage = {.values = NEW_ARRAY(scratch(), int64_t, kernel->symbols.count),
-                         .is_written = NEW_ARRAY(scratch(), bool, size),
-                         .size = size,
-                         .missing = size,
-                         .budget = STEPS_PER_ELEMENT * size};
-    FOR_EACH (use, subject->uses) {
-        coverage.position = use.is_write && use.is_certain ? position_in_cell(kernel, use) : NULL;
-        if (coverage.position && coverage.missing)
-            cover(&coverage, use.nest);
-    }
-    return !coverage.missing;
-}
-
 /* ---- The choice ---- */
 
 static bool is_worth_staging(const VectorPlan *plan, const Subject *subject, int64_t size) {
@@ -105,15 +41,12 @@ static bool is_worth_staging(const VectorPlan *plan, const Subject *subject, int
 }
 
 /* All of a cell is copied back, so no other thread may have a part in it. */
-static bool can_copy_back(const VectorPlan *plan, const Subject *subject, int64_t size) {
-    if (!subject->is_written || !plan->threaded.count)
-        return true;
-    FOR_EACH (proof, plan->threaded) {
-        const Sharing sharing = independence_sharing(proof, subject->symbol);
-        if (sharing == SHARING_REDUCED || sharing == SHARING_ATOMIC)
+static bool can_copy_back(const VectorPlan *plan, const Subject *subject) {
+    FOR_EACH (proof, plan->threaded)
+        if (subject->is_written && !table_get(&proof->sliced, subject->symbol) &&
+            independence_sharing(proof, subject->symbol) != SHARING_PRIVATE)
             return false;
-    }
-    return writes_whole_cell(plan->kernel, subject, size);
+    return true;
 }
 
 static bool can_stage(const VectorPlan *plan, const Subject *subject) {
@@ -131,7 +64,7 @@ static bool can_stage(const VectorPlan *plan, const Subject *subject) {
             return false;
         exists |= use.is_certain;
     }
-    return exists && iteration_stride(plan, cell) == 1 && can_copy_back(plan, subject, size);
+    return exists && iteration_stride(plan, cell) == 1 && can_copy_back(plan, subject);
 }
 
 bool plan_staging(VectorPlan *plan) {

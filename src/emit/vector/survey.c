@@ -69,12 +69,9 @@ static void note_nodes(Site site, NodeList nodes);
 
 static void note_loop(Site site, const Node *loop) {
     const int64_t length = loop_length(loop);
-    Nest *nest = NEW(scratch(), Nest);
-    *nest = (Nest){site.use.nest, loop};
     table_set(&site.plan->inner_inames, loop->iname, loop);
     note_reads(&site, loop->lower);
     note_reads(&site, loop->upper);
-    site.use.nest = nest;
     site.use.count *= length < 0 ? UNKNOWN_ITERATIONS : (double)length;
     site.use.is_certain &= length > 0;
     note_nodes(site, loop->body);
