@@ -39,5 +39,6 @@ load_library()
 include("stencils/Stencils.jl")
 include("stencils/finite_differences.jl")
 include("precompile.jl")
+Base.generating_output() && include("stencils/precompile.jl")
 
 end # module

@@ -14,7 +14,7 @@ export @init_parallel_stencil, @reset_parallel_stencil, @parallel, @parallel_ind
 include("points.jl")
 include("overlap.jl")
 include("translator/Translator.jl")
-using .Translator: Translation, Untranslatable, NoKernelMethod, translate, build_kernel, call_code
+using .Translator: Translation, BadLaunch, translate, build_kernel, call_code
 
 include("launch.jl")
 include("devices.jl")

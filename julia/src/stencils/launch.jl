@@ -1,29 +1,34 @@
-# From a launch to its machine code. Each type of launch has a site, which holds the variants that
-# were compiled for it. A variant checks whether it suits the launch, and then calls its kernel.
+# From a launch to its machine code. A launch is the tuple `(f, ranges, arguments)`. Each type of
+# launch has a site, which holds the variants that were compiled for it.
 
-"`run` tells whether it has run the launch. `recipe` is all that decided its code."
-struct Variant{L}
-    run::Core.OpaqueClosure{Tuple{L},Bool}
+"""
+`run` is a `Runner`: it checks whether the variant suits a launch, and if so calls `program`.
+`recipe` is all that decided the two.
+"""
+struct Variant
+    run::Any
     program::Polyloom.Executable
-    recipe::Any
+    recipe::Vector{Any}
 end
 
-"The variants that are valid in one world of Julia's definitions, and why no more could be made."
-mutable struct Variants{L}
+"Tells whether it has run the launch. Unlike other closures, it can be called without dispatch."
+const Runner{L} = Core.OpaqueClosure{Tuple{L},Bool}
+
+"The variants that are valid in one world of Julia's definitions."
+mutable struct Variants
     const world::UInt
-    const list::Vector{Variant{L}}
-    const obstacle::Union{Nothing,Exception}
-    "Those of earlier worlds, which a translation may turn out to equal."
-    const earlier::Vector{Variant{L}}
+    const list::Vector{Variant}
+    "Why a launch that none of them suits runs as plain Julia."
+    const obstacle::Union{Nothing,String}
+    "Those of earlier worlds. Most definitions change no kernel, so they are likely to serve again."
+    const earlier::Vector{Variant}
 end
 
-mutable struct Site{L}
-    @atomic variants::Variants{L}
+mutable struct Site
+    @atomic variants::Variants
 end
 
-Site{L}() where {L} = Site{L}(Variants{L}(0, Variant{L}[], nothing, Variant{L}[]))
-
-@generated site_for(launch::Tuple) = Site{launch}()
+@generated site_for(launch::Tuple) = Site(Variants(0, Variant[], nothing, Variant[]))
 
 "Past this many variants for one type of launch, the rest run as plain Julia."
 const MAX_VARIANTS = 32
@@ -32,18 +37,18 @@ const MAX_VARIANTS = 32
 @inline launch(f::F, ranges::Tuple, arguments::Tuple) where {F} = launch((f, ranges, arguments))
 @inline launch(f::F, arguments::Tuple) where {F} = launch((f, covering_ranges(arguments), arguments))
 
-function launch(request::L) where {L<:Tuple}
+function launch(request::Tuple)
     site = site_for(request)
-    run_compiled(site, request) || Base.inferencebarrier(launch_slowly)(site, request)
+    run_compiled(site, request) || launch_slowly(site, request)
     return nothing
 end
 
 "Whether one of the site's variants has run the launch."
-@inline function run_compiled(site::Site{L}, request::L) where {L}
+@inline function run_compiled(site::Site, request::L) where {L<:Tuple}
     variants = @atomic :acquire site.variants
     if variants.world == Base.tls_world_age()
         for variant in variants.list
-            GC.@preserve variants variant.run(request) && return true
+            GC.@preserve variants (variant.run::Runner{L})(request) && return true
         end
     end
     return false
@@ -51,62 +56,76 @@ end
 
 const TRANSLATION_LOCK = ReentrantLock()
 
-Base.@nospecializeinfer function launch_slowly(@nospecialize(site::Site), @nospecialize(request::Tuple))
-    # A package's image can hold neither machine code of ours nor its address.
-    Base.generating_output() && return Base.inferencebarrier(run_in_julia)(request)
-    outcome = @lock TRANSLATION_LOCK add_variant!(site, request)
-    if outcome isa Exception
-        report_fallback(getfield(request, 1), outcome)
-        return Base.inferencebarrier(run_in_julia)(request)
+Base.@nospecializeinfer @noinline function launch_slowly(site::Site, @nospecialize(request::Tuple))
+    # A package's image can hold neither our machine code nor its address.
+    if !Base.generating_output()
+        outcome = @lock TRANSLATION_LOCK add_variant!(site, request)
+        # The variant can refuse the launch only if another task has changed a global or a field.
+        outcome isa Variant && outcome.run(request)::Bool && return nothing
+        outcome isa String && report_fallback(getfield(request, 1), outcome)
     end
-    # The launch can be refused now only if another task has changed a global or a field.
-    return getfield(outcome, :run)(request)::Bool || launch_slowly(site, request)
+    Base.inferencebarrier(run_in_julia)(request)
+    return nothing
 end
 
-"The variant for the request, which the site now holds, or the exception that prevents one."
-Base.@nospecializeinfer function add_variant!(@nospecialize(site::Site), @nospecialize(request::Tuple))
-    old, world = getfield(site, :variants, :acquire), Base.tls_world_age()
-    is_current = getfield(old, :world) == world
-    is_current && getfield(old, :obstacle) !== nothing && return getfield(old, :obstacle)
-    list = is_current ? copy(old.list) : empty(old.list)
-    earlier = is_current ? old.earlier : last(unique(objectid, vcat(old.earlier, old.list)), MAX_VARIANTS)
+"The variant for the request, which the site now holds, or the reason why there is none."
+Base.@nospecializeinfer function add_variant!(site::Site, @nospecialize(request::Tuple))
+    old, world = (@atomic :acquire site.variants), Base.tls_world_age()
+    old.world == world && old.obstacle !== nothing && return old.obstacle
+    list = old.world == world ? copy(old.list) : Variant[]
+    known = last(vcat(filter(!in(old.list), old.earlier), old.list), 2MAX_VARIANTS)
     outcome = try
-        length(list) < MAX_VARIANTS || Translator.refuse("more than $MAX_VARIANTS combinations of symbols and types")
-        variant_for(request, Any[list; earlier])
+        length(list) < MAX_VARIANTS ? variant_for(request, known) :
+        "it has been compiled for $MAX_VARIANTS other values or types"
     catch error
-        error isa NoKernelMethod && throw(MethodError(request[1], (Rank(), request[3]...)))
-        error isa Untranslatable || (error isa PolyloomError && error.kind !== :cancelled) || rethrow()
-        error
+        obstacle_of(error)
     end
-    outcome isa Exception || any(variant -> variant === outcome, list) || push!(list, outcome)
-    setfield!(site, :variants, typeof(old)(world, list, outcome isa Exception ? outcome : nothing, earlier), :release)
+    outcome isa Variant && !(outcome in list) && push!(list, outcome)
+    @atomic :release site.variants = Variants(world, list, outcome isa String ? outcome : nothing, known)
     return outcome
 end
 
-Base.@nospecializeinfer function variant_for(@nospecialize(request::Tuple), known::Vector{Any})
-    translation = translate(request)
-    is_on_host = translation.on_device === nothing
-    call = is_on_host ? call_code(translation) : device_call_code(translation)
-    code = Expr(:block, translation.preparation..., call, true)
-    recipe = Any[translation.instructions, translation.domains, translation.arrays, code]
-    at = findfirst(variant -> isequal(getfield(variant, :recipe), recipe), known)
-    at === nothing || return known[at]
-    program = is_on_host ? Polyloom.new_executable(Polyloom.plm_compile, schedule(translation), "c", 0) :
-              device_program(translation)
-    entry = is_on_host ? :(address = $(Ptr{Cvoid}(Polyloom.plm_program_address(program)))) :
-            :(program = $program)
-    type = typeof(request)
-    run = Core.eval(Stencils, :(Base.Experimental.@opaque Tuple{$type} -> Bool launch -> ($entry; $code)))
-    return Variant{type}(run, program, recipe)
+"Plain Julia gives the right result whatever went wrong, unless that is the launch itself."
+Base.@nospecializeinfer function obstacle_of(@nospecialize(error))::String
+    error isa BadLaunch && throw(error.exception)
+    (error isa InterruptException || (error isa PolyloomError && error.kind === :cancelled)) && rethrow()
+    return error isa PolyloomError ? error.message : sprint(showerror, error)
 end
+
+Base.@nospecializeinfer function variant_for(@nospecialize(request::Tuple), known::Vector{Variant})
+    translation = translate(request)
+    code = runner_code(translation)
+    recipe = recipe_of(translation, code)
+    at = findfirst(variant -> isequal(variant.recipe, recipe), known)
+    at === nothing || return known[at]
+    if translation.on_device === nothing
+        program = Polyloom.new_executable(Polyloom.plm_compile, schedule(translation), "c", 0)
+        entry = :(address = $(Polyloom.plm_program_address(program)))
+    else
+        program = device_program(translation)
+        entry = :(program = $program)
+    end
+    return Variant(new_runner(typeof(request), Expr(:block, entry, code)), program, recipe)
+end
+
+function runner_code(translation::Translation)
+    call = translation.on_device === nothing ? call_code(translation) : device_call_code(translation)
+    return Expr(:block, translation.preparation..., call, true)
+end
+
+recipe_of(translation::Translation, code::Expr) =
+    Any[translation.instructions, translation.domains, translation.arrays, code]
 
 "The kernel with threads and vectors wherever the checker finds that they keep the result."
 schedule(translation::Translation) = Polyloom.auto_schedule(build_kernel(translation); keep_rounding=true)
 
+Base.@nospecializeinfer function new_runner(@nospecialize(type), body::Expr)
+    return Core.eval(Stencils, :(Base.Experimental.@opaque Tuple{$type} -> Bool launch -> $body))
+end
+
 const WARNED = Set{Tuple{Symbol,String}}()
 
-function report_fallback(@nospecialize(f), obstacle::Exception)
-    reason = obstacle isa PolyloomError ? obstacle.message : sprint(showerror, obstacle)
+Base.@nospecializeinfer function report_fallback(@nospecialize(f), reason::String)
     Polyloom.setting_is_on("POLYLOOM_STRICT") && throw(PolyloomError(:transform, "$f: $reason"))
     is_new = @lock TRANSLATION_LOCK !in!((nameof(typeof(f)), reason), WARNED)
     is_new && @warn "$f runs as plain Julia: $reason" _module = nothing _file = nothing

@@ -11,7 +11,7 @@ using ..Stencils: Point, Rank, extent_of, extents_overlap, shares_memory
 
 # The interpreter handles values of every type. Were it specialised on them, no amount of
 # precompilation would keep Julia's compiler out of the first launch.
-Base.Experimental.@compiler_options optimize = 1 max_methods = 1
+Base.Experimental.@compiler_options optimize = 0 max_methods = 1
 @nospecialize
 
 include("values.jl")

@@ -10,6 +10,7 @@ function call_builtin(tracer::Tracer, f, arguments::Vector{Any})
     f === (===) && return identical(tracer, arguments[1], arguments[2])
     f === Core.ifelse && return choose(tracer, decide(tracer.path, arguments[1]), arguments[2], arguments[3])
     f === Core._apply_iterate && return call_splatted(tracer, arguments[2], arguments[3:end])
+    f === invoke && arguments[2] isa Type && return call_invoked(tracer, arguments)
     f === Core.compilerbarrier && return arguments[2]
     f === throw && return fault!(tracer, held(with_unknowns(arguments[1])))
     if (f === getglobal || f === getfield) && arguments[1] isa Module && arguments[2] isa Symbol
@@ -18,6 +19,7 @@ function call_builtin(tracer::Tracer, f, arguments::Vector{Any})
     if f === isa && arguments[2] isa Type
         return is_known(arguments[1]) ? isa(arguments[1], arguments[2]) : type_of(arguments[1]) <: arguments[2]
     end
+    f === Core.apply_type && (arguments = Any[pin!(tracer, value) for value in arguments])
     all_known(arguments) && any(pure -> pure === f, PURE_BUILTINS) && return call_natively(tracer, f, arguments)
     f === getfield && return get_field(tracer, arguments[1], arguments[2])
     f === nfields && return fieldcount(type_of(arguments[1]))
@@ -48,7 +50,7 @@ end
 function get_field(tracer::Tracer, object, key)
     type_of(key) === Int && key isa Term && return get_any_field(tracer, object, key, 1)
     index = position_of(object, key)
-    index > 0 && return defined(tracer, field_of(tracer, object, index), UndefRefError())
+    index > 0 && return defined(tracer, field_of(tracer, object, index), key isa Symbol ? key : :field)
     return fault!(tracer, held(key isa Symbol ? FieldError(type_of(object), key) : BoundsError()))
 end
 
@@ -90,6 +92,15 @@ function identical(tracer::Tracer, left, right)
 end
 
 same_bits(x, y) = (isnan(x) & isnan(y)) | ((x == y) & (signbit(x) == signbit(y)))
+
+function call_invoked(tracer::Tracer, arguments::Vector{Any})
+    operands = deleteat!(copy(arguments), 2)
+    declared = Base.rewrap_unionall(Tuple{type_of(arguments[1]),Base.unwrap_unionall(arguments[2]).parameters...}, arguments[2])
+    method = Base._which(declared; world=tracer.world).method
+    signature = signature_of(operands)
+    _, parameters = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)::Core.SimpleVector
+    return interpret(tracer, Core.MethodMatch(signature, parameters, method, true), operands)
+end
 
 const MAX_SPLATTED = 256
 

@@ -17,10 +17,16 @@ are_alike(accepts, arguments::Vector{Any}, count::Int) = length(arguments) == co
 is_int(value) = type_of(value) === Int
 is_signed(value) = type_of(value) <: Signed && is_number(value)
 
+const LIST_READERS = Any[getindex, iterate, length, size]
+
 function apply_rule(tracer::Tracer, f, arguments::Vector{Any})
     f isa Type && f <: Exception && return exception(f, arguments)
     if haskey(MATH_FUNCTIONS, f) && are_alike(is_float, arguments, 1)
         return math_or_native(tracer, f, MATH_FUNCTIONS[f], arguments)
+    end
+    if !isempty(arguments) && is_list(arguments[1]) && any(reader -> reader === f, LIST_READERS)
+        f === size && return call(tracer, f, vcat(Any[Base.OneTo(fieldcount(type_of(items_of(tracer, arguments[1]))))], arguments[2:end]))
+        return call(tracer, f, vcat(Any[items_of(tracer, arguments[1])], arguments[2:end]))
     end
     rule = get(RULES, f, nothing)
     return rule === nothing ? DECLINED : rule(tracer, arguments)
@@ -43,7 +49,8 @@ function exception(type, arguments::Vector{Any})
 end
 
 function message(tracer::Tracer, arguments::Vector{Any})
-    return Message(join(String[string(with_unknowns(value)) for value in arguments]))
+    text = join(String[string(with_unknowns(value)) for value in arguments])
+    return all_known(arguments) ? text : Message(text)
 end
 
 RULES[string] = RULES[Base.print_to_string] = RULES[LazyString] = message
@@ -60,7 +67,7 @@ for f in (Base.diff_names, Base.merge_names, Base.diff_types, Base.merge_types, 
 end
 
 RULES[ntuple] = function (tracer, arguments)
-    count = arguments[2] isa Val ? typeof(arguments[2]).parameters[1] : arguments[2]
+    count = arguments[2] isa Val ? typeof(arguments[2]).parameters[1] : pin!(tracer, arguments[2])
     count isa Symbolic && refuse("a tuple whose length depends on data")
     count isa Int && count >= 0 || return DECLINED
     items = Any[]
@@ -87,8 +94,9 @@ replace_with!(are_floats(1), sincos, sine_and_cosine)
 replace_with!(are_floats(1), exp10, power_of_ten)
 replace_with!(are_floats(2), isless, sorts_before)
 replace_with!(are_floats(2), flipsign, with_flipped_sign)
-for (f, fast) in Base.FastMath.fast_op
-    f in (:^, :exp, :exp2, :exp10, :sincos, :sqrt) && replace_with!(_ -> true, getglobal(Base.FastMath, fast), getglobal(Base, f))
+for name in (:^, :exp, :exp2, :exp10, :sincos)
+    fast = getglobal(Base.FastMath, Base.FastMath.fast_op[name])
+    replace_with!(arguments -> all(is_number, arguments), fast, getglobal(Base, name))
 end
 
 "Up to this exponent, powers are Julia's own chains of products."

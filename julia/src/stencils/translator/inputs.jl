@@ -2,11 +2,11 @@
 # kernel looks at is fetched. Whatever the translation relies on and types do not fix is guarded.
 
 "Puts a value in code so that two pieces of code are equal only if they hold the same object."
-struct Held{T}
-    value::T
+struct Held
+    value::Any
 end
 
-held(value) = :(getfield($(Held{Any}(value)), 1))
+held(value) = :(getfield($(Held(value)), 1))
 
 guard!(tracer::Tracer, condition) = push!(tracer.fetches, :($condition || return false))
 
@@ -146,5 +146,27 @@ function hoist!(tracer::Tracer, f, operands::Vector{Any})
     return get!(tracer.derived, code) do
         samples = Any[code_of(symbol -> symbol.data.sample, value) for value in operands]
         input!(tracer, code, value_of_code(Expr(:call, f, samples...), Dict{Symbol,Any}()), Int)
+    end
+end
+
+"The number that an invariant has in this launch. Other launches get a variant of their own."
+function pin!(tracer::Tracer, value)
+    (value isa Term && is_invariant(value) && !(value.type <: AbstractFloat)) || return value
+    sample = value_of_code(code_of(symbol -> symbol.data.sample, value), Dict{Symbol,Any}())
+    guard!(tracer, Expr(:call, ===, code_of(symbol -> symbol.data.code, value), sample))
+    return sample
+end
+
+const LONGEST_LIST = 64
+
+"Whether this is a short vector of arrays or of mixed structs, which the kernel cannot index."
+is_list(value) = value isa Input && value.sample isa Vector && length(value.sample) <= LONGEST_LIST
+
+"The items of a list as a tuple."
+function items_of(tracer::Tracer, list::Input)
+    return get!(list.fields, 0) do
+        guard!(tracer, :(length($(list.code)) == $(length(list.sample))))
+        type = eltype(list.sample)
+        tuple_of(tracer, Any[input!(tracer, :($(list.code)[$k]), item, type) for (k, item) in pairs(list.sample)])
     end
 end

@@ -199,13 +199,15 @@ function run_branch(tracer::Tracer, frame::Frame, strand::Strand, statement::Cor
                   Strand(statement.dest, extend(tracer.path, negate(tracer, condition)), copy(strand.slots))]
 end
 
-"The value, where it has one. Elsewhere the code for an exception makes a fault."
-function defined(tracer::Tracer, value, code)
+undefined_error(name::Symbol) = :(UndefVarError($(QuoteNode(name))))
+
+"The value, where it has one. Elsewhere reading the variable or field `name` is a fault."
+function defined(tracer::Tracer, value, name::Symbol)
     value = refine(tracer.path, value)
     value === UNSTABLE && refuse("a variable whose type changes in a loop")
-    value === UNDEFINED && return fault!(tracer, code)
+    value === UNDEFINED && return fault!(tracer, undefined_error(name))
     may_be_absent(value) || return value
-    return branch(holds -> defined(tracer, holds ? value.yes : value.no, code), tracer, value.condition)
+    return branch(holds -> defined(tracer, holds ? value.yes : value.no, name), tracer, value.condition)
 end
 
 may_be_absent(value) =
@@ -213,13 +215,11 @@ may_be_absent(value) =
 
 is_defined(tracer::Tracer, value) = value isa Choice ?
     choose(tracer, value.condition, is_defined(tracer, value.yes), is_defined(tracer, value.no)) :
-    value === UNSTABLE ? defined(tracer, value, nothing) : value !== UNDEFINED
+    value === UNSTABLE ? defined(tracer, value, :value) : value !== UNDEFINED
 
 function evaluate(tracer::Tracer, frame::Frame, slots::Vector{Any}, node)
     node isa Core.SSAValue && return frame.results[node.id]
-    if node isa Core.SlotNumber
-        return defined(tracer, slots[node.id], UndefVarError(frame.source.slotnames[node.id]))
-    end
+    node isa Core.SlotNumber && return defined(tracer, slots[node.id], frame.source.slotnames[node.id])
     node isa GlobalRef && return global!(tracer, node.mod, node.name)
     node isa Expr && return evaluate_expression(tracer, frame, slots, node)
     node isa Core.EnterNode && refuse("`try`")
@@ -252,7 +252,7 @@ function evaluate_expression(tracer::Tracer, frame::Frame, slots::Vector{Any}, n
     end
     first = popfirst!(operands)
     head === :call && return call(tracer, first, operands)
-    head === :throw_undef_if_not && return require!(tracer, operands[1], UndefVarError(first)) ? nothing : DEAD
+    head === :throw_undef_if_not && return require!(tracer, operands[1], undefined_error(first)) ? nothing : DEAD
     return for_each_choice(tracer, pushfirst!(operands, first)) do settled
         instance(tracer, settled[1], head === :new ? settled[2:end] : fields_of(tracer, settled[2]))
     end

@@ -136,7 +136,7 @@ function passes(grid::Grid, check::BoundsCheck, samples::Dict{Symbol,Any})
         forms = Affine[form_of(index) for index in requirement.subscripts]
         (check.is_exact && all(form -> is_tame(form) && last_counter(form) === nothing, forms)) || return false
         indices = Any[value_of_code(corner_code(grid, requirement.margin, form), samples) for form in forms]
-        throw(BoundsError(requirement.field.sample, Tuple(indices)))
+        throw(BadLaunch(BoundsError(requirement.field.sample, Tuple(indices))))
     end
     return true
 end

@@ -52,13 +52,18 @@ function text(writer::Writer, value)
     data isa Field && return element(writer, data, value.operands)
     op === :affine && return text(writer, data)
     data isa Affine && return "($(text(writer, data)) $(op === :zero ? "==" : ">=") 0)"
-    operands = String[text(writer, operand) for operand in value.operands]
+    is_comparison = op === :less || (op === :infix && data == "==")
+    operands = String[is_comparison ? opaque_text(writer, operand) : text(writer, operand) for operand in value.operands]
     op === :select && return "($(operands[2]) if $(operands[1]) else $(operands[3]))"
     op === :cast && return "$(type_name(value.type))($(operands[1]))"
     op === :not && return "(not $(operands[1]))"
     op in (:and, :or, :less, :infix) && return "($(operands[1]) $(op === :infix ? data : op === :less ? "<" : op) $(operands[2]))"
     return "($(op === :call ? data : op)($(join(operands, ", "))))"
 end
+
+"Polyloom solves affine guards for their inames, which is wrong for numbers that may wrap around."
+opaque_text(writer::Writer, value) =
+    type_of(value) === Int && !is_free(value) ? "int64(uint64($(text(writer, value))))" : text(writer, value)
 
 is_linear(field::Field, subscripts::Vector{Any}) = length(subscripts) - (field.width > 1) < length(field.sizes)
 

@@ -13,6 +13,11 @@ end
 
 refuse(construct::String) = throw(Untranslatable(construct, ""))
 
+"A launch that must not run at all, and the exception for its caller."
+struct BadLaunch <: Exception
+    exception::Exception
+end
+
 "An argument of the kernel. `code` computes it in a launch."
 struct Argument
     name::String

@@ -43,7 +43,7 @@ bodies(trace::Trace) = trace.interior === nothing ? Body[trace.general] : Body[t
     translate(launch; splits=true) -> Translation
 
 Translates `launch = (f, ranges, arguments)`, and any other of the same type that the result's
-preparation accepts. Throws `Untranslatable`, or what is wrong with these very arguments. With
+preparation accepts. Throws `Untranslatable` or `BadLaunch`. With
 `splits`, the interior of the ranges gets a loop without the tests for their edges.
 """
 function translate(launch::Tuple; splits::Bool=true, checked::Bool=false, merges::Bool=false)
@@ -60,7 +60,8 @@ function translate(launch::Tuple; splits::Bool=true, checked::Bool=false, merges
     return Translation(tracer, trace, kernel_name(launch[1]), written, read)
 end
 
-refuse_overlap(f) = throw(ArgumentError("$f writes an array that shares memory with another of its arrays"))
+refuse_overlap(f) = 
+    throw(BadLaunch(ArgumentError("$f writes an array that shares memory with another of its arrays")))
 
 kernel_name(f) = "stencil_" * filter(c -> isascii(c) && (isletter(c) || isdigit(c) || c == '_'), String(nameof(typeof(f))))
 
@@ -68,7 +69,9 @@ kernel_name(f) = "stencil_" * filter(c -> isascii(c) && (isletter(c) || isdigit(
 function trace_launch(tracer::Tracer, launch, splits::Bool)
     f, ranges, packed = fields_of(tracer, launch)
     arguments = fields_of(tracer, packed)
-    grid = Grid(tracer, fields_of(tracer, ranges), rank_of(tracer, f, arguments))
+    rank = rank_of(tracer, f, arguments)
+    rank isa Int || throw(BadLaunch(MethodError(launch.sample[1], (Rank(), launch.sample[3]...))))
+    grid = Grid(tracer, fields_of(tracer, ranges), rank)
     point = call(tracer, Point, Any[tuple_of(tracer, Vector{Any}(grid.indices))])
     function run(interior)
         tracer.steps, tracer.path, tracer.interior = Any[], Path(), interior
@@ -82,7 +85,8 @@ function trace_launch(tracer::Tracer, launch, splits::Bool)
     if splits && any(edge -> decide(general.assumed, edge) isa Term, tracer.edges)
         assumed = copy(general.assumed)
         interior = Body(run(assumed), assumed)
-        add_checks!(checks, grid, interior.steps, assumed)
+        # Subscripts that the general body checks by itself may have become affine.
+        writes(general, nothing) && add_checks!(checks, grid, interior.steps, assumed)
     end
     ordered = sort!(collect(checks); by=pair -> Int[condition.time for condition in pair.first])
     return Trace(grid, general, interior, BoundsCheck[check for (_, check) in ordered])
@@ -90,12 +94,9 @@ end
 
 function rank_of(tracer::Tracer, f, arguments::Vector{Any})
     operands = vcat(Any[f, Rank()], arguments)
-    Base._which(signature_of(operands); world=tracer.world, raise=false) === nothing && throw(NoKernelMethod())
-    return call_generic(tracer, operands)::Int
+    Base._which(signature_of(operands); world=tracer.world, raise=false) === nothing && return nothing
+    return call_generic(tracer, operands)
 end
-
-"The function is no kernel for these arguments."
-struct NoKernelMethod <: Exception end
 
 "Indices that have no range run over `1:1`, and ranges that have no index are ignored."
 function Grid(tracer::Tracer, ranges::Vector{Any}, rank::Int)
