@@ -1,7 +1,12 @@
 """auto_schedule for devices keeps the answer, and says what it did."""
 
+import contextlib
+
 import numpy as np
 import pytest
+from reference.harness import RUNS, compare_run, reporting, seeds
+from reference.interpreter import NoExactAnswer
+from reference.properties import plain_case
 from test_auto_schedule import BOX, PLANE, PRODUCTS, scheduled_with_steps, small_integers, typed
 from test_cuda_driver import needs_nvrtc
 
@@ -116,6 +121,20 @@ def test_keep_rounding_keeps_every_bit(capsys):
         run, _ = on_opencl(kernel, capsys, keep_rounding=True)
         expected = plm.compile(kernel)(a=a, out=np.zeros(size))["out"]
         np.testing.assert_array_equal(run(a=a, out=np.zeros(size))["out"], expected)
+
+
+def test_random_kernels_keep_their_answer():
+    changed = 0
+    for seed in seeds(8):
+        with reporting(case := plain_case(seed)):
+            scheduled = plm.auto_schedule(kernel := case.kernel(), "opencl")
+            if scheduled != kernel:
+                changed += 1
+                program = plm.compile(scheduled, "opencl")
+                for run in range(RUNS):
+                    with contextlib.suppress(NoExactAnswer):
+                        compare_run(case, program, run)
+    assert changed
 
 
 @needs_nvrtc

@@ -113,6 +113,11 @@ static void apply_tiling(Steps *steps, const void *data) {
     add_name(&order, loops.term);
     add_names(&order, loops.registers);
     step_prioritize(steps, order);
+    /* Written out, the loads of neighbouring terms become one. */
+    const SymbolList summed = contraction->summed;
+    if (tiling->run > 1 && !needs_padding(contraction, summed.items[summed.count - 1], SIDE) &&
+        contraction_length(contraction, summed.items[summed.count - 1]) >= SIDE)
+        step_tag(steps, loops.term, "unr");
 }
 
 /* A short loop gets smaller tiles, so that there are still several groups. */

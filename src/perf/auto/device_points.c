@@ -91,7 +91,7 @@ typedef struct Ring {
     const Expr *read;
     const Symbol *along;
     StringList context;
-    const char *advancing, *within;
+    const char *advancing;
 } Ring;
 
 static void add_ring(Steps *steps, const void *data) {
@@ -113,13 +113,14 @@ static void add_ring(Steps *steps, const void *data) {
         add_name(&equations, text_string(equation));
     }
     const char *list = join_list(inputs, ", ");
-    step_extract_subst(steps, rule, format_string("%s[%s]", array, list), inputs, ring->within);
+    step_extract_subst(steps, rule, format_string("%s[%s]", array, list), inputs, NULL);
     const char *map =
         format_string("{ [%s] -> [%s, %s] : %s }", list, join_list(ring->context, ", "), slot,
                       join_list(equations, " and "));
     step_compute(steps, rule, (Computation){map, slot, NULL, ring->advancing},
                  (BufferOptions){.name = steps_fresh_name(steps, format_string("%s_ring", array)),
                                  .space = PLM_SPACE_PRIVATE});
+    step_tag(steps, slot, "unr");
 }
 
 /* ---- The whole ---- */
@@ -155,7 +156,7 @@ static void apply_points(Steps *steps, const void *data) {
     const Symbol *along = points->loops.items[count - 1 - shared];
     const ExprList reads = column_reads(points->band->nest, along);
     FOR_EACH (read, reads)
-        steps_try(steps, add_ring, &(Ring){read, along, order, step, NULL});
+        steps_try(steps, add_ring, &(Ring){read, along, order, step});
 }
 
 static int64_t lesser(int64_t left, int64_t right) {
