@@ -94,6 +94,8 @@ end
 
 Base.@nospecializeinfer function variant_for(@nospecialize(request::Tuple), known::Vector{Variant})
     translation = translate(request)
+    # Work items test the edges at little cost, and are best given plain boxes.
+    translation.on_device === nothing || (translation = translate(request; splits=false))
     code = runner_code(translation)
     recipe = recipe_of(translation, code)
     at = findfirst(variant -> isequal(variant.recipe, recipe), known)
