@@ -9,6 +9,9 @@
 /* Every try lowers the whole kernel, so a huge one has only its first nests scheduled. */
 enum { MOST_LOWERED_STATEMENTS = 5000 };
 
+/* Each iteration of a sequential loop around a shared nest costs launches or barriers. */
+enum { MOST_LOOPS_AROUND = 2 };
+
 typedef struct Walk {
     Steps *steps;
     const Choices *choices;
@@ -108,7 +111,8 @@ static void schedule_nest(Walk *walk, Nest nest) {
     }
     const NestList parts = nest_parts(innermost);
     FOR_EACH (part, parts)
-        schedule_nest(walk, part);
+        if (innermost.depth <= MOST_LOOPS_AROUND)
+            schedule_nest(walk, part);
 }
 
 static void check_for_device(const Kernel *kernel) {

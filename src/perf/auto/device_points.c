@@ -189,6 +189,10 @@ static bool try_shapes(Steps *steps, Points points) {
 /* Loops that are parallel one by one need not be so together, so outer ones are given up. */
 bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel) {
     const SymbolList loops = order_loops(band, parallel);
+    const bool is_outermost = band->nest.depth == 1 && parallel.items[0] == band->loops.items[0];
+    if (!is_outermost && loops.count == 1 &&
+        iname_length(band->nest.kernel, loops.items[0]) < WARP_ITEMS / 2)
+        return false;
     for (int first = 0; first < loops.count; first++)
         if (try_shapes(steps, (Points){band, .loops = {loops.items + first, loops.count - first}}))
             return true;
