@@ -11,14 +11,20 @@ from _measure import conclude, seconds
 import polyloom as plm
 
 TARGET = 0.15
-SHORT, LONG, CALLS = 256, 768, 300
-FLAGS = ["-O3", "-march=x86-64-v3", "-fno-math-errno", "-fPIC"]
+SHORT, LONG, CALLS, CYCLES, ROUNDS = 256, 768, 40, 90_000, 300
+FLAGS = ["-O3", "-march=x86-64-v3", "-fno-math-errno", "-falign-loops=64", "-fPIC"]
 
-HORNER = "s" + "".join(f" * b[i] + {k}.5)" for k in range(24))
+
+def polynomial(degree):
+    return (
+        "a[i] = " + "(" * degree + "s" + "".join(f" * b[i] + {k}.5)" for k in range(degree)) + ";"
+    )
+
+
 CHAINS = "".join(f"v{k} = v{k} * s + v{(k + 1) % 8};" for k in range(8))
 # Each is the body of a loop over i. a, b, c and d are double arrays, and k and m int64 arrays.
 LOOPS = {
-    "copy": "a[i] = b[i] + s;",
+    "shift": "a[i] = b[i] + s;",
     "triad": "a[i] = b[i] + s * c[i];",
     "four streams": "a[i] = b[i] + d[i] * c[i];",
     "three-point stencil": "a[i] = s * (b[i - 1] + b[i] + b[i + 1]);",
@@ -26,8 +32,7 @@ LOOPS = {
     "dot product": "v0 += b[i] * c[i];",
     "quotient": "a[i] = b[i] / c[i];",
     "norm": "a[i] = __builtin_sqrt(b[i] * b[i] + c[i] * c[i]);",
-    "polynomial": f"a[i] = {'(' * 24}{HORNER};",
-    "short polynomial": "a[i] = (((b[i] * s + 1) * b[i] + 2) * b[i] + 3) * b[i] + 4;",
+    **{f"degree {degree}": polynomial(degree) for degree in (4, 12, 24, 48)},
     "coupled chains": CHAINS,
     "separate chains": "".join(f"v{k} = v{k} * s + b[i];" for k in range(8)),
     "filter": "v0 = v0 * s + b[i]; a[i] = v0;",
@@ -43,6 +48,11 @@ LOOPS = {
     "shift register": "h ^= h << 13; h ^= h >> 7; h ^= h << 17; m[i] = h;",
     "pointer chase": "h = k[h & 63];",
     "lookup": "a[i] = ((volatile double *)b)[k[i]];",
+    "gather": "a[i] = b[k[i]];",
+    "choice": "a[i] = __builtin_fabs(b[i] - s) > 1 ? s : 2;",
+    "mixed arithmetic": "a[i] = b[i] * (c[i] + d[i]) - s * (c[i] * d[i] + b[i]);",
+    "remainder": "m[i] = (k[i] + 1000003) % (h + 7);",
+    "narrow store": "*(volatile int *)(m + i) = h; h += ((volatile long *)m)[i];",
     "maximum": "v0 = b[i] > v0 ? b[i] : v0;",
     "conversion": "a[i] = k[i] * s;",
 }
@@ -81,18 +91,17 @@ def build(folder, number, body):
 
 
 def cycles_per_element(library):
-    gap = 8 * LONG + 448
+    gap = 8192 + 64  # so that no load has the low address bits of a recent store
     storage = np.zeros(7 * gap // 8 + 512)
     storage = storage[-storage.ctypes.data % 4096 // 8 :]
-    storage[: 64 + 4 * gap // 8 - 8] = 0.5
+    storage[: 64 + 4 * gap // 8 - 8] = 0.5  # k and m stay 0
     start = ctypes.c_void_p(storage.ctypes.data + 512)
 
-    def best(function, *arguments):
-        return min(seconds(function, *arguments) for _ in range(9))
-
-    cycle = best(library.count_cycles, 900_000) / 900_000
-    short, long = (best(library.repeat, CALLS, n, start, gap) for n in (SHORT, LONG))
-    return (long - short) / cycle / CALLS / (LONG - SHORT)
+    runs = [(library.count_cycles, CYCLES)]
+    runs += [(library.repeat, CALLS, n, start, gap) for n in (SHORT, LONG)]
+    clock, short, long = np.min([[seconds(*run) for run in runs] for _ in range(ROUNDS)], axis=0)
+    overhead = min(seconds(library.count_cycles, 0) for _ in range(ROUNDS))
+    return (long - short) * CYCLES / (clock - overhead) / CALLS / (LONG - SHORT)
 
 
 def main():

@@ -1,4 +1,5 @@
 export count_operations, count_accesses, count_footprints, evaluate_count
+export analyze, analyze_assembly, measure_machine
 
 function report_value(item::Ptr{plm_report})
     kind = plm_report_kind_of(item)
@@ -31,5 +32,31 @@ count_footprints(kernel::Kernel; within=nothing) =
 
 "The exact value of a count's formula, as in `evaluate_count(formula; n=100)`."
 evaluate_count(formula::AbstractString; sizes...) =
-    result(Int64, plm_count_evaluate, formula, length(sizes), String[string.(keys(sizes))...],
-           Int64[values(sizes)...])
+    result(Int64, plm_count_evaluate, formula, size_arguments(sizes)...)
+
+size_arguments(sizes) = length(sizes), String[string.(keys(sizes))...], Int64[values(sizes)...]
+
+"""
+    analyze_assembly(assembly; cpu=nothing, model=nothing, loop=nothing)
+
+The `cycles` of one iteration of a loop in x86-64 (AT&T) or AArch64 assembly, and what bounds them.
+`cpu` is LLVM's name, `model` the path of a model file, and `loop` a label. Print the result's `text`.
+"""
+function analyze_assembly(assembly::AbstractString; cpu=nothing, model=nothing, loop=nothing)
+    analysis = report(plm_analyze_assembly, assembly, text(cpu), text(model), text(loop))
+    isempty(analysis.unknown) || @warn "The cycles are a lower bound" analysis.unknown
+    return analysis
+end
+
+"""
+    analyze(kernel; cpu=nothing, model=nothing, fast_math=false, sizes...)
+
+The kernel's counts, its `roofline` and its innermost `loops`. The result's `text` says in words what
+bounds them. Sizes that are not given are taken to be large.
+"""
+analyze(kernel::Kernel; cpu=nothing, model=nothing, fast_math::Bool=false, sizes...) =
+    report(plm_analyze, kernel, text(cpu), text(model), flag(fast_math, PLM_FAST_MATH),
+           size_arguments(sizes)...)
+
+"This machine's `peak` and `bandwidths`. They come from the cache, unless `again` is set."
+measure_machine(; again::Bool=false) = report(plm_measure_machine, again)

@@ -4,11 +4,12 @@ import argparse
 import sys
 
 from . import Error, __version__, cache_folder, cache_stats, clear_cache
+from ._analysis_commands import add_commands
 
 MEBIBYTE = 1 << 20
 
 
-def show_cache() -> None:
+def show_cache(_: argparse.Namespace) -> None:
     stats = cache_stats()
     print(f"folder   {cache_folder() or 'none'}")
     print(f"entries  {stats.disk_entries}")
@@ -16,7 +17,7 @@ def show_cache() -> None:
     print(f"limit    {stats.disk_limit / MEBIBYTE:.2f} MiB")
 
 
-def empty_cache() -> None:
+def empty_cache(_: argparse.Namespace) -> None:
     count = cache_stats().disk_entries
     clear_cache()
     print(f"removed {count} {'entry' if count == 1 else 'entries'}")
@@ -30,9 +31,11 @@ def main() -> None:
     actions = cache.add_subparsers(dest="action", required=True)
     actions.add_parser("stats", help="show its folder, size and limit").set_defaults(run=show_cache)
     actions.add_parser("clear", help="remove every entry").set_defaults(run=empty_cache)
+    add_commands(commands)
+    options = parser.parse_args()
     try:
-        parser.parse_args().run()
-    except Error as error:
+        options.run(options)
+    except (Error, OSError, ImportError) as error:
         sys.exit(f"polyloom: {error}")
 
 

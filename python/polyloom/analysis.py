@@ -82,6 +82,16 @@ class Machine(NamedTuple):
     capacities: dict[str, int]
     add_seconds: float
 
+    def __str__(self) -> str:
+        shared = f"on {self.threads} threads"
+        rows = [
+            ("float64 peak", self.peak, "GFLOP/s"),
+            (f"float64 peak {shared}", self.threaded_peak, "GFLOP/s"),
+            *((f"bandwidth of {level}", rate, "GB/s") for level, rate in self.bandwidths.items()),
+            (f"bandwidth of memory {shared}", self.threaded_bandwidth, "GB/s"),
+        ]
+        return "\n".join(f"{label:36}{rate / 1e9:8.1f} {unit}" for label, rate, unit in rows)
+
 
 class Roofline(NamedTuple):
     """A kernel's counts at certain sizes, and the limits that hold for its threads and types."""
@@ -115,6 +125,7 @@ class LoopAnalysis:
 
     inames: list[str]  # outermost first
     statements: list[str]
+    points: Count  # how many values the inames take together
     vector_bytes: int
     is_main: bool  # False for a remainder or a fallback of another loop
     core: AssemblyAnalysis | None
@@ -150,14 +161,13 @@ class KernelAnalysis:
         return plot_roofline(self.roofline, self.kernel.name, seconds, path)
 
     def plot_ports(self, path: _Path | None = None) -> "Figure":
-        """Draws the port pressure of the deepest main loop. Needs matplotlib."""
+        """Draws the port pressure of the busiest loop. Needs matplotlib."""
         from ._plots import plot_ports
 
-        analysed = [(loop, loop.core) for loop in self.loops if loop.is_main and loop.core]
-        if not analysed:
+        core = self.loops[0].core if self.loops else None
+        if core is None:
             raise UsageError(self.problem or "the compiled code has no loop")
-        loop, core = max(analysed, key=lambda pair: (len(pair[0].inames), pair[1].cycles))
-        return plot_ports(core, f"{self.kernel.name}, loop over {' > '.join(loop.inames)}", path)
+        return plot_ports(core, ", ".join([self.kernel.name, *self.loops[0].inames[-1:]]), path)
 
     def __str__(self) -> str:
         return self.text
@@ -170,6 +180,7 @@ def _assembly_from(report: dict[str, Any]) -> AssemblyAnalysis:
 
 
 def _loop_from(report: dict[str, Any]) -> LoopAnalysis:
+    report["points"] = Count(report["points"])
     report["core"] = report["core"] and _assembly_from(report["core"])
     report["dependences"] = [CarriedDependence(**item) for item in report["dependences"]]
     return LoopAnalysis(**report)

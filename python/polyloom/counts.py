@@ -148,7 +148,8 @@ class Counts:
         """The least traffic: each element is loaded once if read, and stored once if written."""
         return Count(self._footprints["traffic_bytes"])
 
-    def __str__(self) -> str:
+    def table(self, sizes: Mapping[str, int] | None = None) -> str:
+        """A line for each count, with its formula, or else its value at these sizes."""
         rows = [("flops", self.flops)]
         rows += [
             (f"{item.name} {item.dtype}{' in subscripts' * item.in_subscript}", item.times)
@@ -160,7 +161,12 @@ class Counts:
         ]
         rows += [(f"footprint of {name}", item.touched) for name, item in self.footprints.items()]
         width = max(len(label) for label, _ in rows)
-        return "\n".join(f"{label:{width}}  {formula}" for label, formula in rows)
+        return "\n".join(
+            f"{label:{width}}  {each if sizes is None else each(sizes)}" for label, each in rows
+        )
+
+    def __str__(self) -> str:
+        return self.table()
 
 
 def count(kernel: Kernel, within: str | None = None) -> Counts:

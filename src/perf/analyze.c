@@ -4,6 +4,8 @@
 #include "perf/roofline.h"
 #include "runtime/fallback.h"
 
+#include <stdlib.h>
+
 static void require_parameters(const Kernel *kernel, Sizes sizes) {
     for (int index = 0; index < sizes.count; index++) {
         const Symbol *symbol = symbol_find(kernel, sizes.names[index]);
@@ -13,7 +15,8 @@ static void require_parameters(const Kernel *kernel, Sizes sizes) {
     }
 }
 
-static void add_roofline(Report *record, Text *text, const Kernel *kernel, Sizes given) {
+/* Gives the sizes that it was drawn for. */
+static Sizes add_roofline(Report *record, Text *text, const Kernel *kernel, Sizes given) {
     const Work work = work_of(record, kernel);
     const Machine machine = machine_measure(false);
     const Sizes sizes = work_complete(work, &machine, given);
@@ -34,6 +37,7 @@ static void add_roofline(Report *record, Text *text, const Kernel *kernel, Sizes
     if (sizes.count)
         text_printf(text, "  at %s\n", join_list(settings, ", "));
     text_printf(text, "  %s", roofline_verdict(&roofline));
+    return sizes;
 }
 
 static void add_carried(Report *list, Text *text, Carried carried) {
@@ -65,6 +69,7 @@ static void add_loop(Report *item, Text *whole, const MachineLoop *loop, const M
     const int vector_bytes = body_vector_bytes(loop->body);
     report_add_strings(item, "inames", inames);
     report_add_strings(item, "statements", loop->statements);
+    report_add_text(item, "points", loop->points);
     report_add_integer(item, "vector_bytes", vector_bytes);
     report_add_flag(item, "is_main", loop->is_main);
     Text *text = text_new();
@@ -85,6 +90,33 @@ static void add_loop(Report *item, Text *whole, const MachineLoop *loop, const M
     report_add_text(item, "text", text_string(text));
     if (loop->is_main)
         text_printf(whole, "\n%s", text_string(text));
+}
+
+typedef struct Ranked {
+    int64_t points;
+    const MachineLoop *loop;
+} Ranked;
+
+static int compare_ranks(const void *left, const void *right) {
+    const Ranked *one = left;
+    const Ranked *other = right;
+    if (one->loop->is_main != other->loop->is_main)
+        return one->loop->is_main ? -1 : 1;
+    if (one->points != other->points)
+        return one->points > other->points ? -1 : 1;
+    return (one->loop > other->loop) - (one->loop < other->loop);
+}
+
+/* Main loops come first, the busiest first. One whose length data decide counts as the busiest. */
+static const Ranked *ranked(MachineLoopList loops, Sizes sizes) {
+    Ranked *order = NEW_ARRAY(scratch(), Ranked, loops.count);
+    FOR_EACH (loop, loops)
+        order[loop_index] =
+            (Ranked){count_missing(loop.points, sizes).count ? INT64_MAX
+                                                             : count_evaluate(loop.points, sizes),
+                     &loops.items[loop_index]};
+    qsort(order, (size_t)loops.count, sizeof *order, compare_ranks);
+    return order;
 }
 
 typedef struct Opening {
@@ -114,8 +146,9 @@ static const char *add_loops(Report *list, Text *text, const Kernel *kernel, Ana
         PUSH(scratch(), &bodies, loop.body);
     if (opening.model)
         model_learn(opening.model, bodies);
-    FOR_EACH (loop, loops)
-        add_loop(report_add_record(list, NULL), text, &loop, opening.model);
+    const Ranked *order = ranked(loops, request.sizes);
+    for (int index = 0; index < loops.count; index++)
+        add_loop(report_add_record(list, NULL), text, order[index].loop, opening.model);
     if (!loops.count)
         text_add(text, "\nThe compiled code has no loop.");
     return problem;
@@ -125,7 +158,7 @@ void analyze_kernel(Report *record, const Kernel *kernel, Analysis request) {
     job_name_kernel(kernel->name);
     require_parameters(kernel, request.sizes);
     Text *text = text_new();
-    add_roofline(record, text, kernel, request.sizes);
+    request.sizes = add_roofline(record, text, kernel, request.sizes);
     const char *problem = add_loops(report_add_list(record, "loops"), text, kernel, request);
     if (problem) {
         allow_fallback(settings_now(), PLM_ERROR_COMPILER, problem);

@@ -1,6 +1,7 @@
 #include "perf/machine.h"
 
 #include "check/define.h"
+#include "runtime/clock.h"
 #include "runtime/cpu.h"
 #include "runtime/files.h"
 #include "runtime/lock.h"
@@ -14,7 +15,6 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 const char *const level_names[LEVEL_COUNT] = {"L1", "L2", "L3", "memory"};
@@ -58,12 +58,6 @@ static Probe compile_probe(const char *domain, const char *statements, const cha
     return (Probe)program_module(program_compile(kernel, flags, NULL))->function;
 }
 
-static double seconds_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 /* The best of several batches, each long enough for the clock. */
 static double best_seconds(Trial trial, Arrays arrays) {
     enum { BATCHES = 12 };
@@ -72,10 +66,10 @@ static double best_seconds(Trial trial, Arrays arrays) {
     int64_t calls = 1;
     for (int batch = 0; batch < BATCHES;) {
         job_poll();
-        const double start = seconds_now();
+        const double start = clock_seconds();
         for (int64_t call = 0; call < calls; call++)
             trial.probe(trial.n, trial.rows, arrays.x, arrays.y);
-        const double seconds = seconds_now() - start;
+        const double seconds = clock_seconds() - start;
         if (seconds < least_batch_seconds) {
             calls *= 2;
             continue;

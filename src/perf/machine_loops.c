@@ -1,7 +1,9 @@
 #include "perf/machine_loops.h"
 
 #include "emit/vector/vector.h"
+#include "ir/domain.h"
 #include "lower/lower.h"
+#include "perf/count/counts.h"
 #include "runtime/compiler.h"
 #include "runtime/cpu.h"
 #include "runtime/fallback.h"
@@ -76,6 +78,16 @@ static MachineLoop tie(Body body, NodeList marks) {
     return loop;
 }
 
+static MachineLoop with_facts(MachineLoop loop, const Timeline *timeline, Counter *counter) {
+    const Space space = space_of(counter->kernel, loop.inames);
+    loop.points = formula_string(polynomial_expr(
+        counter->kernel, count_points(counter, space.condition, space.inames, space.hidden)));
+    if (loop.inames.count)
+        loop.carried =
+            carried_by(timeline, loop.inames.items[loop.inames.count - 1], loop.statements);
+    return loop;
+}
+
 static void choose_main_loops(MachineLoopList loops) {
     Table best = {0};
     for (int index = 0; index < loops.count; index++) {
@@ -105,17 +117,15 @@ MachineLoopList machine_loops_of(const Kernel *kernel, unsigned flags, const cha
     if (!cpu || !translate_for(&order, cpu, architecture))
         translate(&order);
     job_phase("analysing loops");
+    Counter counter = counter_new(lowered.kernel);
     MachineLoopList loops = {0};
     FOR_EACH (text, order.listings) {
         const Listing listing = listing_read(text, architecture);
         const BodyList bodies = listing_innermost_loops(&listing);
         FOR_EACH (body, bodies) {
             MachineLoop loop = tie(body, order.build.marks);
-            if (loop.inames.count)
-                loop.carried = carried_by(&timeline, loop.inames.items[loop.inames.count - 1],
-                                          loop.statements);
             if (loop.statements.count)
-                PUSH(scratch(), &loops, loop);
+                PUSH(scratch(), &loops, with_facts(loop, &timeline, &counter));
         }
     }
     choose_main_loops(loops);

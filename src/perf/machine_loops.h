@@ -12,7 +12,8 @@ typedef struct MachineLoop {
     SymbolList inames;        /* outermost first; the last is this loop's, if any is known */
     StringList statements;
     CarriedList carried;
-    bool is_main; /* of the loops with its iname and statements; the others are remainders */
+    const char *points; /* how many values the inames take together, as a formula */
+    bool is_main;       /* of the loops with its iname and statements; the others are remainders */
 } MachineLoop;
 typedef LIST(MachineLoop) MachineLoopList;
 

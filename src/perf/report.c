@@ -85,7 +85,9 @@ const char *decimal_string(double value, int decimals) {
     enum { ROOM = 24 };
     const double largest = 1e18;
     char *next = NEW_ARRAY(scratch(), char, ROOM) + ROOM - 1;
-    uint64_t digits = (uint64_t)llround(fmin(fabs(value) * pow(10, decimals), largest));
+    for (int place = 0; place < decimals; place++)
+        value *= 10;
+    uint64_t digits = (uint64_t)llround(fmin(fabs(value), largest));
     for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
         if (place && place == decimals)
             *--next = '.';

@@ -1,7 +1,8 @@
 #include "perf/auto/rehearsal.h"
 
+#include "runtime/clock.h"
+
 #include <math.h>
-#include <time.h>
 
 enum { CACHE_LINE = 64, LEAST_RUNS = 3, MOST_RUNS = 1000 };
 static const double seconds_for_each = 0.1, hopeless_ratio = 3;
@@ -56,23 +57,17 @@ static void restore_copies(const Rehearsal *rehearsal) {
     }
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 double rehearsal_seconds(const Rehearsal *rehearsal, const Kernel *schedule, double to_beat) {
     const unsigned flags = rehearsal->call->program->flags & PLM_FAST_MATH;
     Call *call = call_on_copies(rehearsal, program_compile(schedule, flags, NULL));
-    const double deadline = now() + seconds_for_each;
+    const double deadline = clock_seconds() + seconds_for_each;
     double shortest = INFINITY;
-    for (int run = 0; run < MOST_RUNS && (run < LEAST_RUNS || now() < deadline); run++) {
+    for (int run = 0; run < MOST_RUNS && (run < LEAST_RUNS || clock_seconds() < deadline); run++) {
         job_phase("timing");
         restore_copies(rehearsal);
-        const double start = now();
+        const double start = clock_seconds();
         job_pass_on(call_run(call));
-        shortest = fmin(shortest, now() - start);
+        shortest = fmin(shortest, clock_seconds() - start);
         if (shortest > hopeless_ratio * to_beat && shortest > seconds_for_each / LEAST_RUNS)
             break;
     }

@@ -121,16 +121,18 @@ static const char *read_word(Operand *operand, const char *word, size_t length, 
 
 static Operand read_operand(const char *text) {
     Operand operand = {.is_memory = *text == '[', .has_lane = strchr(text + (*text == '['), '[')};
-    const char *shape = "";
+    /* At worst, each digit becomes "imm". */
+    char *shape = NEW_ARRAY(scratch(), char, strlen("imm") * strlen(text) + 1);
+    char *end = shape;
     char before = '\0';
     for (const char *next = text; *next;) {
         size_t length = 0;
         while (is_name_character(next[length]))
             length++;
         if (length)
-            shape = format_string("%s%s", shape, read_word(&operand, next, length, before));
+            end = stpcpy(end, read_word(&operand, next, length, before));
         else if (strchr("[]{},.!/", *next) || (*next == '-' && *text == '{'))
-            shape = format_string("%s%c", shape, *next);
+            *end++ = *next;
         if (length || !strchr("# ", *next))
             before = *next;
         next += length ? length : 1;

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-enum { LIMIT_PORTS = 64 };
+enum { LIMIT_PORTS = 64, LIMIT_PORT_GROUPS = 256 };
 
 /* Work that any of these ports can do. */
 typedef struct PortUse {
@@ -29,7 +29,8 @@ typedef struct Traits {
     double fuses_branches;     /* a comparison and its branch take one slot and one port */
     double fuses_memory;       /* a load takes no slot of its own, and a store takes one */
     double eliminates_moves;
-    double splits_zmm; /* it runs 64-byte vectors as two halves */
+    double pipelines_fma; /* a multiply-add holds its port for one cycle, whatever LLVM says */
+    double splits_zmm;    /* it runs 64-byte vectors as two halves */
 } Traits;
 
 /* `cpu` is LLVM's name. The width is 0 where llvm-mca's is right. */

@@ -2,9 +2,11 @@
 
 #include "base/job.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const double tolerance = 1e-7;
+static const double rounding = 1e-12; /* relative */
 
 static int *filled(int count, int value) {
     int *numbers = NEW_ARRAY(scratch(), int, count);
@@ -157,7 +159,8 @@ static bool improve(Policy *policy, ArcList arcs) {
         const double ratio = policy->nodes[arc->from].ratio;
         const double gain = gain_through(policy, arc);
         if (ratio > choice->ratio + tolerance ||
-            (ratio > choice->ratio - tolerance && gain > choice->gain + tolerance)) {
+            (ratio > choice->ratio - tolerance &&
+             gain > choice->gain + tolerance + rounding * fabs(gain))) {
             has_changed |= choice->arc != arc;
             choice->arc = arc;
             choice->ratio = ratio;

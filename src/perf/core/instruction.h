@@ -46,6 +46,7 @@ typedef struct Instruction {
     Form form;
     Form twins[MOST_TWINS]; /* guesses at the same operation with a register in place of memory */
     Form half;              /* the same on vectors of 32 bytes, if these have 64 */
+    Form plain;             /* for a broadcast that the load unit makes: an ordinary load */
     Registers reads, writes;
     Registers address_reads;
     uint8_t accumulator; /* one of the reads, which a multiply-add needs late */
@@ -54,9 +55,10 @@ typedef struct Instruction {
     bool loads, stores;  /* both at `address` */
     bool is_transfer;    /* it computes nothing besides its load or store */
     bool is_integer;     /* what it loads or stores is in no vector register */
-    bool is_copy;        /* of one whole register to another */
-    bool is_fusible;     /* with a conditional branch that follows */
-    bool is_linear;      /* `value` is what it stores, or else what it writes to a register */
+    bool is_fma;
+    bool is_copy;    /* of one whole register to another */
+    bool is_fusible; /* with a conditional branch that follows */
+    bool is_linear;  /* `value` is what it stores, or else what it writes to a register */
     Combination address, value;
     int access_bytes;
     int vector_bytes; /* of its widest packed operand */

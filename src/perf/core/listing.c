@@ -9,6 +9,7 @@ static const char blanks[] = " \t\r\f\v";
 typedef struct Reader {
     Listing listing;
     int line, source_line;
+    int swallowed; /* the line ends in comments within the current statement */
     const char *label;
     Table places;       /* by label: an instruction's index, plus one */
     Table counts;       /* by number: how often that local label has been defined */
@@ -263,6 +264,8 @@ static void read_statement(Reader *reader, Text *statement) {
         read_directive(reader, text);
     else if (*text && !strchr(text, '='))
         add_instruction(reader, trimmed(text, end));
+    reader->line += reader->swallowed;
+    reader->swallowed = 0;
 }
 
 static const char *skip_string(const char *next) {
@@ -271,33 +274,33 @@ static const char *skip_string(const char *next) {
     return next + (*next == '"');
 }
 
-static const char *skip_block_comment(Reader *reader, const char *next) {
+static const char *skip_block_comment(Reader *reader, const Text *statement, const char *next) {
     const char *end = strstr(next + 2, "*/");
     if (!end)
         fail(PLM_ERROR_SYNTAX, "line %d: the comment is not closed", reader->line);
     for (; next < end; next++)
-        reader->line += *next == '\n';
+        *(statement->length ? &reader->swallowed : &reader->line) += *next == '\n';
     return end + 2;
 }
 
 /* On AArch64, # starts a number, unless it starts the statement or a blank follows it. */
-static bool starts_comment(const Reader *reader, Text *statement, const char *next) {
+static bool starts_comment(const Reader *reader, const Text *statement, const char *next) {
     if (*next != '#')
         return starts_with(next, "//");
-    const char *before = text_string(statement);
     return reader->listing.architecture != &aarch64 || strchr(" \t\r\n", next[1]) ||
-           statement->length > LIMIT_ASSEMBLY_LINE || !before[strspn(before, blanks)];
+           !statement->length;
 }
 
 /* Reads up to and past the next character that means something. */
 static const char *advance(Reader *reader, Text *statement, const char *next) {
+    next += statement->length ? 0 : strspn(next, " \t");
     const size_t plain = strcspn(next, "\r\n;#/\"");
     text_append(statement, next, plain);
     next += plain;
     if (*next == '"')
         return skip_string(next);
     if (starts_with(next, "/*"))
-        return skip_block_comment(reader, next);
+        return skip_block_comment(reader, statement, next);
     if (starts_comment(reader, statement, next)) {
         const char *end = next + strcspn(next, "\r\n");
         read_statement(reader, statement);

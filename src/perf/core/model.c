@@ -52,6 +52,8 @@ void model_learn(const Model *model, BodyList bodies) {
             PUSH(scratch(), &wanted, {instruction->form, false});
             for (int twin = 0; twin < MOST_TWINS && instruction->twins[twin].key; twin++)
                 PUSH(scratch(), &wanted, {instruction->twins[twin], true});
+            if (instruction->plain.key)
+                PUSH(scratch(), &wanted, {instruction->plain, true});
             if (instruction->half.key && model->traits.splits_zmm != 0)
                 PUSH(scratch(), &wanted, {instruction->half, true});
         }
@@ -103,19 +105,32 @@ static void separate_load(Demand *demand, const Model *model, const Instruction 
     }
 }
 
-/* LLVM's figures for whole 64-byte vectors miss that each half takes its own turn. */
-static void split_in_halves(Demand *demand, const Model *model, const Instruction *instruction) {
-    Cost half;
-    if (model->traits.splits_zmm != 0 && find_cost(&half, model, instruction->half))
-        demand->uses = scaled_uses(half.uses, 2);
+/* Mends what LLVM's tables are known to get wrong: they send broadcast loads through a shuffle
+ * port, give Zen 4 half its multiply-adds, and miss that each half of a vector takes a turn. */
+static PortUseList corrected_uses(const Model *model, const Instruction *instruction,
+                                  PortUseList uses) {
+    Cost other;
+    if (find_cost(&other, model, instruction->plain))
+        return other.uses;
+    const bool is_split =
+        model->traits.splits_zmm != 0 && find_cost(&other, model, instruction->half);
+    if (is_split)
+        uses = other.uses;
+    if (instruction->is_fma && model->traits.pipelines_fma != 0) {
+        uses = LIST_COPY(scratch(), uses);
+        for (int index = 0; index < uses.count; index++)
+            uses.items[index].cycles = fmin(uses.items[index].cycles, 1);
+    }
+    return is_split ? scaled_uses(uses, 2) : uses;
 }
 
-/* LLVM prices some gathers as one plain load. */
+/* LLVM prices some gathers as one plain load, where microcode takes the lanes one by one. */
 static void spread_over_lanes(Demand *demand, const Instruction *instruction) {
+    enum { SLOTS_PER_LANE = 6 };
     if (demand->slots >= instruction->scattered)
         return;
     demand->uses = scaled_uses(demand->uses, instruction->scattered);
-    demand->slots = instruction->scattered;
+    demand->slots = SLOTS_PER_LANE * instruction->scattered;
 }
 
 Demand model_demand(const Model *model, const Instruction *instruction) {
@@ -131,7 +146,7 @@ Demand model_demand(const Model *model, const Instruction *instruction) {
     if (is_listed && !is_given) {
         if (instruction->is_copy && traits->eliminates_moves != 0)
             return (Demand){.is_known = true, .slots = 1};
-        split_in_halves(&demand, model, instruction);
+        demand.uses = corrected_uses(model, instruction, cost.uses);
         if (traits->fuses_memory != 0 && !instruction->scattered)
             demand.slots = fmax(demand.slots - instruction->loads - instruction->stores, 1);
         spread_over_lanes(&demand, instruction);

@@ -23,7 +23,7 @@ static const struct {
     TRAIT(width),        TRAIT(window),           TRAIT(forwarding),
     TRAIT(accumulation), TRAIT(fuses_branches),   TRAIT(integer_forwarding),
     TRAIT(fuses_memory), TRAIT(eliminates_moves), TRAIT(failed_forwarding),
-    TRAIT(splits_zmm)};
+    TRAIT(splits_zmm),   TRAIT(pipelines_fma)};
 
 /* An instruction may hold # too, but never with a blank after it or at its start. */
 static char *without_comment(char *line) {

@@ -14,6 +14,8 @@ void port_uses_add(PortUseList *uses, PortUse use) {
             uses->items[index].cycles += use.cycles;
             return;
         }
+    if (uses->count == LIMIT_PORT_GROUPS)
+        fail(PLM_ERROR_LIMIT, "the loop passes the limit of %d groups of ports", LIMIT_PORT_GROUPS);
     PUSH(scratch(), uses, use);
 }
 

@@ -24,16 +24,17 @@ static Flow flow_of(const char *mnemonic) {
     return mnemonic_matches(mnemonic, "j* loop*") ? FLOW_BRANCH : FLOW_NEXT;
 }
 
-static unsigned roles_of(const Instruction *instruction, Table *memo) {
-    const int count = instruction->operands.count;
-    const uint64_t key = string_key(instruction->mnemonic) + 2 * (uint64_t)count;
-    unsigned *roles = table_get_number(memo, key);
-    if (!roles) {
-        roles = NEW(scratch(), unsigned);
-        *roles = x86_roles(instruction->mnemonic, count);
-        table_set_number(memo, key, roles);
+static Behaviour behaviour_of(const Decoding *decoding, Table *memo) {
+    const char *mnemonic = decoding->instruction->mnemonic;
+    const uint64_t key = string_key(mnemonic) +
+                         2 * (uint64_t)(decoding->count + 2 * MOST_OPERANDS * decoding->widest);
+    Behaviour *behaviour = table_get_number(memo, key);
+    if (!behaviour) {
+        behaviour = NEW(scratch(), Behaviour);
+        *behaviour = x86_behaviour(mnemonic, decoding->count, decoding->widest);
+        table_set_number(memo, key, behaviour);
     }
-    return *roles;
+    return *behaviour;
 }
 
 static bool is_register(const Operand *operand) {
@@ -48,18 +49,20 @@ static void read_operands(Decoding *decoding) {
             operand = (Operand){.shape = "target"};
             instruction->operands.items[text_index] = operand.shape;
         }
-        if (operand.kind == OPERAND_MEMORY && !(decoding->roles & ROLE_NO_ACCESS))
+        if (operand.kind == OPERAND_MEMORY)
             decoding->memory = text_index;
         if (is_register(&operand) && operand.bytes > decoding->widest)
             decoding->widest = operand.bytes;
         decoding->operands[decoding->count++] = operand;
         PUSH(scratch(), &decoding->shapes, operand.shape);
     }
+}
+
+static bool is_idiom(const Decoding *decoding) {
     const Operand *operands = decoding->operands;
-    decoding->is_idiom = (decoding->roles & ROLE_IDIOM) && decoding->count >= 2 &&
-                         is_register(&operands[0]) && is_register(&operands[1]) &&
-                         operands[0].number == operands[1].number && operands[0].bytes >= 4 &&
-                         !operands[decoding->count - 1].mask;
+    return (decoding->roles & ROLE_IDIOM) && decoding->count >= 2 && is_register(&operands[0]) &&
+           is_register(&operands[1]) && operands[0].number == operands[1].number &&
+           operands[0].bytes >= 4 && !operands[decoding->count - 1].mask;
 }
 
 /* ---- Registers ---- */
@@ -86,8 +89,7 @@ static void use_fixed_registers(const Decoding *decoding) {
 static bool merges(const Decoding *decoding, const Operand *destination) {
     const bool is_mask = destination->number >= X86_MASKS;
     return destination->bytes < 4 || (destination->mask && !destination->zeroes && !is_mask) ||
-           (decoding->memory < 0 &&
-            mnemonic_matches(decoding->instruction->mnemonic, "movsd movss"));
+           (decoding->memory < 0 && (decoding->roles & ROLE_MERGES));
 }
 
 static void use_operand(const Decoding *decoding, int position) {
@@ -156,39 +158,41 @@ static Combination combine(Combination first, uint64_t first_scale, Combination 
                          {first_scale * first.scales[0], second_scale * second.scales[0]}};
 }
 
-static bool find_value(Combination *out, const Decoding *decoding) {
+static bool find_value(Combination *out, const Decoding *decoding, Arithmetic arithmetic) {
     enum { LONGEST_SHIFT = 16 };
-    const char *mnemonic = decoding->instruction->mnemonic;
-    if (!decoding->count) {
-        *out = (Combination){0, {X86_RAX}, {1}};
-        return mnemonic_matches(mnemonic, "cltq cdqe");
-    }
-    const Combination source = value_at(decoding, 0);
-    const Combination last = value_at(decoding, decoding->count - 1);
+    const uint64_t minus = UINT64_MAX;
     const Combination one = {.constant = 1};
+    const Combination source = value_at(decoding, 0);
+    const Combination last = value_at(decoding, decoding->count ? decoding->count - 1 : 0);
     const bool is_constant = decoding->operands[0].kind == OPERAND_IMMEDIATE;
-    if (decoding->widest > 8 && !(decoding->roles & ROLE_COPY))
-        return false;
-    if (decoding->roles & ROLE_POPS)
-        *out = (Combination){0, {LOADED_VALUE}, {1}};
-    else if (mnemonic_matches(mnemonic, "lea? mov? movabs? movslq push?"))
-        *out = source;
-    else if (mnemonic_matches(mnemonic, "add? sub?"))
-        *out = combine(last, 1, source, *mnemonic == 'a' ? 1 : (uint64_t)-1);
-    else if (mnemonic_matches(mnemonic, "inc? dec?"))
-        *out = combine(last, 1, one, *mnemonic == 'i' ? 1 : (uint64_t)-1);
-    else if (mnemonic_matches(mnemonic, "neg?"))
-        *out = combine(last, (uint64_t)-1, one, 0);
-    else if (decoding->count == 1 && mnemonic_matches(mnemonic, "shl? sal?"))
-        *out = combine(last, 2, one, 0);
-    else if (is_constant && source.constant <= LONGEST_SHIFT &&
-             mnemonic_matches(mnemonic, "shl? sal?"))
-        *out = combine(last, (uint64_t)1 << source.constant, one, 0);
-    else if (is_constant && decoding->count > 1 && mnemonic_matches(mnemonic, "imul?"))
+    const uint64_t shift = decoding->count == 1 ? 1 : is_constant ? source.constant : UINT64_MAX;
+    switch (arithmetic) {
+    case ARITHMETIC_MOVE:
+        *out = decoding->roles & ROLE_POPS ? (Combination){0, {LOADED_VALUE}, {1}} : source;
+        return true;
+    case ARITHMETIC_EXTEND:
+        *out = (Combination){0, {X86_RAX}, {1}};
+        return true;
+    case ARITHMETIC_ADD:
+    case ARITHMETIC_SUBTRACT:
+        *out = combine(last, 1, source, arithmetic == ARITHMETIC_ADD ? 1 : minus);
+        return true;
+    case ARITHMETIC_INCREMENT:
+    case ARITHMETIC_DECREMENT:
+        *out = combine(last, 1, one, arithmetic == ARITHMETIC_INCREMENT ? 1 : minus);
+        return true;
+    case ARITHMETIC_NEGATE:
+        *out = combine(last, minus, one, 0);
+        return true;
+    case ARITHMETIC_SHIFT:
+        *out = combine(last, (uint64_t)1 << shift % 64, one, 0);
+        return shift <= LONGEST_SHIFT;
+    case ARITHMETIC_MULTIPLY:
         *out = combine(value_at(decoding, 1), source.constant, one, 0);
-    else
+        return is_constant;
+    default:
         return false;
-    return true;
+    }
 }
 
 /* ---- Forms ---- */
@@ -245,6 +249,9 @@ static void name_forms(Decoding *decoding) {
     instruction->form = form_of(instruction, decoding->shapes, instruction->operands);
     if (decoding->widest == 64)
         instruction->half = (Form){halved(instruction->form.key), halved(instruction->form.sample)};
+    if ((decoding->roles & ROLE_SPREADS) && instruction->loads && !instruction->reads.count &&
+        instruction->access_bytes <= 8)
+        instruction->plain = (Form){"vmovsd mem, xmm", "vmovsd (%rax), %xmm0"};
     if (decoding->memory >= 0 && instruction->loads && !instruction->is_transfer)
         guess_twins(decoding);
 }
@@ -263,21 +270,25 @@ static void classify(const Decoding *decoding) {
                            !(first->bytes == 16 && strcmp(instruction->mnemonic, "movq") == 0);
     instruction->is_fusible = (decoding->roles & ROLE_FUSIBLE) && !instruction->stores &&
                               !(has_memory && first->kind == OPERAND_IMMEDIATE);
-    if (decoding->widest >= 16 && !x86_is_scalar(instruction->mnemonic) && !instruction->is_copy &&
+    if (decoding->widest >= 16 && !(decoding->roles & ROLE_SCALAR) && !instruction->is_copy &&
         !decoding->is_idiom)
         instruction->vector_bytes = decoding->widest;
-    instruction->is_linear = find_value(&instruction->value, decoding);
+    instruction->is_fma = decoding->roles & ROLE_FMA;
 }
 
 static void decode(Instruction *instruction, Table *memo) {
-    Decoding decoding = {instruction, .roles = roles_of(instruction, memo), .memory = -1};
+    Decoding decoding = {instruction, .memory = -1};
     read_operands(&decoding);
+    const Behaviour behaviour = behaviour_of(&decoding, memo);
+    decoding.roles = behaviour.roles;
+    decoding.memory = behaviour.roles & ROLE_NO_ACCESS ? -1 : decoding.memory;
+    decoding.is_idiom = is_idiom(&decoding);
     for (int position = decoding.count - 1; position >= 0; position--)
         use_operand(&decoding, position);
     use_fixed_registers(&decoding);
     if (decoding.memory >= 0) {
         const int lanes = decoding.operands[decoding.memory].broadcast;
-        const int bytes = x86_access_bytes(instruction->mnemonic, decoding.widest);
+        const int bytes = behaviour.access_bytes;
         instruction->access_bytes = lanes <= 0 ? bytes : bytes / lanes > 4 ? 8 : 4;
         if (decoding.roles & ROLE_SCATTERED)
             use_lanes(&decoding);
@@ -285,6 +296,7 @@ static void decode(Instruction *instruction, Table *memo) {
         use_stack(&decoding);
     }
     classify(&decoding);
+    instruction->is_linear = find_value(&instruction->value, &decoding, behaviour.arithmetic);
     name_forms(&decoding);
 }
 

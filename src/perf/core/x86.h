@@ -63,13 +63,36 @@ enum {
     ROLE_X87 = 1 << 18,
     ROLE_SCATTERED = 1 << 19,
     ROLE_PUSHES = 1 << 20,
-    ROLE_POPS = 1 << 21
+    ROLE_POPS = 1 << 21,
+    ROLE_FMA = 1 << 22,
+    ROLE_SPREADS = 1 << 23, /* from memory, it copies one element to all lanes while it loads */
+    ROLE_MERGES = 1 << 24,  /* between registers, it keeps the upper lanes */
+    ROLE_SCALAR = 1 << 25   /* it works on the lowest lane alone */
 };
 
-unsigned x86_roles(const char *mnemonic, int operand_count);
-/* How many bytes of memory it touches, given its widest register. */
-int x86_access_bytes(const char *mnemonic, int register_bytes);
-/* Whether it works on the lowest lane alone. */
-bool x86_is_scalar(const char *mnemonic);
+/* The integer operations that addresses are made with. */
+typedef enum Arithmetic {
+    ARITHMETIC_OTHER,
+    ARITHMETIC_MOVE,
+    ARITHMETIC_EXTEND,
+    ARITHMETIC_ADD,
+    ARITHMETIC_SUBTRACT,
+    ARITHMETIC_INCREMENT,
+    ARITHMETIC_DECREMENT,
+    ARITHMETIC_NEGATE,
+    ARITHMETIC_SHIFT,
+    ARITHMETIC_MULTIPLY,
+    ARITHMETIC_COUNT
+} Arithmetic;
+
+/* All that the tables say about a mnemonic with certain operands. */
+typedef struct Behaviour {
+    unsigned roles;
+    Arithmetic arithmetic;
+    int access_bytes; /* of its memory operand, if it has one */
+} Behaviour;
+
+/* `register_bytes` are those of its widest register. */
+Behaviour x86_behaviour(const char *mnemonic, int operand_count, int register_bytes);
 
 #endif

@@ -28,6 +28,9 @@ static const struct {
     {"j* call? ret? loop*", ROLE_NO_RESULT},
     {"nop? prefetch* clflush* clwb", ROLE_NO_RESULT | ROLE_NO_ACCESS},
     {"lea?", ROLE_NO_ACCESS},
+    {"vfmadd* vfmsub* vfnm*", ROLE_FMA},
+    {"vbroadcasts* vpbroadcastd vpbroadcastq vmovddup", ROLE_SPREADS},
+    {"movsd movss", ROLE_MERGES},
     {"xchg? xadd? mulx?", ROLE_SWAPS},
     {"mov? movabs? movz* movs* movd movap* movup* movdq* movnt* movddup lddqu vlddqu vmovap* "
      "vmovup* vmovdq* vmovnt* vmovs* vmovd vmovq vmovddup vbroadcast* vpbroadcast* kmov* "
@@ -67,7 +70,7 @@ static unsigned condition_roles(const char *condition) {
                                                     : ROLE_READS_STATUS;
 }
 
-unsigned x86_roles(const char *mnemonic, int operand_count) {
+static unsigned roles_of(const char *mnemonic, int operand_count) {
     unsigned roles =
         mnemonic[0] == 'v' || mnemonic_matches(mnemonic, overwriting) ? 0 : ROLE_UPDATES;
     for (int row = 0; row < COUNT_OF(role_table); row++)
@@ -89,7 +92,7 @@ static bool ends_with(const char *text, const char *suffix) {
            strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
 }
 
-bool x86_is_scalar(const char *mnemonic) {
+static bool is_scalar(const char *mnemonic) {
     mnemonic += *mnemonic == 'v';
     if (mnemonic_matches(mnemonic, "movq movd cvts* cvtts* cvtusi*"))
         return true;
@@ -101,7 +104,7 @@ static int suffix_bytes(char suffix) {
     return suffix == 'b' ? 1 : suffix == 'w' ? 2 : suffix == 'l' || suffix == 'd' ? 4 : 8;
 }
 
-int x86_access_bytes(const char *mnemonic, int register_bytes) {
+static int access_bytes(const char *mnemonic, int register_bytes) {
     static const struct {
         const char *patterns;
         int bytes;
@@ -122,9 +125,29 @@ int x86_access_bytes(const char *mnemonic, int register_bytes) {
             return fixed[row].bytes;
     if (!register_bytes)
         return suffix_bytes(mnemonic[strlen(mnemonic) - 1]);
-    if (register_bytes >= 16 && x86_is_scalar(mnemonic))
+    if (register_bytes >= 16 && is_scalar(mnemonic))
         return ends_with(stem, "sd") ? 8 : 4;
     const bool widens = mnemonic_matches(stem, "cvtps2pd cvtdq2pd cvtph2ps pmovsx* pmovzx*") ||
                         (register_bytes == 16 && strcmp(stem, "movddup") == 0);
     return widens && register_bytes >= 16 ? register_bytes / 2 : register_bytes;
+}
+
+Behaviour x86_behaviour(const char *mnemonic, int operand_count, int register_bytes) {
+    static const char *const arithmetic[ARITHMETIC_COUNT] = {
+        [ARITHMETIC_MOVE] = "lea? mov? movabs? movslq push? pop?",
+        [ARITHMETIC_EXTEND] = "cltq cdqe",
+        [ARITHMETIC_ADD] = "add?",
+        [ARITHMETIC_SUBTRACT] = "sub?",
+        [ARITHMETIC_INCREMENT] = "inc?",
+        [ARITHMETIC_DECREMENT] = "dec?",
+        [ARITHMETIC_NEGATE] = "neg?",
+        [ARITHMETIC_SHIFT] = "shl? sal?",
+        [ARITHMETIC_MULTIPLY] = "imul?"};
+    Behaviour behaviour = {roles_of(mnemonic, operand_count) |
+                               (is_scalar(mnemonic) ? ROLE_SCALAR : 0),
+                           ARITHMETIC_OTHER, access_bytes(mnemonic, register_bytes)};
+    for (Arithmetic kind = ARITHMETIC_MOVE; kind < ARITHMETIC_COUNT; kind++)
+        if (mnemonic_matches(mnemonic, arithmetic[kind]))
+            behaviour.arithmetic = kind;
+    return behaviour;
 }

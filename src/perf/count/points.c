@@ -117,7 +117,16 @@ static const Expr *as_one_quotient(Kernel *kernel, const Expr *expr) {
                        index_add(kernel, args[0], form.constant, args[1]), args[1]);
 }
 
-static Polynomial count_interval(const Counter *counter, Polytope polytope) {
+static bool follows_from(const Expr *natural, ExprList slacks) {
+    int64_t excess;
+    FOR_EACH (slack, slacks)
+        if (index_difference(&excess, natural, slack) && excess >= 0)
+            return true;
+    return false;
+}
+
+/* The count need only hold where the `given` slacks are at least 0. */
+static Polynomial count_interval(const Counter *counter, Polytope polytope, ExprList given) {
     Kernel *kernel = counter->kernel;
     const Limits limits = polytope_limits(kernel, polytope, polytope.variables.items[0]);
     ENSURE(limits.are_linear);
@@ -125,7 +134,7 @@ static Polynomial count_interval(const Counter *counter, Polytope polytope) {
     const Expr *length =
         as_one_quotient(kernel, index_add(kernel, tightest(kernel, FUNCTION_MIN, limits.uppers, 1),
                                           -1, tightest(kernel, FUNCTION_MAX, limits.lowers, 0)));
-    if (is_natural(counter, length))
+    if (follows_from(length, given) || is_natural(counter, length))
         return polynomial_linear(length);
     return polynomial_atom(expr_extremum(kernel, FUNCTION_MAX, length, expr_int(kernel, 0)));
 }
@@ -208,6 +217,14 @@ static bool sum_out(Summation *summation, Polytope polytope, Polynomial weight) 
 
 static Polynomial count_polytope(const Counter *counter, Polytope polytope);
 
+static Polynomial total_of(const Summation *summation) {
+    Polynomial total = polynomial_constant(0);
+    FOR_EACH (part, summation->cases)
+        total =
+            polynomial_add(total, 1, only_where(summation->counter, part.condition, part.count));
+    return total;
+}
+
 /* Leaves the first variable to a sum that is carried out when the formula is evaluated. */
 static Polynomial count_by_slices(const Counter *counter, Polytope polytope) {
     Kernel *kernel = counter->kernel;
@@ -232,10 +249,7 @@ static Polynomial count_tied(const Counter *counter, Polytope polytope) {
     Summation summation = {.counter = counter};
     if (!sum_out(&summation, polytope, polynomial_constant(1)))
         return count_by_slices(counter, polytope);
-    Polynomial total = polynomial_constant(0);
-    FOR_EACH (part, summation.cases)
-        total = polynomial_add(total, 1, only_where(counter, part.condition, part.count));
-    return total;
+    return total_of(&summation);
 }
 
 /* ---- Whole sets ---- */
@@ -268,36 +282,40 @@ static Polynomial as_factor(Kernel *kernel, Polynomial count) {
     return count.terms.count > 1 ? polynomial_atom(polynomial_expr(kernel, count)) : count;
 }
 
-static Polynomial count_polytope(const Counter *counter, Polytope polytope) {
+static Case case_of(const Counter *counter, Polytope polytope) {
     Kernel *kernel = counter->kernel;
     polytope = polytope_simplify(kernel, polytope);
+    Polytope doubtful = {0};
+    FOR_EACH (slack, polytope.slacks)
+        if (!expr_mentions_any(slack, polytope.variables) && !is_natural(counter, slack))
+            PUSH(scratch(), &doubtful.slacks, slack);
     Polynomial product = polynomial_constant(1);
     while (polytope.variables.count) {
         const Polytope group = take_group(&polytope);
-        const Polynomial count = group.variables.count == 1 ? count_interval(counter, group)
-                                                            : count_tied(counter, group);
+        const Polynomial count = group.variables.count == 1
+                                     ? count_interval(counter, group, doubtful.slacks)
+                                     : count_tied(counter, group);
         product = polynomial_is_constant(product) || polynomial_is_constant(count)
                       ? polynomial_multiply(product, count)
                       : polynomial_multiply(as_factor(kernel, product), as_factor(kernel, count));
     }
-    Polytope doubtful = {0};
-    FOR_EACH (slack, polytope.slacks)
-        if (!is_natural(counter, slack))
-            PUSH(scratch(), &doubtful.slacks, slack);
-    return only_where(counter, polytope_condition(kernel, doubtful), product);
+    return (Case){polytope_condition(kernel, doubtful), product};
 }
 
-static Polynomial count_pieces(const Counter *counter, const Expr *pieces, SymbolList variables) {
-    Polynomial total = polynomial_constant(0);
+static Polynomial count_polytope(const Counter *counter, Polytope polytope) {
+    const Case only = case_of(counter, polytope);
+    return only_where(counter, only.condition, only.count);
+}
+
+static void add_pieces(Summation *summation, const Expr *pieces, SymbolList variables) {
     Polytope polytope;
     if (pieces->kind == EXPR_OR) {
         for (int arg = 0; arg < pieces->count; arg++)
-            total = polynomial_add(total, 1, count_pieces(counter, pieces->args[arg], variables));
+            add_pieces(summation, pieces->args[arg], variables);
     } else if (!expr_is_bool(pieces, false)) {
-        ENSURE(polytope_read(&polytope, counter->kernel, pieces, variables));
-        total = count_polytope(counter, polytope);
+        ENSURE(polytope_read(&polytope, summation->counter->kernel, pieces, variables));
+        add_case(summation, case_of(summation->counter, polytope));
     }
-    return total;
 }
 
 static Polynomial count_set(const Counter *counter, const Expr *condition, SymbolList variables,
@@ -308,7 +326,9 @@ static Polynomial count_set(const Counter *counter, const Expr *condition, Symbo
     Polytope polytope;
     if (polytope_read(&polytope, kernel, condition, variables))
         return count_polytope(counter, polytope);
-    return count_pieces(counter, formula_separate(kernel, condition, counter->context), variables);
+    Summation summation = {.counter = counter};
+    add_pieces(&summation, formula_separate(kernel, condition, counter->context), variables);
+    return total_of(&summation);
 }
 
 Polynomial count_points(Counter *counter, const Expr *condition, SymbolList variables,
