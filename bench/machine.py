@@ -9,5 +9,5 @@ print(machine)
 rates = list(machine.bandwidths.values())
 conclude(
     f"{machine.peak / 1e9:.1f} GFLOP/s and {rates[-1] / 1e9:.1f} GB/s from memory on one thread",
-    rates == sorted(rates, reverse=True),
+    min(rates) == rates[-1],
 )

@@ -2,7 +2,8 @@
 #ifndef PLM_PERF_ESTIMATE_H
 #define PLM_PERF_ESTIMATE_H
 
-#include "perf/count/counts.h"
+#include "ir/kernel.h"
+#include "perf/count/evaluate.h"
 
 /* Seconds that a call on this CPU is very unlikely to beat; 0 where data or a missing size decide.
  * `flags` is a sum of plm_code_flag. The first call on a machine measures it. */

@@ -110,8 +110,8 @@ static double *zeros(int64_t count) {
 
 /* y += a*x loads two numbers and stores one, with no line fetched only to be overwritten. */
 static void measure_bandwidths(Machine *machine, Arrays arrays, int64_t length) {
-    const Probe stream =
-        compile_probe("", "y[row, i] = y[row, i] + 0.5*x[row, i]", "row:g.0, i:vec", PLM_FAST_MATH);
+    static const char update[] = "y[row, i] = y[row, i] + 0.5*x[row, i]";
+    const Probe stream = compile_probe("", update, "i:vec", PLM_FAST_MATH);
     const double bytes_per_step = 3 * sizeof(double);
     for (int level = 0; level < LEVEL_COUNT; level++) {
         /* The two arrays fill half of the cache, or less of one that other cores share. */
@@ -122,7 +122,8 @@ static void measure_bandwidths(Machine *machine, Arrays arrays, int64_t length) 
         const Trial trial = {stream, n < length ? n : length, 1};
         machine->bandwidths[level] = bytes_per_step * (double)trial.n / best_seconds(trial, arrays);
     }
-    const Trial shared = {stream, length / machine->threads, machine->threads};
+    const Trial shared = {compile_probe("", update, "row:g.0, i:vec", PLM_FAST_MATH),
+                          length / machine->threads, machine->threads};
     machine->threaded_bandwidth =
         bytes_per_step * (double)(shared.n * shared.rows) / best_seconds(shared, arrays);
 }
@@ -152,7 +153,9 @@ static void measure(Machine *machine) {
     const double bytes =
         fmin(fmax(4 * (double)machine->capacities[2], LEAST_MEMORY_BYTES), MOST_MEMORY_BYTES);
     const int64_t length = (int64_t)bytes / 2 / ALIGNMENT * ALIGNMENT / (int64_t)sizeof(double);
-    const Arrays arrays = {zeros(length), zeros(length)};
+    /* Loads wait for stores whose addresses agree within a page, so x starts a little later. */
+    const int64_t stagger = ALIGNMENT / (int64_t)sizeof(double);
+    const Arrays arrays = {zeros(length + stagger) + stagger / 8, zeros(length)};
     measure_bandwidths(machine, arrays, length);
     measure_arithmetic(machine, arrays);
 }

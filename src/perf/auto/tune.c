@@ -5,6 +5,7 @@
 #include "ir/serialize.h"
 #include "perf/auto/auto.h"
 #include "perf/auto/rehearsal.h"
+#include "perf/estimate.h"
 
 #include "runtime/recipe.h"
 #include "runtime/records.h"
@@ -36,6 +37,7 @@ typedef struct Search {
     Rehearsal rehearsal;
     LIST(Digest) tried;
     unsigned best; /* a bit for each variation */
+    const Kernel *best_kernel;
     double best_seconds;
 } Search;
 
@@ -77,13 +79,37 @@ static void show_progress(int done) {
     job_set_task(format_string("tuning [%s]", bar));
 }
 
+static Sizes sizes_of(const Call *call) {
+    StringList names = {0};
+    LIST(int64_t) values = {0};
+    FOR_EACH (parameter, call->interface->parameters) {
+        const Value value = call->arguments[parameter_index].value;
+        if (parameter.is_array || (parameter.dtype != PLM_INT32 && parameter.dtype != PLM_INT64))
+            continue;
+        PUSH(scratch(), &names, parameter.variable->symbol->name);
+        PUSH(scratch(), &values,
+             parameter.dtype == PLM_INT32 ? (int32_t)value.bits32 : (int64_t)value.bits64);
+    }
+    return (Sizes){names.count, names.items, values.items};
+}
+
+/* The model is believed only if the best schedule so far keeps to its own bound. */
+static bool is_hopeless(const Search *search, const Kernel *candidate) {
+    const unsigned flags = search->call->program->flags;
+    const Sizes sizes = sizes_of(search->call);
+    return search->best_kernel &&
+           kernel_least_seconds(candidate, flags, sizes) > search->best_seconds &&
+           kernel_least_seconds(search->best_kernel, flags, sizes) < search->best_seconds;
+}
+
 static void consider(Search *search, unsigned variations) {
     const Kernel *candidate = schedule_with(search, variations).kernel;
-    if (!is_new(search, candidate))
+    if (!is_new(search, candidate) || is_hopeless(search, candidate))
         return;
     const double seconds = rehearsal_seconds(&search->rehearsal, candidate, search->best_seconds);
     if (seconds * least_gain < search->best_seconds) {
         search->best = variations;
+        search->best_kernel = candidate;
         search->best_seconds = seconds;
     }
 }

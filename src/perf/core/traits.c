@@ -11,11 +11,11 @@ static const struct {
     const char *cpus;
     Traits traits;
 } families[] = {
-    {"znver1", {5, 72, FORWARDING(9, 4, 18), .fuses_branches = 1, .eliminates_moves = 1}},
-    {"znver2", {5, 72, FORWARDING(9, 4, 18), ZEN}},
-    {"znver3", {6, 96, FORWARDING(9, 5, 19), ZEN}},
-    {"znver4", {6, 96, FORWARDING(9, 0, 19), ZEN, .splits_zmm = 1}},
-    {"znver*", {8, 160, FORWARDING(9, 0, 19), ZEN}},
+    {"znver1", {5, 100, FORWARDING(9, 4, 18), .fuses_branches = 1, .eliminates_moves = 1}},
+    {"znver2", {5, 100, FORWARDING(9, 4, 18), ZEN}},
+    {"znver3", {6, 128, FORWARDING(9, 5, 19), ZEN}},
+    {"znver4", {6, 128, FORWARDING(9, 0, 19), ZEN, .splits_zmm = 1}},
+    {"znver*", {8, 200, FORWARDING(9, 0, 19), ZEN}},
     {"sandybridge ivybridge corei7-avx core-avx* haswell broadwell",
      {4, 60, FORWARDING(6, 5, 16), CORE}},
     {"skylake* skx cascadelake cooperlake cannonlake", {4, 97, FORWARDING(6, 5, 16), CORE}},

@@ -4,6 +4,7 @@
 #define PLM_PERF_COUNT_COUNTS_H
 
 #include "ir/access.h"
+#include "perf/count/evaluate.h"
 #include "perf/count/points.h"
 #include "perf/report.h"
 
@@ -11,18 +12,6 @@
 void count_operations(Report *record, const Kernel *kernel, const char *within);
 void count_accesses(Report *record, const Kernel *kernel, const char *within);
 void count_footprints(Report *record, const Kernel *kernel, const char *within);
-
-/* Values for a formula's parameters. Names that it does not use are ignored. */
-typedef struct Sizes {
-    int count;
-    const char *const *names;
-    const int64_t *values;
-} Sizes;
-
-/* The names in a formula that have no value. */
-StringList count_missing(const char *formula, Sizes sizes);
-/* Fails if some have none. */
-int64_t count_evaluate(const char *formula, Sizes sizes);
 
 /* ---- What the three kinds of count share ---- */
 

@@ -1,8 +1,10 @@
+#include "perf/count/evaluate.h"
+
 #include "ir/function.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "parse/parse.h"
-#include "perf/count/counts.h"
+#include "perf/count/points.h"
 
 enum { MOST_TERMS = 100000000, TERMS_PER_POLL = 1 << 16 };
 
