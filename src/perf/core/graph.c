@@ -100,6 +100,19 @@ static double gain_through(const Policy *policy, const Arc *arc) {
     return source->gain + arc->weight - source->ratio * arc->distance;
 }
 
+static void settle(Policy *policy, int start) {
+    Choice *nodes = policy->nodes;
+    policy->trail.count = 0;
+    for (int node = start; !nodes[node].is_settled; node = nodes[node].arc->from)
+        PUSH(scratch(), &policy->trail, node);
+    while (policy->trail.count) {
+        Choice *choice = &nodes[policy->trail.items[--policy->trail.count]];
+        choice->ratio = nodes[choice->arc->from].ratio;
+        choice->gain = gain_through(policy, choice->arc);
+        choice->is_settled = true;
+    }
+}
+
 static void anchor_cycle(Policy *policy, int start) {
     double weight = 0;
     double distance = 0;
@@ -117,19 +130,7 @@ static void anchor_cycle(Policy *policy, int start) {
     policy->nodes[anchor].gain = 0;
     policy->nodes[anchor].is_settled = true;
     PUSH(scratch(), &policy->anchors, anchor);
-}
-
-static void settle(Policy *policy, int start) {
-    Choice *nodes = policy->nodes;
-    policy->trail.count = 0;
-    for (int node = start; !nodes[node].is_settled; node = nodes[node].arc->from)
-        PUSH(scratch(), &policy->trail, node);
-    while (policy->trail.count) {
-        Choice *choice = &nodes[policy->trail.items[--policy->trail.count]];
-        choice->ratio = nodes[choice->arc->from].ratio;
-        choice->gain = gain_through(policy, choice->arc);
-        choice->is_settled = true;
-    }
+    settle(policy, policy->nodes[anchor].arc->from);
 }
 
 static void evaluate(Policy *policy) {
