@@ -44,14 +44,56 @@ function last_counter(form::Affine)
     return at === nothing ? nothing : form.symbols[at]
 end
 
+const MAX_CASES = 16
+
+is_tame_test(condition::Term) = (condition.op === :not ? condition.operands[1] : condition).data isa Affine
+
+"The values between which a clamped or wrapped index lies, each with its condition, or `nothing`."
+function alternatives(tracer::Tracer, term::Term)
+    if term.op === :infix && term.data == "%" && is_positive_period(term.operands[2])
+        return Pair{Any,Any}[0 => true, add(tracer, term.operands[2], -1, 1) => true]
+    elseif term.op === :select
+        condition, yes, no = term.operands
+    elseif term.op in (:min, :max) && all(is_free, term.operands)
+        yes, no = term.operands
+        condition = term.op === :min ? at_most(tracer, yes, 0, no) : at_most(tracer, no, 0, yes)
+    else
+        return nothing
+    end
+    condition isa Bool || is_tame_test(condition) || return nothing
+    return Pair{Any,Any}[yes => condition, no => negate(tracer, condition)]
+end
+
+is_positive_period(value) = value isa Int ? value > 0 : is_op(value, :size)
+
+"Adds forms that a launch can check in place of `margin`, each on its path. Tells if there are such."
+function add_cases!(tracer::Tracer, cases::Vector{Pair{Affine,Path}}, margin::Affine, path::Path)
+    at = findfirst(!is_tame_symbol, margin.symbols)
+    if at === nothing
+        forms = is_tame(margin) ? without_counters(margin, path) : nothing
+        forms === nothing || foreach(form -> push!(cases, form => path), forms)
+        return forms !== nothing && length(cases) <= MAX_CASES
+    end
+    symbol, factor = margin.symbols[at], margin.factors[at]
+    choices = alternatives(tracer, symbol)
+    choices === nothing && return false
+    for (value, condition) in choices
+        condition === false && continue
+        replaced = combine(without(margin, symbol), factor, form_of(value))
+        add_cases!(tracer, cases, replaced, condition === true ? path : extend(path, condition)) || return false
+    end
+    return true
+end
+
 "Makes sure that `low <= high` wherever this access happens. Tells if that can be so."
 function require_order!(tracer::Tracer, low, high, field::Field, indices::Vector{Any})
-    margin = difference(high, low)
-    margins = !tracer.checked && is_tame(margin) ? without_counters(margin, tracer.path) : nothing
-    if margins === nothing
+    cases = Pair{Affine,Path}[]
+    if tracer.checked || !add_cases!(tracer, cases, difference(high, low), tracer.path)
         return require!(tracer, at_most(tracer, low, 0, high), :(BoundsError($(field.code))))
     end
-    foreach(form -> push!(tracer.steps, Requirement(form, field, indices, tracer.path)), margins)
+    for (margin, path) in cases
+        push!(tracer.steps, Requirement(margin, field, indices, path))
+    end
     return true
 end
 

@@ -99,6 +99,25 @@ for name in (:^, :exp, :exp2, :exp10, :sincos)
     replace_with!(arguments -> all(is_number, arguments), fast, getglobal(Base, name))
 end
 
+"Whether the value is one of several invariants, as a material's parameter is."
+is_among_invariants(value) =
+    is_invariant(value) || (is_op(value, :select) && all(is_among_invariants, value.operands[2:3]))
+
+of_angle(f, angle) = isinf(angle) ? oftype(angle, NaN) : f(angle)
+
+function hoist_angles!(tracer::Tracer, f, angle)
+    is_known(angle) && return of_angle(f, angle)
+    is_invariant(angle) && return hoist!(tracer, of_angle, Any[f, angle])
+    condition, yes, no = angle.operands
+    return choose(tracer, condition, hoist_angles!(tracer, f, yes), hoist_angles!(tracer, f, no))
+end
+
+# These are long, and their arguments are mostly parameters.
+for f in (sind, cosd, tand, sinpi, cospi)
+    RULES[f] = (tracer, arguments) -> are_floats(1)(arguments) && is_among_invariants(arguments[1]) ?
+                                      hoist_angles!(tracer, f, arguments[1]) : DECLINED
+end
+
 "Up to this exponent, powers are Julia's own chains of products."
 const LARGEST_UNROLLED_POWER = 64
 
@@ -136,6 +155,11 @@ RULES[mod] = function (tracer, arguments)
     x, y = arguments
     unwrapped = is_int(x) ? without_wrapping(tracer, x, y) : nothing
     return unwrapped === nothing ? floored(tracer, x, "%", y) : unwrapped
+end
+
+wrapped_from_one(x, period) = mod(x - 1, period) + 1
+replace_with!(mod1, wrapped_from_one) do arguments
+    are_alike(is_int, arguments, 2) && is_tame(form_of(arguments[1])) && is_positive_period(arguments[2])
 end
 
 "`mod(x, period)` as an affine form where it does not wrap around, as inside of a periodic grid."

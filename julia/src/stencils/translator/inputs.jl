@@ -145,7 +145,7 @@ function hoist!(tracer::Tracer, f, operands::Vector{Any})
     code = Expr(:call, f, Any[code_of(symbol -> symbol.data.code, value) for value in operands]...)
     return get!(tracer.derived, code) do
         samples = Any[code_of(symbol -> symbol.data.sample, value) for value in operands]
-        input!(tracer, code, value_of_code(Expr(:call, f, samples...), Dict{Symbol,Any}()), Int)
+        input!(tracer, code, value_of_code(Expr(:call, f, samples...), Dict{Symbol,Any}()))
     end
 end
 

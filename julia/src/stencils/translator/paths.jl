@@ -172,17 +172,25 @@ end
 "Joins disjoint paths into the current one, and gives a condition for each but the last."
 function meet!(tracer::Tracer, paths::Vector{Path})
     shared = shared_length(paths)
-    conditions = Any[condition_of(tracer, path, shared) for path in paths[1:end-1]]
+    conditions = Any[]
+    for path in paths[1:end-1]
+        # Each condition is tested only if the earlier ones fail, as in a chain of `elseif`.
+        is_chained = all(part -> any(other -> other === part.negation, conditions), path[shared+1:end-1])
+        push!(conditions, is_chained ? path[end] : condition_of(tracer, path, shared))
+    end
     tracer.path = join_paths(tracer, paths)
     return conditions
 end
 
 "The one of `values` whose path, in the `meet!` that gave these conditions, was taken."
 function pick(tracer::Tracer, conditions::Vector{Any}, values::Vector{Any})
-    value = values[end]
+    value, outer = values[end], tracer.path
     for k in length(conditions):-1:1
+        same(values[k], value) && continue
+        tracer.path = vcat(outer, Term[negate(tracer, condition) for condition in conditions[1:k-1]])
         value = choose(tracer, conditions[k], values[k], value)
     end
+    tracer.path = outer
     return value
 end
 

@@ -95,7 +95,7 @@ function add_checks!(checks::Dict{Path,BoundsCheck}, grid::Grid, steps::Vector{A
         all(is_unsigned_symbol, margin.symbols) && all(>(0), margin.factors) && margin.constant >= 0 && continue
         parts = vcat(assumed, conjuncts(step.path))
         # Regions that differ only in what data decide are one.
-        conditions = filter(c -> (c.op === :not ? c.operands[1] : c).data isa Affine, parts)
+        conditions = filter(is_tame_test, parts)
         length(conditions) < length(parts) && push!(conditions, DECIDED_BY_DATA)
         kept = get!(() -> BoundsCheck(grid, conditions), checks, conditions).requirements
         at = findfirst(other -> parallel(other.margin, margin), kept)

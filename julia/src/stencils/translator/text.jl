@@ -93,6 +93,29 @@ end
 guarded(writer::Writer, value, guards::Path) = isempty(guards) ? text(writer, value) :
     "$(text(writer, value)) if $(conjunction(writer, guards)) else $(literal(zero_of(type_of(value))))"
 
+const CHEAP_CALLS = ("abs", "copysign", "-", "~", "min", "max", "fma", "floor", "ceil", "trunc", "rint", "signbit")
+
+"What is at stake if a term is evaluated off its path."
+@enum Stake HARMLESS NEEDS_RANGE NEEDS_PATH
+
+function stake_of(writer::Writer, value)
+    (value isa Term && !haskey(writer.names, value)) || return HARMLESS
+    value.op === :call && !(value.data in CHEAP_CALLS) && return NEEDS_PATH
+    # A launch checks affine subscripts for every point that the tests of indices let through.
+    if value.op === :load
+        is_checked(index) = is_free(index) && last_counter(form_of(index)) === nothing
+        return all(is_checked, value.operands) ? NEEDS_RANGE : NEEDS_PATH
+    end
+    return foldl((stake, operand) -> max(stake, stake_of(writer, operand)), value.operands; init=HARMLESS)
+end
+
+"The guards that a temporary cannot do without. Fewer make shorter code, and fewer masks."
+function needed_guards(writer::Writer, term::Term, guards::Path)
+    stake = stake_of(writer, term)
+    stake === NEEDS_RANGE && return filter(guard -> any(is_tame_test, conjuncts!(Path(), guard)), guards)
+    return stake === NEEDS_PATH ? guards : Path()
+end
+
 function write_loop!(write_inside, writer::Writer, domain::Domain)
     push!(writer.domains, domain)
     push!(writer.lines, "for $(domain.iname)")
@@ -105,7 +128,7 @@ function write_steps!(writer::Writer, body::Body, steps::Vector{Any}, loop::Unio
         (step isa Term ? step in body.kept : step in body.live) || continue
         guards = guards_of(body, step, loop)
         if step isa Term
-            writer.names[step] = temporary!(writer, step.type, guarded(writer, step, guards))
+            writer.names[step] = temporary!(writer, step.type, guarded(writer, step, needed_guards(writer, step, guards)))
         elseif step isa Loop
             stop = temporary!(writer, Int, guarded(writer, step.count, guards))
             write_loop!(() -> write_steps!(writer, body, step.steps, step), writer, Domain(step.counter.data.name, "0", stop))
