@@ -69,6 +69,21 @@ end
     end
 end
 
+@testset "kernels that only have edges, or only one index" begin
+    @parallel_indices (i, j) function walls!(A)
+        if i == 1
+            A[i, j] = j
+        elseif i == size(A, 1) || j == 1
+            A[i, j] = -i
+        end
+        return nothing
+    end
+    @test agrees(walls!, WHOLE, field())
+    @parallel_indices i ring!(A, B) = (A[i] = B[mod1(i + 1, length(B))] - B[max(i - 1, 1)]; nothing)
+    @test agrees(ring!, (1:100_000,), noise(100_000), noise(100_000))
+    @test_throws BoundsError strictly(() -> @parallel ring!(noise(9), noise(5)))
+end
+
 @testset "splatted indices" begin
     @parallel_indices (I...) function splats!(A, B)
         if all(I .< size(B))
@@ -94,7 +109,7 @@ end
 @enum Wall free fixed
 
 @testset "structs" begin
-    density(phase::Phase, (; heat)) = phase.density * (1 - phase.expansion * heat)
+    density(phase::Phase, (; heat)) = phase.density * (1 - phase.expansion * heat) * cosd(phase.density)
     @parallel_indices (i, j) function structs!(A, model, phases, which, wall)
         phase = phases[which[i, j]]
         A[i, j] = density(phase, (heat=model.heat[i, j], unused=j)) * model.step + model.options.offset

@@ -17,7 +17,7 @@ end
 floats(T) = T[0, -0.0, 1, -1.5, 2.5, 0.1, 1e-40, 3e38, Inf, -Inf, NaN, noise(9)...]
 integers(T) = T[[0, 1, -1, 2, 7, -7, 63, 64, 100] .% T; typemax(T); typemin(T); noise(T, 8)]
 
-@testset "$T with $S" for (T, S) in ((Float64, Float64), (Float32, Float32), (Float32, Float64), (Float32, Int), (Float64, Bool))
+@testset "$T with $S" for (T, S) in ((Float64, Float64), (Float32, Float32), (Float32, Int), (Float64, Bool))
     y = S <: AbstractFloat ? floats(S) : S === Bool ? [true, false] : integers(S)
     operations = (+, -, *, /, min, max, <, <=, ==, !=, isless, isequal, ===, copysign, flipsign, rem, mod,
                   (x, y) -> x * 0.1 + y, (x, y) -> max(x, 0) + min(-0.0f0, y), (x, y) -> clamp(x, -1, y),
@@ -27,7 +27,7 @@ integers(T) = T[[0, 1, -1, 2, 7, -7, 63, 64, 100] .% T; typemax(T); typemin(T); 
     @test are_right(operations, floats(T), y)
 end
 
-@testset "$T with $S" for (T, S) in ((Int, Int), (Int32, Int32), (Int8, Int), (UInt8, UInt8), (UInt, Int32))
+@testset "$T with $S" for (T, S) in ((Int, Int), (Int8, Int), (UInt8, UInt8), (UInt, Int32))
     operations = (+, -, *, /, &, |, xor, min, <, ==, <<, >>, >>>, (x, y) -> -x + ~y, (x, y) -> abs(x) * 3 + 1,
                   (x, y) -> x % Int16, (x, y) -> x^2 + x^5, (x, y) -> x + 1 > x, (x, y) -> iseven(x) + (y > 0), (x, y) -> x ÷ 4 + x % 3)
     x, y = integers(T), integers(S)

@@ -16,6 +16,7 @@ include("overlap.jl")
 include("translator/Translator.jl")
 using .Translator: Translation, BadLaunch, translate, build_kernel, call_code
 
+include("schedule.jl")
 include("launch.jl")
 include("devices.jl")
 include("settings.jl")

@@ -118,9 +118,6 @@ end
 recipe_of(translation::Translation, code::Expr) =
     Any[translation.instructions, translation.domains, translation.arrays, code]
 
-"The kernel with threads and vectors wherever the checker finds that they keep the result."
-schedule(translation::Translation) = Polyloom.auto_schedule(build_kernel(translation); keep_rounding=true)
-
 Base.@nospecializeinfer function new_runner(@nospecialize(type), body::Expr)
     return Core.eval(Stencils, :(Base.Experimental.@opaque Tuple{$type} -> Bool launch -> $body))
 end

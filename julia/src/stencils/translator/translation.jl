@@ -19,7 +19,7 @@ struct Translation
     name::String
     domains::Vector{Domain}
     instructions::String
-    "The inames of the launch's indices, from the first. A row's is that of its interior."
+    "If the points are plainly independent, the iname of each index. A split row has its interior's."
     inames::Vector{String}
     arrays::Vector{ArrayArgument}
     scalars::Vector{Argument}
@@ -73,23 +73,25 @@ function trace_launch(tracer::Tracer, launch, splits::Bool)
     rank isa Int || throw(BadLaunch(MethodError(launch.sample[1], (Rank(), launch.sample[3]...))))
     grid = Grid(tracer, fields_of(tracer, ranges), rank)
     point = call(tracer, Point, Any[tuple_of(tracer, Vector{Any}(grid.indices))])
-    function run(interior)
-        tracer.steps, tracer.path, tracer.interior = Any[], Path(), interior
-        call(tracer, f, pushfirst!(copy(arguments), point))
-        return tracer.steps
-    end
-    steps = run(nothing)
+    pushfirst!(arguments, point)
+    steps = trace_point(tracer, f, arguments, nothing)
     general = Body(steps, common_guards(steps))
     checks = add_checks!(Dict{Path,BoundsCheck}(), grid, steps, Path())
     interior = nothing
     if splits && any(edge -> decide(general.assumed, edge) isa Term, tracer.edges)
         assumed = copy(general.assumed)
-        interior = Body(run(assumed), assumed)
+        interior = Body(trace_point(tracer, f, arguments, assumed), assumed)
         # Subscripts that the general body checks by itself may have become affine.
         writes(general, nothing) && add_checks!(checks, grid, interior.steps, assumed)
     end
     ordered = sort!(collect(checks); by=pair -> Int[condition.time for condition in pair.first])
     return Trace(grid, general, interior, BoundsCheck[check for (_, check) in ordered])
+end
+
+function trace_point(tracer::Tracer, f, arguments::Vector{Any}, interior::Union{Nothing,Path})
+    tracer.steps, tracer.path, tracer.interior = Any[], Path(), interior
+    call(tracer, f, arguments)
+    return tracer.steps
 end
 
 function rank_of(tracer::Tracer, f, arguments::Vector{Any})
@@ -147,6 +149,7 @@ function Translation(tracer::Tracer, trace::Trace, name::String, written::Vector
     arrays = ArrayArgument[ArrayArgument(writer, field, field in written) for field in fields]
     inames = String[index.data.name for index in trace.grid.indices]
     trace.interior === nothing || (inames[1] = INTERIOR_INAME)
+    all(field -> is_pointwise(trace, field), written) && !isempty(written) || empty!(inames)
 
     preparation = vcat(tracer.fetches, Any[:($(Symbol(scalar.name)) = $(scalar.code)) for scalar in tracer.scalars],
                        Any[check_code(trace.grid, check) for check in trace.checks], overlap_code(fields, length(written)))
