@@ -9,3 +9,7 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600
                        ENVIRONMENT POLYLOOM_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/${name})
 endforeach()
+
+# The Python tests build their own copy. This one gets the warnings and the linter.
+add_library(mock_cuda OBJECT mock/cuda.c)
+target_include_directories(mock_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -87,7 +87,7 @@ STENCIL = (
 
 
 def test_a_stencil_marches_with_a_ring(capsys):
-    run, script = on_opencl(typed(*STENCIL), capsys)
+    run, script = on_opencl(typed(*STENCIL), capsys, target="cuda")
     assert 'inames_to_advance="i_step"' in script
     (u,) = small_integers(2, np.float64, (70, 70, 70))
     c = np.s_[1:-1]

@@ -154,7 +154,7 @@ static void order_fill(Steps *steps, const Packing *packing, SymbolList stored, 
             if (access_axis_rank(array, iname) == rank)
                 add_name(&order, axes.items[iname_index]);
     const char *fastest = axes.items[axes.count - 1];
-    if (order.items[order.count - 1] != fastest)
+    if (!order.count || order.items[order.count - 1] != fastest)
         return;
     if (order.count > 1)
         step_prioritize(steps, order);

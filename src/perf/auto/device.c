@@ -103,7 +103,7 @@ static void schedule_nest(Walk *walk, Nest nest) {
         return;
     const SymbolList parallel = parallel_loops(steps, &band);
     if (parallel.count && (device_schedule_rows(steps, &band, parallel) ||
-                           device_schedule_points(steps, &band, parallel)))
+                           device_schedule_points(steps, &band, parallel, walk->language)))
         return;
     if (is_perfect) {
         device_schedule_total(steps, &band);

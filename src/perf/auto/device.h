@@ -13,7 +13,8 @@ enum { GROUP_ITEMS = 256, WARP_ITEMS = 32, GROUP_LOCAL_BYTES = 32 << 10 };
 /* A group takes a tile of the results, and stages a tile of each operand in local memory. */
 bool device_schedule_contraction(Steps *steps, const Band *band, DeviceLanguage language);
 /* A work item takes an iteration of the `parallel` loops; in a stencil, a column of them. */
-bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel);
+bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel,
+                            DeviceLanguage language);
 /* A group takes an iteration of the `parallel` loops, and shares out the long loops inside. */
 bool device_schedule_rows(Steps *steps, const Band *band, SymbolList parallel);
 /* All groups share out one reduction, or one loop of accumulations. */

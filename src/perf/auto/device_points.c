@@ -165,7 +165,7 @@ static int64_t lesser(int64_t left, int64_t right) {
 
 /* Nests that share a launch share its groups, so narrower shapes are tried where that is too big.
  */
-static bool try_shapes(Steps *steps, Points points) {
+static bool try_shapes(Steps *steps, Points points, bool may_march) {
     const int count = points.loops.count;
     const int64_t lanes = length_of(&points, points.loops.items[count - 1]);
     const int64_t rows = count > 1 ? length_of(&points, points.loops.items[count - 2]) : 1;
@@ -178,7 +178,7 @@ static bool try_shapes(Steps *steps, Points points) {
     for (int shape = 0; shape < COUNT_OF(shapes); shape++) {
         memcpy(points.items, shapes[shape], sizeof points.items);
         Symbol *slowest = count == AXIS_COUNT && points.items[1] > 1 ? points.loops.items[0] : NULL;
-        points.marches = slowest && length_of(&points, slowest) > MARCH_LENGTH &&
+        points.marches = may_march && slowest && length_of(&points, slowest) > MARCH_LENGTH &&
                          column_reads(points.band->nest, slowest).count;
         if (steps_try(steps, apply_points, &points))
             return true;
@@ -187,14 +187,19 @@ static bool try_shapes(Steps *steps, Points points) {
 }
 
 /* Loops that are parallel one by one need not be so together, so outer ones are given up. */
-bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel) {
+bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel,
+                            DeviceLanguage language) {
+    /* OpenCL may be a CPU, where a loop inside keeps the work items from running as vectors. */
+    const bool may_march = language == LANGUAGE_CUDA;
     const SymbolList loops = order_loops(band, parallel);
     const bool is_outermost = band->nest.depth == 1 && parallel.items[0] == band->loops.items[0];
     if (!is_outermost && loops.count == 1 &&
         iname_length(band->nest.kernel, loops.items[0]) < WARP_ITEMS / 2)
         return false;
     for (int first = 0; first < loops.count; first++)
-        if (try_shapes(steps, (Points){band, .loops = {loops.items + first, loops.count - first}}))
+        if (try_shapes(steps,
+                       (Points){band, .loops = {loops.items + first, loops.count - first, 0}},
+                       may_march))
             return true;
     return false;
 }
