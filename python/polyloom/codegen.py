@@ -17,7 +17,7 @@ class Code(_core.Handle):
 
     @property
     def header(self) -> str:
-        """The function's declaration, for C and C++."""
+        """The function's declaration, for C and C++. For a device, a list of the launches."""
         return _core.code_header(self)
 
     @property
@@ -34,7 +34,7 @@ def generate_code(
 ) -> Code:
     """Checks the kernel and gives its source.
 
-    `fast_math` lets floating-point arithmetic be regrouped. `shaped` gives source that a C
+    `target` is "c", "opencl" or "cuda". `fast_math` lets floating-point arithmetic be regrouped. `shaped` gives source that a C
     compiler gets through quickly, in place of the most readable.
     """
     flags = as_flag(fast_math, _abi.FAST_MATH, "fast_math") | as_flag(shaped, _abi.SHAPED, "shaped")

@@ -4,6 +4,7 @@ import collections
 import re
 
 import pytest
+from devices import compile_for_devices
 from reference import render
 from reference.harness import RUNS, SCALE, compare, extents, reporting, seeds
 from reference.model import SIZES
@@ -12,6 +13,7 @@ from reference.properties import (
     box_case,
     parallelize,
     plain_case,
+    spread,
     transform,
     typed_case,
     untransformed_case,
@@ -102,3 +104,14 @@ def test_kernels_in_vectors_match_the_interpreter(draw):
             if "vector_size" in plm.generate_code(kernel).source:
                 vectorized += compare(case, kernel, optimize=seed % 10 == 0) > 0
     assert vectorized >= len(seeds(30)) // 4
+
+
+def test_kernels_on_opencl_match_the_interpreter():
+    """A driver compiles slowly, so only kernels whose work items cooperate are run."""
+    tally, compared = Tally("opencl"), 0
+    for seed in seeds(40):
+        with reporting(case := untransformed_case(seed)):
+            kernel = spread(case, transform(case, tally), tally)
+            if "barrier(" in plm.generate_code(kernel, "opencl").source or seed % 10 == 0:
+                compared += compare(case, kernel, program=compile_for_devices(kernel)) > 0
+    assert compared >= len(seeds(40)) // 8

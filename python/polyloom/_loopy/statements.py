@@ -35,7 +35,7 @@ class Statements:
             loopy.CallInstruction: self._call,
             loopy.CInstruction: self._verbatim,
             loopy.NoOpInstruction: self._nothing,
-            loopy.BarrierInstruction: self._nothing,
+            loopy.BarrierInstruction: self._barrier,
         }
 
     def add_all(self) -> None:
@@ -88,6 +88,10 @@ class Statements:
         writes = set(instruction.assignee_var_names())
         reads = {*instruction.read_dependency_names(), *instruction.within_inames}
         self._builder.add_verbatim(instruction.code, sorted(reads), sorted(writes), options)
+
+    def _barrier(self, instruction: Any, options: str) -> None:
+        word = "gbarrier" if instruction.synchronization_kind == "global" else "lbarrier"
+        self._builder.add_text(f"... {word} {{{options}}}")
 
     def _nothing(self, instruction: Any, options: str) -> None:
         self._builder.add_text(f"... nop {{{options}}}")

@@ -115,14 +115,16 @@ const char *pointer_qualifier(const Prelude *prelude, const Variable *variable) 
     return prelude->dialect->spelling->pointers[space - PLM_SPACE_PRIVATE];
 }
 
-static const char *opencl_function(const char *name) {
-    if (strstr(" j0 j1 y0 y1 ", format_string(" %s ", name)))
+static const char *builtin_name(const Dialect *dialect, const char *name, plm_dtype dtype) {
+    if (dialect->language == LANGUAGE_CUDA)
+        return format_string("%s%s", name, dtype == PLM_FLOAT32 ? "f" : "");
+    if (word_is_listed(" j0 j1 y0 y1 ", name))
         fail(PLM_ERROR_NAME, "OpenCL has no function '%s'", name);
     return strcmp(name, "nearbyint") == 0 ? "rint" : strcmp(name, "scalbn") == 0 ? "ldexp" : name;
 }
 
-/* OpenCL overloads its functions, and finds none for operands of unlike types. */
-static const char *opencl_wrapper(Prelude *prelude, const FunctionInfo *info, plm_dtype dtype) {
+/* Both languages overload their functions, and find none for operands of unlike types. */
+static const char *wrapper_name(Prelude *prelude, const FunctionInfo *info, plm_dtype dtype) {
     static const char *const operands[] = {"", "a", "a, b", "a, b, c"};
     const char *type = c_type(prelude, dtype);
     const char *parameters = format_string("%s a", type);
@@ -132,7 +134,7 @@ static const char *opencl_wrapper(Prelude *prelude, const FunctionInfo *info, pl
     return define_in(
         prelude->prototypes, prelude->dialect, type,
         format_string("plm_%s_%s", info->name, dtypes[dtype].name), parameters,
-        format_string("  return %s(%s);\n", opencl_function(info->name), operands[info->arity]));
+        format_string("  return %s(%s);\n", builtin_name(prelude->dialect, info->name, dtype), operands[info->arity]));
 }
 
 const char *dialect_library_name(Prelude *prelude, int function, plm_dtype dtype) {
@@ -140,7 +142,5 @@ const char *dialect_library_name(Prelude *prelude, int function, plm_dtype dtype
     dialect_type(prelude, dtype);
     if (dtypes[dtype].kind == KIND_COMPLEX)
         return complex_helper(prelude, info->name, dtype);
-    if (prelude->dialect->language == LANGUAGE_CUDA)
-        return format_string("%s%s", info->name, dtype == PLM_FLOAT32 ? "f" : "");
-    return info->arity == 1 ? opencl_function(info->name) : opencl_wrapper(prelude, info, dtype);
+    return info->arity == 1 ? builtin_name(prelude->dialect, info->name, dtype) : wrapper_name(prelude, info, dtype);
 }

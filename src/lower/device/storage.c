@@ -38,14 +38,31 @@ static int64_t multiple_in(const Device *device, Access access, const Expr *inde
                : affine_coefficient(&form, mapping->is_cyclic ? mapping->coordinate : iname->expr);
 }
 
-static int64_t common_multiple(const Device *device, EventList events, int position, int axis) {
-    const Access model = events.items[0].access;
-    const int64_t multiple = multiple_in(device, model, model.expr->args[position], axis);
-    FOR_EACH (event, events)
-        if (!multiple ||
-            multiple_in(device, event.access, event.access.expr->args[position], axis) != multiple)
+static const Expr *subscript(const Layout *layout, const Statement *statement, const Expr *access,
+                             int position) {
+    if (position >= layout->rank)
+        return layout->gained.items[position - layout->rank];
+    const Expr *index = access->args[position];
+    for (int axis = 0; axis < HARDWARE_AXES; axis++) {
+        const Symbol *iname;
+        if (layout->multiples[position][axis])
+            index = index_add(layout->device->kernel, index, -layout->multiples[position][axis],
+                              mapping_on(layout->device, statement, axis, &iname)->coordinate);
+    }
+    return index;
+}
+
+/* In what the multiples so far leave of the subscripts. */
+static int64_t common_multiple(const Layout *layout, EventList events, int position, int axis) {
+    int64_t common = 0;
+    FOR_EACH (event, events) {
+        const Access access = event.access;
+        const int64_t multiple = multiple_in(layout->device, access, subscript(layout, access.statement, access.expr, position), axis);
+        if (!multiple || (common && multiple != common))
             return 0;
-    return multiple;
+        common = multiple;
+    }
+    return common;
 }
 
 /* A call gets the address of one element, and takes the layout around that as it is. */
@@ -63,9 +80,9 @@ static Layout layout_in(Device *device, EventList events, plm_address_space spac
     const unsigned parting = parting_axes(space);
     const bool may_shrink = parting && !variable->initializer && !is_passed(events);
     for (int position = 0; may_shrink && position < layout.rank; position++)
-        for (int axis = 0; axis < HARDWARE_AXES; axis++)
+        for (int axis = HARDWARE_AXES - 1; axis >= 0; axis--)
             if (parting & 1U << axis)
-                layout.multiples[position][axis] = common_multiple(device, events, position, axis);
+                layout.multiples[position][axis] = common_multiple(&layout, events, position, axis);
     FOR_EACH (owner, temporary_of(device, variable->symbol)->owners) {
         const Mapping *mapping = mapping_of(device, owner);
         if (!(parting & 1U << mapping->axis))
@@ -80,20 +97,6 @@ static bool is_changed(const Layout *layout, int position) {
         if (layout->multiples[position][axis])
             return true;
     return position >= layout->rank;
-}
-
-static const Expr *subscript(const Layout *layout, const Statement *statement, const Expr *access,
-                             int position) {
-    if (position >= layout->rank)
-        return layout->gained.items[position - layout->rank];
-    const Expr *index = access->args[position];
-    for (int axis = 0; axis < HARDWARE_AXES; axis++) {
-        const Symbol *iname;
-        if (layout->multiples[position][axis])
-            index = index_add(layout->device->kernel, index, -layout->multiples[position][axis],
-                              mapping_on(layout->device, statement, axis, &iname)->coordinate);
-    }
-    return index;
 }
 
 typedef struct Span {

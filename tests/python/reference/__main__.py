@@ -7,6 +7,8 @@ import re
 import signal
 import time
 
+import polyloom as plm
+
 from . import properties
 from .harness import compare
 from .shrink import shrink
@@ -18,6 +20,7 @@ CASES = {
     "threaded": properties.untransformed_case,
     "vectorized": properties.untransformed_case,
     "typed-vectorized": properties.typed_case,
+    "opencl": properties.untransformed_case,
 }
 SECONDS_FOR_A_CASE = 3
 SECONDS_TO_SHRINK = 20
@@ -72,21 +75,32 @@ def kind_of(message):
     )[:100]
 
 
+def target_of(options):
+    return "opencl" if options.cases == "opencl" else "c"
+
+
+def compare_on_target(case, kernel, options):
+    program = plm.compile(kernel, "opencl") if target_of(options) == "opencl" else None
+    compare(case, kernel, optimize=options.optimize, program=program)
+
+
 def replay(send, case, options):
-    compare(case, case.kernel(), optimize=options.optimize)
+    compare_on_target(case, case.kernel(), options)
 
 
 def transform_and_compare(send, case, options):
-    tally = properties.Tally()
+    tally = properties.Tally(target_of(options))
     is_typed = options.cases == "typed-vectorized"
     kernel = case.kernel() if is_typed else properties.transform(case, tally, on_step=send)
     if options.cases == "threaded":
         kernel = properties.parallelize(case, kernel, tally, on_step=send)
     if options.cases.endswith("vectorized"):
         kernel = properties.vectorize(case, kernel, tally, on_step=send)
+    if options.cases == "opencl":
+        kernel = properties.spread(case, kernel, tally, on_step=send)
     send(tally)
     send(case)
-    compare(case, kernel, optimize=options.optimize)
+    compare_on_target(case, kernel, options)
 
 
 def try_seed(worker, options, seed, refusals):

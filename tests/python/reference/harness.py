@@ -237,9 +237,10 @@ def compare_run(case, program, run):
     return True
 
 
-def compare(case, kernel, *, optimize=False):
+def compare(case, kernel, *, optimize=False, program=None):
     """Runs the kernel on large, middling and small sizes. Gives how many had an exact answer."""
-    program = compile_quickly(kernel, optimize=optimize, vector_bytes=[16, 32, 64][case.seed % 3])
+    vector_bytes = [16, 32, 64][case.seed % 3]
+    program = program or compile_quickly(kernel, optimize=optimize, vector_bytes=vector_bytes)
     compared = 0
     for run in range(RUNS):
         with contextlib.suppress(NoExactAnswer), threads([3, 2, 4][run]):

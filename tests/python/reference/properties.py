@@ -31,7 +31,8 @@ def box_case(seed):
 class Tally:
     """How often each transformation was accepted and refused."""
 
-    def __init__(self):
+    def __init__(self, target="c"):
+        self.target = target
         self.accepted = collections.Counter()
         self.refused = collections.Counter()
         self.messages = []
@@ -40,7 +41,7 @@ class Tally:
         """The kernel, or None if the transformation or the legality checker refuses."""
         try:
             kernel = transform()
-            plm.generate_code(kernel)
+            plm.generate_code(kernel, self.target)
         except FAULTS:
             raise
         except plm.Error as error:
@@ -104,4 +105,20 @@ def vectorize(case, kernel, tally, on_step=lambda case: None):
         if tag:
             step = ("tag_inames", ({iname: tag},), {})
             kernel = keep_if_accepted(case, kernel, step, tally, on_step)
+    return kernel
+
+
+def spread(case, kernel, tally, on_step=lambda case: None):
+    """Goes on to put loops on the axes of a device, where that is allowed."""
+    random = random_for("axes", case.seed)
+    steps = [("make_atomic", (), {})] * (random.random() < 0.3)
+    for iname in kernel.inames:
+        tag = random.choice(["g.0", "g.0", "g.1", "l.0", "l.0", "l.0", "l.1", "l.auto", "vec", ""])
+        tags = {"outer_tag": random.choice(["g.0", None]), "inner_tag": tag}
+        if random.random() < 0.3:
+            steps.append(("split_iname", (iname, random.choice([2, 3, 4])), tags))
+        elif tag:
+            steps.append(("tag_inames", ({iname: tag},), {}))
+    for step in steps:
+        kernel = keep_if_accepted(case, kernel, step, tally, on_step)
     return kernel
