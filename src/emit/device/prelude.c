@@ -131,10 +131,11 @@ static const char *wrapper_name(Prelude *prelude, const FunctionInfo *info, plm_
     for (int index = 1; index < info->arity; index++)
         parameters = format_string("%s, %s %c", parameters,
                                    info->category == CLASS_SCALING ? "int" : type, 'a' + index);
-    return define_in(
-        prelude->prototypes, prelude->dialect, type,
-        format_string("plm_%s_%s", info->name, dtypes[dtype].name), parameters,
-        format_string("  return %s(%s);\n", builtin_name(prelude->dialect, info->name, dtype), operands[info->arity]));
+    return define_in(prelude->prototypes, prelude->dialect, type,
+                     format_string("plm_%s_%s", info->name, dtypes[dtype].name), parameters,
+                     format_string("  return %s(%s);\n",
+                                   builtin_name(prelude->dialect, info->name, dtype),
+                                   operands[info->arity]));
 }
 
 const char *dialect_library_name(Prelude *prelude, int function, plm_dtype dtype) {
@@ -142,5 +143,6 @@ const char *dialect_library_name(Prelude *prelude, int function, plm_dtype dtype
     dialect_type(prelude, dtype);
     if (dtypes[dtype].kind == KIND_COMPLEX)
         return complex_helper(prelude, info->name, dtype);
-    return info->arity == 1 ? builtin_name(prelude->dialect, info->name, dtype) : wrapper_name(prelude, info, dtype);
+    return info->arity == 1 ? builtin_name(prelude->dialect, info->name, dtype)
+                            : wrapper_name(prelude, info, dtype);
 }

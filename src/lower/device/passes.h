@@ -157,6 +157,12 @@ NodeList nodes_of_one_item(Device *device, Launch *launch, unsigned axes, NodeLi
 /* tidy.c */
 
 NodeList tidy_launch(Kernel *kernel, const Launch *launch, NodeList nodes);
+/* Whether it is affine, and reads nothing that the kernel writes. */
+bool condition_is_steady(const Expr *condition);
+
+/* guards.c */
+
+NodeList drop_spare_guards(Kernel *kernel, const Launch *launch, NodeList nodes);
 
 /* device.c */
 

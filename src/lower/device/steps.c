@@ -106,7 +106,8 @@ static void add_launch(StepList *steps, Planner *planner, Section *section, Node
     Launch *launch = arena_copy(scratch(), &section->launch, 1, sizeof *launch);
     nodes = nodes_of_one_item(device, launch, section->axes,
                               replace_marks(planner, nodes, &(RingList){0}));
-    launch->body = move_vectors(device, tidy_launch(device->kernel, launch, nodes));
+    nodes = drop_spare_guards(device->kernel, launch, tidy_launch(device->kernel, launch, nodes));
+    launch->body = move_vectors(device, nodes);
     if (!launch->body.count)
         return;
     add_step(steps, (Step){.kind = STEP_LAUNCH, .launch = planner->plan.launches.count});

@@ -57,7 +57,9 @@ static int64_t common_multiple(const Layout *layout, EventList events, int posit
     int64_t common = 0;
     FOR_EACH (event, events) {
         const Access access = event.access;
-        const int64_t multiple = multiple_in(layout->device, access, subscript(layout, access.statement, access.expr, position), axis);
+        const int64_t multiple =
+            multiple_in(layout->device, access,
+                        subscript(layout, access.statement, access.expr, position), axis);
         if (!multiple || (common && multiple != common))
             return 0;
         common = multiple;

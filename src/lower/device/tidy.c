@@ -105,7 +105,7 @@ static const Expr *tidy_access(Rewriter *rewriter, const Expr *expr) {
 
 /* ---- Conditions ---- */
 
-static bool is_steady(const Expr *condition) {
+bool condition_is_steady(const Expr *condition) {
     SymbolList names = expr_symbols(condition);
     FOR_EACH (name, names)
         if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
@@ -120,7 +120,7 @@ static const Expr *tidy_condition(const Tidier *tidier, const Expr *condition, c
     ExprList steady = {0};
     ExprList others = {0};
     FOR_EACH (part, parts)
-        PUSH(scratch(), is_steady(part) ? &steady : &others, part);
+        PUSH(scratch(), condition_is_steady(part) ? &steady : &others, part);
     condition = expr_all(kernel, steady);
     if (steady.count)
         condition = formula_project(kernel, condition, (SymbolList){0}, *known);
@@ -136,7 +136,7 @@ static bool decides_on(NodeList nodes, const Symbol *iname) {
     FOR_EACH (node, nodes) {
         const ExprList parts = expr_conjuncts(node->condition);
         FOR_EACH (part, parts)
-            if (part->kind == EXPR_OR && is_steady(part) && expr_mentions(part, iname))
+            if (part->kind == EXPR_OR && condition_is_steady(part) && expr_mentions(part, iname))
                 return true;
         if (decides_on(node->body, iname) || decides_on(node->otherwise, iname))
             return true;
@@ -177,7 +177,8 @@ static const Expr *enter(Tidier *tidier, const Node *loop, const Expr *known) {
     table_set(&tidier->bounds, loop->iname->expr, bounds);
     const Range range = {.lower = loop->lower, .upper = loop->upper, .step = 1};
     const Expr *within = range_condition(tidier->kernel, &range, loop->iname);
-    return is_constant || is_steady(within) ? expr_and(tidier->kernel, known, within) : known;
+    return is_constant || condition_is_steady(within) ? expr_and(tidier->kernel, known, within)
+                                                      : known;
 }
 
 static void tidy_loop(NodeList *out, Tidier *tidier, Node *loop, const Expr *known) {
