@@ -85,7 +85,7 @@ def loopy_stencil():
     kernel = loopy_split(kernel, "k", [("ki", COLUMNS, "l.0")])
     kernel = loopy.tag_inames(kernel, "j_o:g.1, k_o:g.0, d:unr")
     kernel = loopy_stage(
-        kernel, "across", "ji,ki,d", "j_o,k_o,i", ["s", "t"], loopy.AddressSpace.LOCAL
+        kernel, "across", "ji,ki,d", "j_o,k_o,i", ["r", "s", "t"], loopy.AddressSpace.LOCAL
     )
     kernel = loopy.split_iname(kernel, "s", ROWS, outer_tag="unr", inner_tag="l.1")
     return loopy.split_iname(kernel, "t", COLUMNS, outer_tag="unr", inner_tag="l.0")
