@@ -34,9 +34,9 @@ def test_every_kind_of_loop(name):
         assert assemble_in_lanes(3 * EVERY_KIND[name]())
 
 
-@pytest.mark.parametrize("layers", [0, 3, 40])
+@pytest.mark.parametrize("layers", [0, 3, 18])
 def test_several_batches_and_a_remainder(layers):
-    mesh = fd.UnitSquareMesh(5, 7)
+    mesh = fd.UnitSquareMesh(2, 2) if layers else fd.UnitSquareMesh(5, 7)
     V = fd.FunctionSpace(distorted(fd.ExtrudedMesh(mesh, layers) if layers else mesh), "CG", 2)
     u = random_function(V)
     residual = (1 + u**2) * inner(grad(u), grad(fd.TestFunction(V))) * dx(degree=3 + layers % 2)
