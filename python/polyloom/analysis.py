@@ -198,6 +198,8 @@ def analyze_assembly(
     `cpu` is LLVM's name, such as "znver3", or None for this machine's. `model` is the path of a
     model file. `loop` is a label; by default the widest and then longest loop is taken.
     """
+    if isinstance(text, str):
+        text = text.replace("\0", " ")  # clang puts raw bytes in the comments of debugging data
     analysis = _assembly_from(_core.analyze_assembly(text, cpu, _optional_path(model), loop))
     if analysis.unknown:
         listed = "; ".join(dict.fromkeys(analysis.unknown))

@@ -288,6 +288,12 @@ def test_real_cpus(llvm_16, cpu, text, cycles):
 
 
 @needs_mca
+@pytest.mark.parametrize("cpu", ["znver3", "icelake-server"])
+def test_a_gather_pays_for_each_lane_once(llvm_16, cpu):
+    assert 2 <= plm.analyze_assembly("vgatherqpd %ymm2, (%rax,%ymm0,8), %ymm1", cpu).cycles <= 4
+
+
+@needs_mca
 def test_llvm_mca_is_asked_only_about_new_forms(tmp_path, monkeypatch):
     log, program = tmp_path / "log", tmp_path / "llvm-mca"
     program.write_text(f'#!/bin/sh\necho >> "{log}"\nexec llvm-mca-16 "$@"\n')

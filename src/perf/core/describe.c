@@ -35,19 +35,22 @@ static StringList busiest_ports(const Prediction *prediction) {
     return names;
 }
 
+static const char *latency_reason(const Prediction *prediction, Cycle cycle) {
+    return format_string("latency: a chain of %d instruction%s is carried through %s",
+                         cycle.arcs.count, cycle.arcs.count == 1 ? "" : "s",
+                         join_list(carriers_of(prediction, cycle), ", "));
+}
+
 static const char *reason_of(const Prediction *prediction) {
     switch (prediction->bottleneck) {
     case BY_RECURRENCE:
-        if (!prediction->recurrences.count)
-            return "nothing";
-        const Cycle cycle = prediction->recurrences.items[0];
-        return format_string("latency: a chain of %d instruction%s is carried through %s",
-                             cycle.arcs.count, cycle.arcs.count == 1 ? "" : "s",
-                             join_list(carriers_of(prediction, cycle), ", "));
+        return latency_reason(prediction, prediction->recurrences.items[0]);
     case BY_PORTS:
         return format_string("throughput: the busiest ports are %s",
                              join_list(busiest_ports(prediction), ", "));
     case BY_FRONT_END:
+        if (prediction->slots < prediction->model->traits.width)
+            return "the front end, which takes one jump in a cycle";
         return format_string("the front end: it issues %s slots, %s in a cycle",
                              decimal_string(prediction->slots, 0),
                              decimal_string(prediction->model->traits.width, 0));

@@ -127,7 +127,7 @@ static PortUseList corrected_uses(const Model *model, const Instruction *instruc
 /* LLVM prices some gathers as one plain load, where microcode takes the lanes one by one. */
 static void spread_over_lanes(Demand *demand, const Instruction *instruction) {
     enum { SLOTS_PER_LANE = 6 };
-    if (demand->slots >= instruction->scattered)
+    if (!instruction->scattered || demand->slots > 1)
         return;
     demand->uses = scaled_uses(demand->uses, instruction->scattered);
     demand->slots = SLOTS_PER_LANE * instruction->scattered;

@@ -8,7 +8,7 @@
 #include "perf/report.h"
 
 /* The loop takes as long as the greatest of these. Of equals, the first is named. */
-typedef enum Limit { BY_RECURRENCE, BY_PORTS, BY_FRONT_END, BY_WINDOW, LIMIT_KIND_COUNT } Limit;
+typedef enum Limit { BY_PORTS, BY_FRONT_END, BY_RECURRENCE, BY_WINDOW, LIMIT_KIND_COUNT } Limit;
 
 /* An instruction is two nodes of the graph: its result, and the address that it advances.
  * An arc's label is the register that carries it, or NO_REGISTER for memory. */
