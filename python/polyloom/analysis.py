@@ -166,7 +166,7 @@ class KernelAnalysis:
 
         core = self.loops[0].core if self.loops else None
         if core is None:
-            raise UsageError(self.problem or "the compiled code has no loop")
+            raise UsageError(self.problem or "no loop of the machine code holds a statement")
         return plot_ports(core, ", ".join([self.kernel.name, *self.loops[0].inames[-1:]]), path)
 
     def __str__(self) -> str:

@@ -128,6 +128,7 @@ static void measure_bandwidths(Machine *machine, Arrays arrays, int64_t length) 
         bytes_per_step * (double)(shared.n * shared.rows) / best_seconds(shared, arrays);
 }
 
+/* The chains square their values, since a compiler can merge the steps of a linear one. */
 static void measure_arithmetic(Machine *machine, Arrays arrays) {
     enum { STEPS = 1 << 17 };
     const int lanes = cpu_vector_bytes() / (int)sizeof(double);
@@ -135,7 +136,7 @@ static void measure_arithmetic(Machine *machine, Arrays arrays) {
         compile_probe(format_string("{ [c, v] : 0 <= c < %d and 0 <= v < %d }", CHAINS, lanes),
                       "for row\n"
                       "  for c, v\n <> value[c, v] = x[row, c, v]\n end\n"
-                      "  for i, c, v\n value[c, v] = 0.5*value[c, v] + 0.25\n end\n"
+                      "  for i, c, v\n value[c, v] = value[c, v]*value[c, v] + 0.25\n end\n"
                       "  for c, v\n y[row, c, v] = value[c, v]\n end\n"
                       "end",
                       "row:g.0, c:unr, v:vec", PLM_FAST_MATH);

@@ -99,7 +99,7 @@ BodyList listing_innermost_loops(const Listing *listing) {
 static Body body_between(const Listing *listing, Marked part) {
     return (Body){
         .label = listing->labels.items[part.first],
-        .instructions = {listing->instructions.items + part.first, part.end - part.first}};
+        .instructions = {listing->instructions.items + part.first, part.end - part.first, 0}};
 }
 
 BodyList listing_bodies(const Listing *listing) {
