@@ -3,6 +3,7 @@
 #include "perf/analyze.h"
 #include "perf/core/predict.h"
 #include "perf/count/counts.h"
+#include "perf/describe.h"
 #include "perf/machine.h"
 
 /* The body of a function whose result is `report`, which the statement `fill` fills. */
@@ -32,6 +33,10 @@ plm_status plm_count_accesses(plm_report **out, const plm_kernel *kernel, const 
 
 plm_status plm_count_footprints(plm_report **out, const plm_kernel *kernel, const char *within) {
     REPORT(REQUIRE(kernel); count_footprints(report, kernel, within));
+}
+
+plm_status plm_kernel_describe(plm_report **out, const plm_kernel *kernel, const char *within) {
+    REPORT(REQUIRE(kernel); describe_kernel(report, kernel, within));
 }
 
 plm_status plm_count_evaluate(int64_t *out, const char *formula, int count,

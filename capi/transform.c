@@ -239,6 +239,42 @@ plm_status plm_make_atomic(plm_kernel **out, const plm_kernel *kernel, const cha
     TRANSFORM({ make_atomic(copy, within); });
 }
 
+plm_status plm_tag_instructions(plm_kernel **out, const plm_kernel *kernel, const char *tags,
+                                const char *within) {
+    TRANSFORM({
+        REQUIRE(tags);
+        tag_instructions(copy, tags, within);
+    });
+}
+
+plm_status plm_remove_instructions(plm_kernel **out, const plm_kernel *kernel, const char *within) {
+    TRANSFORM({
+        REQUIRE(within);
+        remove_instructions(copy, within);
+    });
+}
+
+plm_status plm_add_barrier(plm_kernel **out, const plm_kernel *kernel, const char *before,
+                           const char *after, int is_global) {
+    TRANSFORM({
+        REQUIRE(before);
+        REQUIRE(after);
+        add_barrier(copy, before, after, is_global);
+    });
+}
+
+plm_status plm_set_argument_order(plm_kernel **out, const plm_kernel *kernel,
+                                  const char *arguments) {
+    TRANSFORM({
+        REQUIRE(arguments);
+        set_argument_order(copy, arguments);
+    });
+}
+
+plm_status plm_remove_unused_arguments(plm_kernel **out, const plm_kernel *kernel) {
+    TRANSFORM({ remove_unused_arguments(copy); });
+}
+
 plm_status plm_to_batched(plm_kernel **out, const plm_kernel *kernel, const char *count,
                           const char *varying, const char *iname) {
     TRANSFORM({

@@ -371,6 +371,21 @@ PLM_API plm_status plm_assume_collision_free(plm_kernel **out, const plm_kernel 
 /* Lets parallel iterations collide in the selected updates, such as x[k[i]] = x[k[i]] + e, as the
  * statement option "atomic" does. Other selected statements stay as they are. */
 PLM_API plm_status plm_make_atomic(plm_kernel **out, const plm_kernel *kernel, const char *within);
+/* Adds these labels to the selected statements, as the option "tags=" does. */
+PLM_API plm_status plm_tag_instructions(plm_kernel **out, const plm_kernel *kernel,
+                                        const char *tags, const char *within);
+/* Removes the selected statements. Variables stay declared. */
+PLM_API plm_status plm_remove_instructions(plm_kernel **out, const plm_kernel *kernel,
+                                           const char *within);
+/* Puts a barrier before the first statement of `after` that follows all those of `before`, as
+ * "... gbarrier" or "... lbarrier" does. Both are matches, as `within` is. */
+PLM_API plm_status plm_add_barrier(plm_kernel **out, const plm_kernel *kernel, const char *before,
+                                   const char *after, int is_global);
+/* Puts the listed arguments first, in this order. */
+PLM_API plm_status plm_set_argument_order(plm_kernel **out, const plm_kernel *kernel,
+                                          const char *arguments);
+/* Removes the arguments that nothing mentions. */
+PLM_API plm_status plm_remove_unused_arguments(plm_kernel **out, const plm_kernel *kernel);
 /* Runs the kernel `count` times, which is a number or the name of a size. The `varying` arguments
  * get a first axis over the batches, or a last one if they are PLM_ONE_BASED. `varying` and `iname`
  * are optional. */
@@ -781,6 +796,11 @@ PLM_API plm_status plm_count_footprints(plm_report **out, const plm_kernel *kern
 /* The exact value of such a formula. Names that it does not use are ignored. */
 PLM_API plm_status plm_count_evaluate(int64_t *out, const char *formula, int count,
                                       const char *const *names, const int64_t *values);
+
+/* The kernel's "variables", "inames", "rules" and "assumptions", and the "statements" that the
+ * optional `within` selects, with the "calls" that those make. Expressions are text. */
+PLM_API plm_status plm_kernel_describe(plm_report **out, const plm_kernel *kernel,
+                                       const char *within);
 
 /* The cycles of one iteration of a loop in x86-64 (AT&T) or AArch64 assembly, and what bounds them.
  * `cpu` is LLVM's name, or NULL for this machine's. `model` is the path of a model file, or NULL.

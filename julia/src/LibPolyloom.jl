@@ -381,6 +381,21 @@ plm_assume_collision_free(out, kernel, arrays) =
 plm_make_atomic(out, kernel, within) =
     @ccall gc_safe=true library.plm_make_atomic(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
+plm_tag_instructions(out, kernel, tags, within) =
+    @ccall gc_safe=true library.plm_tag_instructions(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, tags::Cstring, within::Cstring)::plm_status
+
+plm_remove_instructions(out, kernel, within) =
+    @ccall gc_safe=true library.plm_remove_instructions(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+
+plm_add_barrier(out, kernel, before, after, is_global) =
+    @ccall gc_safe=true library.plm_add_barrier(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, before::Cstring, after::Cstring, is_global::Cint)::plm_status
+
+plm_set_argument_order(out, kernel, arguments) =
+    @ccall gc_safe=true library.plm_set_argument_order(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arguments::Cstring)::plm_status
+
+plm_remove_unused_arguments(out, kernel) =
+    @ccall gc_safe=true library.plm_remove_unused_arguments(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel})::plm_status
+
 plm_to_batched(out, kernel, count, varying, iname) =
     @ccall gc_safe=true library.plm_to_batched(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, varying::Cstring, iname::Cstring)::plm_status
 
@@ -773,6 +788,9 @@ plm_count_footprints(out, kernel, within) =
 
 plm_count_evaluate(out, formula, count, names, values) =
     @ccall gc_safe=true library.plm_count_evaluate(out::Ptr{Int64}, formula::Cstring, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
+
+plm_kernel_describe(out, kernel, within) =
+    @ccall gc_safe=true library.plm_kernel_describe(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_analyze_assembly(out, text, cpu, model, loop) =
     @ccall gc_safe=true library.plm_analyze_assembly(out::Ptr{Ptr{plm_report}}, text::Cstring, cpu::Cstring, model::Cstring, loop::Cstring)::plm_status

@@ -26,6 +26,7 @@ include("program.jl")
 include("calls.jl")
 include("device_arrays.jl")
 include("analysis.jl")
+include("statements.jl")
 include("scheduling.jl")
 
 function __init__()

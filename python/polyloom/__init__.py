@@ -61,11 +61,19 @@ from .loops import (
     tag_inames,
 )
 from .maps import Map, Set
-from .parameters import add_and_infer_dtypes, add_dtypes, assume, fix_parameters
+from .parameters import (
+    add_and_infer_dtypes,
+    add_dtypes,
+    assume,
+    fix_parameters,
+    remove_unused_arguments,
+    set_argument_order,
+)
 from .program import Program, compile
 from .rules import assignment_to_subst, expand_subst, extract_subst
 from .scheduling import auto_schedule, autotune
 from .settings import set_setting
+from .statements import add_barrier, remove_instructions, tag_instructions
 from .storage import (
     assume_collision_free,
     buffer_array,
@@ -130,6 +138,7 @@ __all__ = [
     "Variable",
     "accumulation_to_reduction",
     "add_and_infer_dtypes",
+    "add_barrier",
     "add_build_flags",
     "add_dtypes",
     "add_preamble",
@@ -174,9 +183,12 @@ __all__ = [
     "precompute",
     "prioritize_loops",
     "privatize_temporaries_with_inames",
+    "remove_instructions",
+    "remove_unused_arguments",
     "rename_argument",
     "rename_iname",
     "repeat_kernel",
+    "set_argument_order",
     "set_setting",
     "set_temporary_address_space",
     "set_thread_count",
@@ -186,6 +198,7 @@ __all__ = [
     "split_reduction_outward",
     "tag_array_axes",
     "tag_inames",
+    "tag_instructions",
     "thread_count",
     "to_batched",
     "tsfc",

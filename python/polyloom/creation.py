@@ -12,7 +12,7 @@ from .parameters import fix_parameters
 from .storage import tag_array_axes
 from .variables import KernelDatum, auto
 
-_ORDER_FLAGS = {"C": 0, "F": _abi.FORTRAN_ORDER}
+_ORDER_FLAGS = {"C": 0, "F": _abi.FORTRAN_ORDER, auto: _abi.ANY_STRIDES}
 
 
 def _default_flags(order: str | None, offset: int | str | None) -> int:

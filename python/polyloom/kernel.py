@@ -105,6 +105,10 @@ class Kernel(_core.Handle):
         """The dependences in the original order, through one variable or through all."""
         return tuple(map(dependence_from, each_fact(_core.kernel_dependences(self, variable))))
 
+    def describe(self, within: str | None = None) -> dict[str, Any]:
+        """Its variables, inames, rules and assumptions, and the selected statements and calls."""
+        return _core.kernel_describe(self, within)
+
     def __str__(self) -> str:
         return _core.kernel_print(self)
 

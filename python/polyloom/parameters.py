@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _core
-from ._values import Number, as_constant_text, as_isl_text, as_pairs
+from ._values import Names, Number, as_constant_text, as_isl_text, as_names, as_pairs
 from .kernel import Kernel
 
 if TYPE_CHECKING:
@@ -45,3 +45,13 @@ def fix_parameters(
 def assume(kernel: Kernel, assumptions: object) -> Kernel:
     """Adds a condition on the scalar arguments, such as "n mod 4 = 0". Each call checks it."""
     return _core.assume(kernel, as_isl_text(assumptions, "assumptions"))
+
+
+def set_argument_order(kernel: Kernel, arg_names: Names) -> Kernel:
+    """Puts the listed arguments first, in this order."""
+    return _core.set_argument_order(kernel, as_names(arg_names, "arg_names"))
+
+
+def remove_unused_arguments(kernel: Kernel) -> Kernel:
+    """Removes the arguments that no statement, domain, layout or assumption mentions."""
+    return _core.remove_unused_arguments(kernel)

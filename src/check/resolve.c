@@ -90,6 +90,8 @@ static _Noreturn void fail_unknown_call(const Expr *call) {
     if (strcmp(name, "sum") == 0 || strcmp(name, "product") == 0)
         fail(PLM_ERROR_NAME, "'%s' takes an iname of some domain and a value, as in %s(i, a[i])",
              name, name);
+    if (strcmp(name, "argmin") == 0 || strcmp(name, "argmax") == 0)
+        fail(PLM_ERROR_SYNTAX, SEARCH_FORM);
     fail(PLM_ERROR_NAME, "'%s' is not a function or a substitution rule", name);
 }
 

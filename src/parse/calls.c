@@ -118,6 +118,8 @@ static ExprList read_arguments(Parser *parser) {
 }
 
 static const Expr *read_assignee(Parser *parser) {
+    if (lexer_accept_operator(&parser->lexer, EXPR_LESS))
+        return parser_read_access(parser, parser_read_declaration(parser));
     return token_is_mark(&parser->lexer.token, '[')
                ? parser_read_subarray(parser)
                : parser_read_access(parser, parser_read_name(parser, "an assignee"));
@@ -134,14 +136,14 @@ const Expr *parser_read_call(Parser *parser, ExprList assignees) {
     return draft_verbatim(parser->kernel, code, assignees, read_arguments(parser), is_pure);
 }
 
-const Expr *parser_read_assigning_call(Parser *parser, const Expr *first) {
+ExprList parser_read_assignees(Parser *parser, const Expr *first) {
     Lexer *lexer = &parser->lexer;
     ExprList assignees = {0};
     PUSH(scratch(), &assignees, first ? first : read_assignee(parser));
     while (lexer_accept(lexer, ',') && !token_is_mark(&lexer->token, '='))
         PUSH(scratch(), &assignees, read_assignee(parser));
     lexer_expect(lexer, '=');
-    return parser_read_call(parser, assignees);
+    return assignees;
 }
 
 static Formal read_formal(Lexer *lexer) {

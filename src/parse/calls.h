@@ -14,11 +14,14 @@ const Expr *draft_verbatim(Kernel *kernel, const char *code, ExprList writes, Ex
                            bool is_pure);
 
 const Expr *parser_read_subarray(Parser *parser);
+/* The rest of a subscript, from the colon of its first slice up to the closing bracket. `indices`
+ * are those before that slice, in scratch memory, and `first` is the slice's start or NULL. */
+const Expr *parser_read_sliced(Parser *parser, Symbol *array, ExprList indices, const Expr *first);
 bool lexer_at_verbatim(const Lexer *lexer);
 /* What follows the `=` of a call statement. */
 const Expr *parser_read_call(Parser *parser, ExprList assignees);
-/* A call statement with assignees. `first` is NULL, or one that has been read. */
-const Expr *parser_read_assigning_call(Parser *parser, const Expr *first);
+/* The assignees and their `=`. `first` is NULL, or one that has been read. */
+ExprList parser_read_assignees(Parser *parser, const Expr *first);
 /* What follows the word `extern`. */
 void parser_read_extern(Parser *parser);
 

@@ -107,6 +107,9 @@ static const Options *merge_options(Draft *draft, const Options *own) {
     all->inames = LIST_COPY(&draft->arena, outer->inames);
     FOR_EACH (iname, own->inames)
         PUSH(&draft->arena, &all->inames, iname);
+    FOR_EACH (duplicate, own->duplicates)
+        PUSH(&draft->arena, &all->duplicates, duplicate);
+    all->is_search = own->is_search;
     all->has_exact_inames = outer->has_exact_inames || own->has_exact_inames;
     all->has_exact_dependencies = outer->has_exact_dependencies || own->has_exact_dependencies;
     all->is_atomic = outer->is_atomic || own->is_atomic;
@@ -127,6 +130,22 @@ void draft_add_statement(Draft *draft, const Expr *target, const Expr *value,
     FOR_EACH (tag, entry.options->tags)
         PUSH(&draft->kernel->arena, &statement->tags, kernel_string(draft->kernel, tag));
     PUSH(&draft->arena, &draft->entries, entry);
+}
+
+void draft_add_search(Draft *draft, const Expr *value, const Expr *position, const Expr *search,
+                      Options options, Place place) {
+    Kernel *kernel = draft->kernel;
+    if (options.duplicates.count || options.is_atomic)
+        fail(PLM_ERROR_SYNTAX, "argmin and argmax take neither dup= nor atomic");
+    Symbol *best = symbol_fresh(kernel, "_best");
+    variable_set_rank(kernel, variable_declare(kernel, best, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
+    Options part = options;
+    part.id = NULL;
+    part.is_search = true;
+    draft_add_statement(draft, best->expr, search, &part, place);
+    part.is_search = false;
+    draft_add_statement(draft, value, best->expr, &part, place);
+    draft_add_statement(draft, position, best->expr, &options, place);
 }
 
 static Block *open_block(Draft *draft, Place place, bool ends_with_outer) {
@@ -183,6 +202,8 @@ void draft_begin_if(Draft *draft, const Expr *condition, Place place) {
 void draft_begin_with(Draft *draft, const Options *options, Place place) {
     if (options->id)
         fail(PLM_ERROR_SYNTAX, "a 'with' block cannot have an id; use id_prefix");
+    if (options->duplicates.count)
+        fail(PLM_ERROR_SYNTAX, "a 'with' block cannot have dup=; put it on the statements");
     const Options *merged = merge_options(draft, options);
     if (options->condition) {
         draft_begin_if(draft, options->condition, place);

@@ -5,13 +5,21 @@
 
 #include "ir/kernel.h"
 
+/* One entry of dup=. */
+typedef struct Duplicate {
+    Symbol *iname;
+    Symbol *copy; /* NULL unless the user named it */
+} Duplicate;
+
 /* What stands between braces. */
 typedef struct Options {
     const char *id, *id_prefix;
     StringList dependencies, tags;
     SymbolList inames;
+    LIST(Duplicate) duplicates;
     const Expr *condition;
     bool has_exact_inames, has_exact_dependencies, is_atomic;
+    bool is_search; /* the first of the entries of draft_add_search */
 } Options;
 
 typedef struct Block Block;
@@ -77,6 +85,11 @@ void draft_add_rule(Draft *draft, const char *name, SymbolList parameters, const
 /* The options may be in scratch memory, or NULL. */
 void draft_add_statement(Draft *draft, const Expr *target, const Expr *value,
                          const Options *options, Place place);
+/* `value, position = argmax(i, e, p)`, where `search` is the reduction max([i], e / p). It adds
+ * `best = search`, `value = best` and `position = best`, so that all three find their loops as
+ * any statement does. check/define/sharing.c then gives them their meaning. */
+void draft_add_search(Draft *draft, const Expr *value, const Expr *position, const Expr *search,
+                      Options options, Place place);
 
 void draft_begin_for(Draft *draft, SymbolList inames, Place place);
 void draft_begin_with(Draft *draft, const Options *options, Place place);

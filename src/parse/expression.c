@@ -70,17 +70,51 @@ ExprList parser_read_bracketed(Parser *parser) {
     return pop_from(parser, base);
 }
 
-const Expr *parser_read_access(Parser *parser, Symbol *symbol) {
-    if (!token_is_mark(&parser->lexer.token, '['))
-        return symbol->expr;
-    const char *start = parser->lexer.token.start;
-    ExprList indices = parser_read_bracketed(parser);
-    if (indices.count > PLM_MAX_RANK)
-        lexer_fail(&parser->lexer, start, PLM_ERROR_LIMIT,
-                   format_string("the subscript passes the limit of rank %d", PLM_MAX_RANK));
+/* Gives a sub-array if there is a slice. */
+static const Expr *read_subscripts(Parser *parser, Symbol *symbol) {
+    Lexer *lexer = &parser->lexer;
+    const int base = parser->operands.count;
+    while (!at_closer(parser)) {
+        const Expr *index =
+            token_is_mark(&lexer->token, ':') ? NULL : parser_read_expression(parser);
+        if (token_is_mark(&lexer->token, ':')) {
+            const ExprList before = pop_from(parser, base);
+            return parser_read_sliced(parser, symbol, LIST_COPY(scratch(), before), index);
+        }
+        push(parser, index);
+        if (parser->operands.count - base > PLM_MAX_RANK)
+            lexer_fail(lexer, lexer->token.start, PLM_ERROR_LIMIT,
+                       format_string("the subscript passes the limit of rank %d", PLM_MAX_RANK));
+        if (!lexer_accept(lexer, ','))
+            break;
+    }
+    const ExprList indices = pop_from(parser, base);
     return indices.count
                ? expr_named(parser->kernel, EXPR_INDEX, symbol, indices.count, indices.items)
                : symbol->expr;
+}
+
+/* As in loopy, a[()] is a[], and a[[i]] is a[i]. */
+static bool at_second_bracket(const Lexer *lexer) {
+    return token_is_mark(&lexer->token, '[') ||
+           (token_is_mark(&lexer->token, '(') && *lexer->next == ')');
+}
+
+const Expr *parser_read_access(Parser *parser, Symbol *symbol) {
+    Lexer *lexer = &parser->lexer;
+    if (!token_is_mark(&lexer->token, '['))
+        return symbol->expr;
+    const Token opener = lexer->token;
+    lexer_advance(lexer);
+    const Token second = lexer->token;
+    const bool is_doubled = at_second_bracket(lexer);
+    if (is_doubled)
+        lexer_advance(lexer);
+    const Expr *access = read_subscripts(parser, symbol);
+    if (is_doubled)
+        lexer_close(lexer, &second);
+    lexer_close(lexer, &opener);
+    return access;
 }
 
 static int find_reduction(const Token *token) {
@@ -90,8 +124,16 @@ static int find_reduction(const Token *token) {
     return -1;
 }
 
+static const Expr *read_search_body(Parser *parser) {
+    const Expr *value = parser_read_expression(parser);
+    if (!lexer_accept(&parser->lexer, ','))
+        lexer_fail(&parser->lexer, parser->lexer.token.start, PLM_ERROR_SYNTAX, SEARCH_FORM);
+    return expr_binary(parser->kernel, EXPR_DIVIDE, value, parser_read_expression(parser));
+}
+
 /* The "i, e)" or "[i, j], e)" that ends a reduction. */
-static const Expr *read_reduction(Parser *parser, int reduction, const Token *call) {
+static const Expr *read_reduction(Parser *parser, int reduction, const Token *call,
+                                  const Expr *(*read_body)(Parser *)) {
     Lexer *lexer = &parser->lexer;
     int base = parser->operands.count;
     push(parser, NULL);
@@ -103,7 +145,7 @@ static const Expr *read_reduction(Parser *parser, int reduction, const Token *ca
     if (is_list)
         lexer_close(lexer, &opener);
     lexer_expect(lexer, ',');
-    const Expr *body = parser_read_expression(parser);
+    const Expr *body = read_body(parser);
     parser->operands.items[base] = body;
     lexer_accept(lexer, ',');
     lexer_close(lexer, call);
@@ -118,23 +160,71 @@ static bool at_iname_list(Lexer lexer) {
     return lexer.token.kind == TOKEN_NAME && token_is_mark(&after_name, ',');
 }
 
+static bool at_iname(const Parser *parser, const Lexer *lexer) {
+    const Token *token = &lexer->token;
+    const Token next = lexer_peek(lexer);
+    return token->kind == TOKEN_NAME && token_is_mark(&next, ',') &&
+           symbol_intern(parser->kernel, token->start, token->length)->kind == SYMBOL_INAME;
+}
+
+static const Expr *read_hit(Parser *parser) {
+    Kernel *kernel = parser->kernel;
+    return expr_select(kernel, parser_read_expression(parser), expr_int(kernel, 1),
+                       expr_int(kernel, 0));
+}
+
+static const Expr *read_miss(Parser *parser) {
+    Kernel *kernel = parser->kernel;
+    return expr_select(kernel, parser_read_expression(parser), expr_int(kernel, 0),
+                       expr_int(kernel, 1));
+}
+
+static bool is_quantifier(const Token *token) {
+    return token_is_word(token, "any") || token_is_word(token, "all");
+}
+
+/* `any` and `all` count the points that decide them. */
+static const Expr *read_quantifier(Parser *parser, const Token *name, const Token *call) {
+    const bool is_any = token_is_word(name, "any");
+    const Expr *count = read_reduction(parser, PLM_REDUCE_SUM, call, is_any ? read_hit : read_miss);
+    return expr_binary(parser->kernel, is_any ? EXPR_NOT_EQUAL : EXPR_EQUAL, count,
+                       expr_int(parser->kernel, 0));
+}
+
 /* The forms that only a reduction has. NULL for any other call. */
 static const Expr *try_reduction(Parser *parser, const Token *callee) {
     bool names_operation = token_is_word(callee, "reduce") || token_is_word(callee, "simul_reduce");
-    int reduction = find_reduction(callee);
-    if (reduction < 0 && !names_operation)
+    Token name = *callee;
+    if (!names_operation && find_reduction(&name) < 0 && !is_quantifier(&name))
         return NULL;
     Token opener = parser->lexer.token;
     Lexer ahead = parser->lexer;
     lexer_advance(&ahead);
     if (names_operation) {
-        reduction = find_reduction(&ahead.token);
+        name = ahead.token;
         lexer_advance(&ahead);
     }
-    if (reduction < 0 || !(names_operation ? lexer_accept(&ahead, ',') : at_iname_list(ahead)))
+    const int reduction = find_reduction(&name);
+    if (reduction < 0 && !is_quantifier(&name))
+        return NULL;
+    if (!(names_operation ? lexer_accept(&ahead, ',')
+                          : at_iname_list(ahead) || (reduction < 0 && at_iname(parser, &ahead))))
         return NULL;
     parser->lexer = ahead;
-    return read_reduction(parser, reduction, &opener);
+    return reduction < 0 ? read_quantifier(parser, &name, &opener)
+                         : read_reduction(parser, reduction, &opener, parser_read_expression);
+}
+
+const Expr *parser_try_search(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    const bool is_least = token_is_word(&lexer->token, "argmin");
+    if (!is_least && !token_is_word(&lexer->token, "argmax"))
+        return NULL;
+    lexer_advance(lexer);
+    const Token opener = lexer->token;
+    lexer_expect(lexer, '(');
+    return read_reduction(parser, is_least ? PLM_REDUCE_MIN : PLM_REDUCE_MAX, &opener,
+                          read_search_body);
 }
 
 static const Expr *read_named(Parser *parser) {
@@ -142,7 +232,8 @@ static const Expr *read_named(Parser *parser) {
     Symbol *symbol = parser_read_name(parser, "an expression");
     if (!token_is_mark(&parser->lexer.token, '('))
         return parser_read_access(parser, symbol);
-    const Expr *reduction = try_reduction(parser, &name);
+    const bool is_own_rule = symbol->kind == SYMBOL_RULE && is_quantifier(&name);
+    const Expr *reduction = is_own_rule ? NULL : try_reduction(parser, &name);
     if (reduction)
         return reduction;
     ExprList args = parser_read_bracketed(parser);

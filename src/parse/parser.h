@@ -7,7 +7,8 @@
 typedef struct Parser {
     Lexer lexer;
     Kernel *kernel;
-    ExprList operands; /* a stack, for the operators and calls that are open */
+    struct Draft *draft; /* takes the domains of slices; NULL outside statements */
+    ExprList operands;   /* a stack, for the operators and calls that are open */
     int depth;
 } Parser;
 
@@ -22,6 +23,11 @@ const Expr *parser_read_expression(Parser *parser);
 ExprList parser_read_bracketed(Parser *parser);
 /* As in loopy, the name is one that numpy.dtype takes. */
 plm_dtype lexer_read_dtype(Lexer *lexer);
+/* Declares the temporary of `<> t` or `<float32> t`, whose `<` has been read. */
+Symbol *parser_read_declaration(Parser *parser);
+/* argmin or argmax, in the form that draft_add_search takes. NULL for anything else. */
+const Expr *parser_try_search(Parser *parser);
+#define SEARCH_FORM "argmin and argmax are statements such as 'value, index = argmax(i, a[i], i)'"
 /* A name and its subscripts, if any. */
 const Expr *parser_read_access(Parser *parser, Symbol *symbol);
 /* The value of a TOKEN_NUMBER. */

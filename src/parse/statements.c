@@ -51,6 +51,19 @@ static void read_inames(Options *options, Parser *parser) {
     while (lexer_accept(&parser->lexer, ':'));
 }
 
+static void read_duplicates(Options *options, Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    do {
+        Duplicate duplicate = {parser_read_name(parser, "an iname"), NULL};
+        if (*lexer->token.start == '-' && lexer->token.start[1] == '>') {
+            lexer->next = lexer->token.start + strlen("->");
+            lexer_advance(lexer);
+            duplicate.copy = parser_read_name(parser, "a new iname");
+        }
+        PUSH(scratch(), &options->duplicates, duplicate);
+    } while (lexer_accept(lexer, ':'));
+}
+
 static void read_conditions(Options *options, Parser *parser) {
     do
         options->condition =
@@ -80,6 +93,8 @@ static void read_option(Options *options, Parser *parser) {
         read_dependencies(options, lexer);
     else if (has_value && token_is_word(&name, "inames"))
         read_inames(options, parser);
+    else if (has_value && token_is_word(&name, "dup"))
+        read_duplicates(options, parser);
     else if (has_value && token_is_word(&name, "if"))
         read_conditions(options, parser);
     else if (has_value && token_is_word(&name, "tags"))
@@ -91,7 +106,7 @@ static void read_option(Options *options, Parser *parser) {
     else
         lexer_fail(lexer, name.start, PLM_ERROR_SYNTAX,
                    format_string("unknown option '%.*s'; the options are id=, id_prefix=, dep=, "
-                                 "inames=, if=, tags= and atomic",
+                                 "inames=, dup=, if=, tags= and atomic",
                                  (int)name.length, name.start));
 }
 
@@ -131,6 +146,22 @@ static void finish_call(Draft *draft, Parser *parser, const Expr *call, Place pl
     finish_statement(draft, parser, kernel_effects(draft->kernel)->expr, call, place);
 }
 
+/* A statement with assignees. `first` is NULL, or one that has been read. */
+static void read_assigning_call(Draft *draft, Parser *parser, const Expr *first, Place place) {
+    const ExprList assignees = parser_read_assignees(parser, first);
+    const Expr *search = parser_try_search(parser);
+    if (!search) {
+        finish_call(draft, parser, parser_read_call(parser, assignees), place);
+        return;
+    }
+    if (assignees.count != 2 || !expr_is_access(assignees.items[0]) ||
+        !expr_is_access(assignees.items[1]))
+        fail(PLM_ERROR_SYNTAX, SEARCH_FORM);
+    const bool has_options = token_is_mark(&parser->lexer.token, '{');
+    draft_add_search(draft, assignees.items[0], assignees.items[1], search,
+                     has_options ? read_options(parser) : (Options){0}, place);
+}
+
 static bool at_call_assignment(const Lexer *lexer) {
     if (!token_is_mark(&lexer->token, '='))
         return token_is_mark(&lexer->token, ',');
@@ -145,8 +176,8 @@ static bool at_call_assignment(const Lexer *lexer) {
 static void read_assignment(Draft *draft, Parser *parser, Symbol *symbol, Place place) {
     Lexer *lexer = &parser->lexer;
     const Expr *target = parser_read_access(parser, symbol);
-    if (at_call_assignment(lexer)) {
-        finish_call(draft, parser, parser_read_assigning_call(parser, target), place);
+    if (target->kind == EXPR_REGION || at_call_assignment(lexer)) {
+        read_assigning_call(draft, parser, target, place);
         return;
     }
     ExprKind update = lexer->token.operation;
@@ -181,15 +212,15 @@ plm_dtype lexer_read_dtype(Lexer *lexer) {
     return dtype;
 }
 
-static void read_declaration(Draft *draft, Parser *parser, Place place) {
+Symbol *parser_read_declaration(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     plm_dtype dtype = lexer->token.kind == TOKEN_NAME ? lexer_read_dtype(lexer) : PLM_DTYPE_AUTO;
     if (!lexer_accept_operator(lexer, EXPR_GREATER))
         lexer_fail_expected(lexer, "'>'");
     Symbol *symbol = parser_read_name(parser, "the name of a temporary");
-    variable_declare(draft->kernel, symbol_claim(draft->kernel, symbol->name), PLM_TEMPORARY,
+    variable_declare(parser->kernel, symbol_claim(parser->kernel, symbol->name), PLM_TEMPORARY,
                      dtype);
-    read_assignment(draft, parser, symbol, place);
+    return symbol;
 }
 
 static SymbolList read_names(Parser *parser, const char *what) {
@@ -294,9 +325,9 @@ static void read_line(Draft *draft, Parser *parser, Place place) {
     if (lexer->token.kind == TOKEN_ELLIPSIS) {
         read_nop(draft, parser, place);
     } else if (lexer_accept_operator(lexer, EXPR_LESS)) {
-        read_declaration(draft, parser, place);
+        read_assignment(draft, parser, parser_read_declaration(parser), place);
     } else if (token_is_mark(&lexer->token, '[')) {
-        finish_call(draft, parser, parser_read_assigning_call(parser, NULL), place);
+        read_assigning_call(draft, parser, NULL, place);
     } else if (lexer_at_verbatim(lexer)) {
         finish_call(draft, parser, parser_read_call(parser, (ExprList){0}), place);
     } else if (accept_keyword(lexer, "extern")) {
@@ -308,6 +339,7 @@ static void read_line(Draft *draft, Parser *parser, Place place) {
 
 void parse_statements(Draft *draft, const char *text) {
     Parser parser = parser_new(draft->kernel, text, DIALECT_STATEMENTS);
+    parser.draft = draft;
     Lexer *lexer = &parser.lexer;
     Place place = {0};
     place_focus(&place);

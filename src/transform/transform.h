@@ -104,6 +104,15 @@ void rename_argument(Kernel *kernel, const char *old_name, const char *new_name,
 void assume_collision_free(Kernel *kernel, const char *names);
 void make_atomic(Kernel *kernel, const char *within);
 
+/* ---- Statements and arguments ---- */
+
+void tag_instructions(Kernel *kernel, const char *tags, const char *within);
+void remove_instructions(Kernel *kernel, const char *within);
+/* `before` and `after` are matches. */
+void add_barrier(Kernel *kernel, const char *before, const char *after, bool is_global);
+void set_argument_order(Kernel *kernel, const char *names);
+void remove_unused_arguments(Kernel *kernel);
+
 /* ---- Whole kernels ---- */
 
 /* The count is a number or a name. `varying`, and the `stem` of the loop's name, are optional. */

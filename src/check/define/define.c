@@ -104,6 +104,7 @@ static void (*const passes[])(Definition *) = {
     mark_sizes,                 /* sizes.c */
     add_domains,                /* domains.c */
     guard_branches,             /* conditions.c */
+    duplicate_loops,            /* duplicates.c */
     complete_regions,           /* regions.c */
     chain_statements,           /* order.c */
     infer_loops,                /* loops.c */

@@ -84,6 +84,7 @@ void declare_names(Definition *definition);
 void mark_sizes(Definition *definition);
 void add_domains(Definition *definition);
 void guard_branches(Definition *definition);
+void duplicate_loops(Definition *definition);
 void complete_regions(Definition *definition);
 void chain_statements(Definition *definition);
 void infer_loops(Definition *definition);

@@ -157,6 +157,8 @@ static void start_item(Inference *inference, Item *item) {
     Definition *definition = inference->definition;
     const Expr *target = item->statement->target;
     statement_focus(item->statement);
+    if (item->options->is_search)
+        definition->shares_reduction_loops = item->shares_reduction_loop = true;
     add_written_loops(inference, item, item->block);
     FOR_EACH (iname, item->options->inames)
         add_loop(inference, item, iname);

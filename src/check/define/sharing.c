@@ -1,5 +1,6 @@
 /* In `<> t = a[k]` and `s = sum(k, t)`, the sum must run in the loop that writes t. Such a
- * statement becomes a start, an update in that loop, and the assignment. */
+ * statement becomes a start, an update in that loop, and the assignment. So does argmin or argmax,
+ * with a second start and update for the position. */
 #include "base/text.h"
 #include "check/define/definition.h"
 #include "ir/reduction.h"
@@ -47,7 +48,7 @@ static Item *new_part(Definition *definition, const Item *whole, Statement *stat
                    .block = whole->block,
                    .options = whole->options,
                    .inames = statement_inames(statement)};
-    bool is_start = expr_is_identity(statement->value);
+    bool is_start = expr_is_identity(statement->value) || statement->value->kind == EXPR_INT;
     statement->id = definition_fresh_id(
         definition, format_string("%s_%s", whole->statement->id, is_start ? "start" : "update"));
     if (is_start)
@@ -70,12 +71,66 @@ static void chain_accumulators(ItemList parts) {
     }
 }
 
+static Statement *with_assignment(Kernel *kernel, const Statement *like, const Symbol *target,
+                                  const Expr *value) {
+    Statement *statement = statement_copy(kernel, like);
+    statement->target = target->expr;
+    statement->value = value;
+    return statement;
+}
+
+/* Takes the parts of best = max(i, e / p), and keeps the greatest e and its p. The last wins a tie,
+ * and a NaN never wins. Returns the variable that holds the position. */
+static Symbol *realize_search(StatementList *statements, Kernel *kernel) {
+    Statement *update = statements->items[statements->count - 2];
+    const Expr *best = update->target;
+    const Expr *pair = update->value->args[1];
+    ENSURE(pair->kind == EXPR_DIVIDE);
+    Symbol *position = symbol_fresh(kernel, "_position");
+    variable_set_rank(kernel, variable_declare(kernel, position, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
+
+    int first = 0;
+    while (statements->items[first]->target != best)
+        first++;
+    Statement *start = statements->items[first];
+    const int64_t reduction = start->value->integer;
+    start->value = expr_node(kernel, EXPR_REDUCE, reduction, 1, pair->args);
+    const Expr *wins =
+        expr_binary(kernel, reduction == PLM_REDUCE_MIN ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL,
+                    pair->args[0], best);
+    update->value = expr_select(kernel, wins, pair->args[0], best);
+
+    StatementList parts = {0};
+    FOR_EACH (statement, *statements) {
+        if (statement == start)
+            PUSH(scratch(), &parts, with_assignment(kernel, start, position, expr_int(kernel, -1)));
+        if (statement == update)
+            PUSH(scratch(), &parts,
+                 with_assignment(kernel, update, position,
+                                 expr_select(kernel, wins, pair->args[1], position->expr)));
+        PUSH(scratch(), &parts, statement);
+    }
+    *statements = parts;
+    return position;
+}
+
+/* The two items after a search hand out its results. */
+static void finish_search(Definition *definition, ItemList parts, const Symbol *position) {
+    Item *whole = parts.items[parts.count - 1];
+    Item *const *results = &definition->items.items[whole->index + 1];
+    PUSH(scratch(), &parts.items[parts.count - 2]->waits_for, parts.items[parts.count - 3]);
+    PUSH(scratch(), &results[0]->waits_for, whole);
+    PUSH(scratch(), &results[1]->waits_for, results[0]);
+    results[1]->statement->value = position->expr;
+}
+
 static void split_item(ItemList *items, Definition *definition, Item *whole) {
     Kernel *kernel = definition->kernel;
     statement_focus(whole->statement);
     whole->statement = statement_expanded(kernel, whole->statement);
     StatementList statements = {0};
     statement_realize_reductions(&statements, kernel, whole->statement);
+    const Symbol *position = whole->options->is_search ? realize_search(&statements, kernel) : NULL;
     ItemList parts = {0};
     FOR_EACH (statement, statements) {
         Item *part = statement == whole->statement ? whole : new_part(definition, whole, statement);
@@ -86,6 +141,8 @@ static void split_item(ItemList *items, Definition *definition, Item *whole) {
     }
     join_writers_loops(definition, parts, whole);
     chain_accumulators(parts);
+    if (position)
+        finish_search(definition, parts, position);
 }
 
 void share_reduction_loops(Definition *definition) {

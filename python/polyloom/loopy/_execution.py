@@ -1,0 +1,158 @@
+"""Calls that give (event, outputs)."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..codegen import generate_code
+from ..devices import Device, open_device
+from ..errors import ArgumentError
+from ..kernel import Kernel
+from ..program import Program, compile
+from ._diagnostics import CallError
+from ._kernel import LoopKernel, with_index_type
+from ._linking import realize
+from ._targets import language_of
+from ._unit import TranslationUnit
+
+
+class Compiled(NamedTuple):
+    program: Program
+    outputs: tuple[str, ...]  # in the order of the arguments
+    flat: tuple[str, ...]  # the arrays without a shape, which take an array of any rank
+
+
+def _type_of(value: Any) -> Any:
+    return value.dtype if hasattr(value, "dtype") else np.asarray(value).dtype
+
+
+class Executor:
+    """Compiles once for each set of types: for the queue's device, or without one for the CPU."""
+
+    def __init__(self, unit: TranslationUnit, entry: LoopKernel) -> None:
+        self.t_unit = unit
+        self._entry = entry
+        self._language = language_of(entry.target)
+        arguments = with_index_type(entry.kernel, entry.index_dtype).args
+        self._untyped = [argument.name for argument in arguments if argument.dtype is None]
+        self._compiled: dict[tuple[Any, ...], Compiled] = {}
+        self._last_queue: tuple[Any, Device] | None = None
+
+    def __call__(
+        self,
+        queue: Any = None,
+        *,
+        allocator: Any = None,
+        wait_for: Sequence[Any] | None = None,
+        out_host: bool | None = None,
+        **arguments: Any,
+    ) -> tuple[Any, Any]:
+        given = {name: value for name, value in arguments.items() if value is not None}
+        try:
+            if queue is None or self._language == "c":
+                target = "cuda" if self._language == "cuda" else "c"
+                compiled = self._compiled_for(given, target, None)
+                event, outputs = None, compiled.program(**_flattened(given, compiled))
+            else:
+                compiled = self._compiled_for(given, "opencl", queue)
+                event, outputs = self._enqueue(compiled, queue, given, wait_for, out_host)
+        except ArgumentError as error:
+            raise CallError(*error.args) from None
+        for name in compiled.flat:
+            if name in outputs and name in given and given[name].ndim != 1:
+                outputs[name] = outputs[name].reshape(given[name].shape, order=_order(given[name]))
+        if self._entry.options.return_dict:
+            return event, {name: outputs[name] for name in compiled.outputs}
+        return event, tuple([outputs[name] for name in compiled.outputs])
+
+    def _compiled_for(self, given: Mapping[str, Any], target: str, queue: Any) -> Compiled:
+        types = [_type_of(given[name]) if name in given else None for name in self._untyped]
+        key = (None if queue is None else (queue.context, queue.device), *types)
+        compiled = self._compiled.get(key)
+        if compiled is None:
+            dtypes = {
+                name: dtype
+                for name, dtype in zip(self._untyped, types, strict=True)
+                if dtype is not None
+            }
+            device = None if queue is None else self._device_of(queue)
+            compiled = self._compiled[key] = realize(
+                self.t_unit,
+                self._entry,
+                dtypes,
+                lambda kernel: self._compile(kernel, target, device),
+            )
+        return compiled
+
+    def _compile(self, kernel: Kernel, target: str, device: Device | None) -> Compiled:
+        options = self._entry.options
+        if options.write_code:
+            print(generate_code(kernel, target, fast_math=options.fast_math).source)
+        program = compile(kernel, target, fast_math=options.fast_math, device=device)
+        declared = self._entry.source.kernel_data if self._entry.source else ()
+        shapeless = {
+            name.strip()
+            for item in declared
+            if getattr(item, "any_extent", False) and item.shape is None
+            for name in item.name.split(",")
+        }
+        return Compiled(
+            program,
+            tuple(each.name for each in kernel.args if each.is_output and each.role == "array"),
+            tuple(
+                each.name for each in kernel.args if each.name in shapeless and len(each.shape) == 1
+            ),
+        )
+
+    def _device_of(self, queue: Any) -> Device:
+        last = self._last_queue
+        if last is None or last[0] is not queue:
+            last = self._last_queue = queue, open_device("opencl", stream=queue)
+        return last[1]
+
+    def _enqueue(
+        self,
+        compiled: Compiled,
+        queue: Any,
+        given: Mapping[str, Any],
+        wait_for: Sequence[Any] | None,
+        out_host: bool | None,
+    ) -> tuple[Any, dict[str, Any]]:
+        import pyopencl
+        import pyopencl.array
+
+        if wait_for:
+            pyopencl.enqueue_barrier(queue, list(wait_for))
+        outputs = compiled.program.run_on(self._device_of(queue), **_flattened(given, compiled))
+        event = pyopencl.enqueue_marker(queue)
+        if out_host is None:
+            kinds = {isinstance(value, np.ndarray) for value in given.values() if _is_array(value)}
+            out_host = kinds == {True}
+        for name, output in outputs.items():
+            if isinstance(output, np.ndarray):
+                if not out_host and name not in given:
+                    outputs[name] = pyopencl.array.to_device(queue, output)
+            elif out_host:
+                outputs[name] = output.get(queue)
+        return event, outputs
+
+
+def _is_array(value: Any) -> bool:
+    return hasattr(value, "strides") and not isinstance(value, np.generic)
+
+
+def _order(array: Any) -> Any:
+    return "C" if array.flags.c_contiguous else "F"
+
+
+def _flattened(given: Mapping[str, Any], compiled: Compiled) -> Mapping[str, Any]:
+    """Views in the order of memory. An array with gaps stays as it is, and is refused."""
+    views = {
+        name: array.reshape(-1, order=_order(array))
+        for name in compiled.flat
+        if _is_array(array := given.get(name)) and array.ndim != 1 and array.flags.forc
+    }
+    return {**given, **views} if views else given
