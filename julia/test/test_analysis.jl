@@ -18,7 +18,7 @@ end
         loop = analyze_assembly("imulq %rcx, %rax"; cpu="toy", model)
         @test (loop.cycles, loop.bottleneck, loop.pressure.A) == (3, "recurrence", 1)
     end
-    analysis = analyze(make_kernel("{ [i] : 0 <= i < n }", "a[i] = 0.5*i {id=ramp}"); n=100)
+    analysis = analyze(make_kernel("{ [i] : 1 <= i <= n }", "a[i] = 0.5*i {id=ramp}"); n=100)
     @test (analysis.roofline.flops, analysis.roofline.traffic_bytes) == (100, 800)
     @test analysis.loops[1].statements == ["ramp"]
     @test analysis.machine.peak == measure_machine().peak
