@@ -351,7 +351,9 @@ def test_a_private_ring_has_fixed_subscripts(stride, slabs):
 
 def test_the_matrix_product():
     knl = gpu_matmul.tiled_product(items=4)
-    assert not re.search(r"if .*\n *acc.*\n *}", source_of(knl)), "a register has a guard of its own"
+    assert not re.search(r"if .*\n *acc.*\n *}", source_of(knl)), (
+        "a register has a guard of its own"
+    )
     a, b = values(37, 20).astype(np.float32), values(20, 41).astype(np.float32)
     np.testing.assert_array_equal(compile_for_devices(knl)(A=a, B=b)["C"], a @ b)
 

@@ -220,6 +220,26 @@ def test_split_with_slabs_and_unrolling(length):
     compare(kernel, plm.tag_inames(split, {"k": "unr"}))
 
 
+@pytest.mark.parametrize(("length", "guard"), [(3, "True"), (5, "cells[i, s] > -1"), (11, "True")])
+def test_accumulators_are_padded_to_whole_vectors(length, guard, monkeypatch):
+    monkeypatch.setenv("POLYLOOM_VECTOR_BYTES", "64")
+    text = f"""
+        for k, s
+            <> acc[k, s] = k
+        end
+        for i, k, s
+            acc[k, s] += m[k, i] * cells[i, s] {{if={guard}}}
+        end
+        for k, r
+            out[k, r] = acc[k, r]
+        end
+        """
+    kernel = kernel_of(text, f"{{ [i, s, r] : 0 <= i < n and 0 <= s, r < {length} }}")
+    tagged = plm.tag_inames(kernel, "k:unr, s:vec")
+    assert not re.search(r"plm_(load|store)_\w+\(&acc", plm.generate_code(tagged).source)
+    compare(kernel, tagged, lengths=[0, 1, 9])
+
+
 def test_cells_are_transposed(machine):
     text = """
         for i

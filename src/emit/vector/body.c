@@ -245,11 +245,13 @@ static NodeList vector_nodes(Branch *branch, NodeList nodes) {
 }
 
 void add_strip(NodeList *out, VectorPlan *plan, Strip strip) {
-    Copy copy = {
-        {plan->kernel, put_in_lanes, HAS_NAME | HAS_INDEX, {0}},
-        plan,
-        strip,
-        form_new((VectorForm){.kind = VECTOR_ASSIGN, .lane = plan->lane, .count = strip.count})};
+    Copy copy = {{plan->kernel, put_in_lanes, HAS_NAME | HAS_INDEX, {0}},
+                 plan,
+                 strip,
+                 form_new((VectorForm){.kind = VECTOR_ASSIGN,
+                                       .lane = plan->lane,
+                                       .count = strip.count,
+                                       .padded = strip.padded})};
     add_staging(out, plan, strip, VECTOR_STAGE_IN);
     const Expr *mask = strip.mask && !is_staged_throughout(plan) ? strip.mask : NULL;
     const NodeList nodes = vector_nodes(&(Branch){&copy, mask, false, {0}}, plan->loop->body);

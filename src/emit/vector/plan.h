@@ -36,6 +36,7 @@ typedef struct VectorPlan {
     const Node *loop;
     int bytes;
     const Independence *proof;
+    Table *paddings;    /* from a temporary to the int by which its rows have been lengthened */
     ProofList threaded; /* of the loops around it that threads may share */
     LIST(Subject *) subjects;
     Table subject_of, inner_inames;
@@ -50,6 +51,7 @@ typedef struct Strip {
     int count;
     const Expr *mask; /* or NULL */
     int partial_set;
+    SymbolList padded;
 } Strip;
 
 /* survey.c */
@@ -109,6 +111,11 @@ void add_strip(NodeList *out, VectorPlan *plan, Strip strip);
 bool plan_partials(VectorPlan *plan, int sets);
 void add_partial_starts(NodeList *out, const VectorPlan *plan);
 void add_partial_folds(NodeList *out, const VectorPlan *plan);
+
+/* padding.c */
+
+/* Gives the temporaries that now have room for so many lanes past the loop's end. */
+SymbolList pad_rows(const VectorPlan *plan, int lanes);
 
 /* staging.c */
 

@@ -12,6 +12,7 @@ typedef struct Lanes {
     const char *mask; /* C for the active lanes, of which there is one at least; NULL for all */
     ExprList safe;    /* accesses that every active lane makes anyway */
     int depth;        /* of the conditionals around, which number their variables */
+    SymbolList padded;
 } Lanes;
 
 /* value.c */
@@ -27,6 +28,8 @@ void open_helper(const Lanes *lanes, VectorHelper helper, plm_dtype dtype);
 /* `&a[i]`, for the first lane. */
 void print_lanes_address(const Lanes *lanes, const Expr *access, int64_t offset);
 const char *lanes_type(const Lanes *lanes, plm_dtype dtype);
+/* Whether the elements of the inactive lanes exist too. */
+bool has_all_lanes(const Lanes *lanes, const Expr *access);
 bool varies(const Lanes *lanes, const Expr *expr);
 
 /* condition.c */

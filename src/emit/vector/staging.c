@@ -16,9 +16,10 @@ int cell_axis(const Variable *variable) {
     return variable_axis_at(variable, 0);
 }
 
-/* -1 unless the cells are contiguous, and of a constant size. */
+/* -1 unless the cells are contiguous, and of a constant size. A temporary's may yet be padded. */
 static int64_t cell_elements(Kernel *kernel, const Variable *variable) {
-    if (variable->rank < 2 || variable->strides || variable->offset)
+    if (variable->role == PLM_TEMPORARY || variable->rank < 2 || variable->strides ||
+        variable->offset)
         return -1;
     for (int axis = 0; axis < variable->rank; axis++)
         if (axis != cell_axis(variable) &&

@@ -65,7 +65,7 @@ static void print_scatter(const Lanes *lanes, const Node *node, plm_dtype dtype)
 
 static void print_store(const Lanes *lanes, const Node *node) {
     const plm_dtype dtype = node->target->symbol->variable->dtype;
-    const bool is_whole = is_whole_vector(node->target, lanes->lane);
+    const bool is_whole = has_all_lanes(lanes, node->target);
     const bool is_masked = lanes->mask && (!is_whole || node->vector->keeps_inactive);
     int64_t stride;
     if (!lane_stride(&stride, lanes->printer->kernel, node->target, lanes->lane) ||
@@ -115,7 +115,8 @@ static void print_scalar_result(const Lanes *lanes, const Node *node) {
 
 void print_vector_statement(Printer *printer, const Node *node) {
     const VectorForm *form = node->vector;
-    Lanes lanes = {printer, form->lane, form->count, mask_text(printer, form->mask), {0}, 0};
+    Lanes lanes = {printer, form->lane, form->count, mask_text(printer, form->mask),
+                   {0},     0,          form->padded};
     if (form->lane) {
         printer->ranges.inames[form->lane->id] = (Interval){0, form->count - 1, true};
         PUSH(scratch(), &lanes.safe, node->target);

@@ -45,8 +45,9 @@ static void add_bulk(NodeList *out, VectorPlan *plan, const Expr *first, const E
     const Node *loop = plan->loop;
     NodeList body = {0};
     for (int set = 0; set < sets; set++)
-        add_strip(&body, plan,
-                  (Strip){strips_after(plan, loop->iname->expr, set), plan->width, NULL, set});
+        add_strip(
+            &body, plan,
+            (Strip){strips_after(plan, loop->iname->expr, set), plan->width, .partial_set = set});
     add_for(out, loop->iname, first, index_offset(plan->kernel, end, -1),
             loop->step * plan->width * sets, body);
 }
@@ -66,7 +67,7 @@ static void add_masked_loop(NodeList *out, VectorPlan *plan) {
     add_index(&body, mask,
               expr_extremum(kernel, FUNCTION_MIN, left, expr_int(kernel, plan->width)));
     add_assignment(&body, mask->expr, lanes_below(kernel, mask->expr), NULL);
-    add_strip(&body, plan, (Strip){loop->iname->expr, plan->width, mask->expr, 0});
+    add_strip(&body, plan, (Strip){loop->iname->expr, plan->width, .mask = mask->expr});
     add_for(out, loop->iname, loop->lower, loop->upper, loop->step * plan->width, body);
 }
 
@@ -91,12 +92,16 @@ static void add_constant_loop(NodeList *out, VectorPlan *plan, int64_t length, i
         add_bulk(out, plan, first, tail, 1);
     else
         for (int strip = 0; strip < whole; strip++)
-            add_strip(out, plan, (Strip){strips_after(plan, first, strip), plan->width, NULL, 0});
+            add_strip(out, plan, (Strip){strips_after(plan, first, strip), .count = plan->width});
     const bool is_power_of_two = (rest & (rest - 1)) == 0;
     if (rest > 1 && is_power_of_two)
-        add_strip(out, plan, (Strip){tail, rest, NULL, 0});
+        add_strip(out, plan, (Strip){tail, .count = rest});
     else if (rest > 1 && plan->bytes >= NARROWEST_MASKED_BYTES)
-        add_strip(out, plan, (Strip){tail, plan->width, first_lanes(plan->kernel, rest), 0});
+        add_strip(out, plan,
+                  (Strip){.first = tail,
+                          .count = plan->width,
+                          .mask = first_lanes(plan->kernel, rest),
+                          .padded = pad_rows(plan, plan->width - rest)});
     else if (rest)
         add_plain_rest(out, plan, tail);
 }
@@ -156,9 +161,9 @@ static void add_aligning_head(NodeList *out, VectorPlan *plan, Cursor cursor, co
                    expr_binary(kernel, EXPR_BIT_XOR, lanes_below(kernel, skipped->expr),
                                first_lanes(kernel, plan->width)),
                    NULL);
-    add_strip(
-        &head, plan,
-        (Strip){index_add(kernel, cursor.first->expr, -1, skipped->expr), plan->width, mask, 0});
+    add_strip(&head, plan,
+              (Strip){index_add(kernel, cursor.first->expr, -1, skipped->expr), plan->width,
+                      .mask = mask});
     add_advance(&head, plan, cursor,
                 index_add(kernel, expr_int(kernel, plan->width), -1, skipped->expr));
     const Expr *is_long = expr_binary(kernel, EXPR_GREATER_EQUAL, cursor.left->expr,
@@ -183,7 +188,7 @@ static void add_general_loop(NodeList *out, VectorPlan *plan, const Expr *aligne
     const Expr *mask = new_scalar(plan, "mask")->expr;
     NodeList tail = {0};
     add_assignment(&tail, mask, lanes_below(kernel, cursor.left->expr), NULL);
-    add_strip(&tail, plan, (Strip){cursor.first->expr, plan->width, mask, 0});
+    add_strip(&tail, plan, (Strip){cursor.first->expr, plan->width, .mask = mask});
     add_if(out, cursor.left->expr, tail);
 }
 

@@ -12,6 +12,10 @@ bool varies(const Lanes *lanes, const Expr *expr) {
     return expr_mentions(expr, lanes->lane);
 }
 
+bool has_all_lanes(const Lanes *lanes, const Expr *access) {
+    return is_whole_vector(access, lanes->lane) || symbols_find(lanes->padded, access->symbol) >= 0;
+}
+
 const char *lanes_type(const Lanes *lanes, plm_dtype dtype) {
     return vector_type_name(lanes->printer->prelude, (VectorType){dtype, lanes->count});
 }
@@ -48,7 +52,7 @@ void print_lanes_address(const Lanes *lanes, const Expr *access, int64_t offset)
 static void print_load(const Lanes *lanes, const Expr *access) {
     Printer *printer = lanes->printer;
     const plm_dtype dtype = access->symbol->variable->dtype;
-    const bool is_masked = lanes->mask && !is_whole_vector(access, lanes->lane);
+    const bool is_masked = lanes->mask && !has_all_lanes(lanes, access);
     int64_t stride;
     binding_of(printer, access->symbol)->is_read = true;
     if (!lane_stride(&stride, printer->kernel, access, lanes->lane) ||

@@ -8,6 +8,7 @@ typedef struct Search {
     int bytes;
     Shaper shaper;
     ProofList threaded;
+    Table *paddings;
 } Search;
 
 static bool is_tagged(const Node *node, Tag tag) {
@@ -29,7 +30,8 @@ static bool try_vector_loop(NodeList *out, const Search *search, const Node *nod
                        .loop = node,
                        .bytes = search->bytes,
                        .proof = loop_independence(node),
-                       .threaded = search->threaded};
+                       .threaded = search->threaded,
+                       .paddings = search->paddings};
     if (!survey_loop(&plan))
         return false;
     FOR_EACH (subject, plan.subjects)
@@ -72,6 +74,7 @@ void vectorize_loops(Lowered *lowered, int bytes) {
     if (!bytes || !has_vector_tag(kernel))
         return;
     job_phase("vectorising");
-    const Search search = {kernel, bytes, shaper_new(kernel, &usual_thresholds), {0}};
+    const Search search = {
+        kernel, bytes, shaper_new(kernel, &usual_thresholds), {0}, NEW(scratch(), Table)};
     lowered->body = vectorize_nodes(search, lowered->body);
 }

@@ -24,6 +24,7 @@ typedef struct VectorForm {
     int count;
     const Expr *mask;    /* a name or a literal with a bit for each active lane, never 0; or NULL */
     bool keeps_inactive; /* the other lanes of a temporary with lanes hold values that matter */
+    SymbolList padded;   /* temporaries in which the lanes past the loop's end exist */
     int64_t cell_elements; /* of staging */
 } VectorForm;
 
