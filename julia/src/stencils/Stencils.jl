@@ -23,4 +23,8 @@ include("settings.jl")
 include("definitions.jl")
 include("macros.jl")
 
+include("fusion/Fusion.jl")
+using .Fusion: @fuse
+export @fuse
+
 end # module
