@@ -1,5 +1,6 @@
 #include "boundary.h"
 
+#include "runtime/threads.h"
 #include "transform/fuse_stencils.h"
 
 plm_status plm_chain_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels) {
@@ -28,7 +29,7 @@ plm_status plm_fuse_stencils(plm_kernel **out, const plm_kernel *kernel, const c
                              const int64_t *tiles, const char *tile_tag, const char *row_tag,
                              const char *within) {
     const StencilFusion request = {scratch_arrays, time_iname, within,   steps,
-                                   tile_count,     tiles,      tile_tag, row_tag};
+                                   tile_count,     tiles,      tile_tag, row_tag, threads_count()};
     TRANSFORM({
         if (tile_count < 0)
             fail(PLM_ERROR_USAGE, "%s: the count is negative", __func__);

@@ -97,16 +97,6 @@ static const Expr *within(Kernel *kernel, const Expr *value, Box box) {
                     expr_binary(kernel, EXPR_LESS_EQUAL, value, box.upper));
 }
 
-static Box hull_of(const Pipeline *pipeline, int axis) {
-    Box hull = {0};
-    FOR_EACH (stage, pipeline->stages) {
-        const Box range = stage->tracks[axis].range;
-        bound_extend(&hull.lower, pipeline->kernel, FUNCTION_MIN, range.lower);
-        bound_extend(&hull.upper, pipeline->kernel, FUNCTION_MAX, range.upper);
-    }
-    return hull;
-}
-
 /* Where the front is while some stage is within the grid, up to this step. */
 static Box front_range(const Sweep *sweep, int axis, const Expr *step) {
     Kernel *kernel = sweep->kernel;
@@ -311,7 +301,7 @@ static void apply_fusion(const Pipeline *pipeline, Fusion fusion) {
     Sweep sweep = {.kernel = kernel, .pipeline = pipeline, .fusion = fusion};
     for (int axis = 0; axis < pipeline->rank; axis++)
         sweep.axes[axis] =
-            (SweepAxis){.hull = hull_of(pipeline, axis), .length = fusion.tiles[axis]};
+            (SweepAxis){.hull = pipeline_hull(pipeline, axis), .length = fusion.tiles[axis]};
     for (int depth = 0; depth < pipeline->depth - (fusion.time != NULL); depth++) {
         PUSH(scratch(), &sweep.loops, pipeline->statements.items[0]->loops.items[depth]);
         PUSH(scratch(), &sweep.proofs, NULL);

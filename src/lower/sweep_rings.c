@@ -7,6 +7,11 @@
 #include "ir/function.h"
 #include "lower/sweep.h"
 
+enum {
+    LINE_BYTES = 64,
+    SPARE_ROWS = 2 /* after each tile's ring, or one thread's prefetcher takes another's lines */
+};
+
 /* The accesses to one element on one axis, over all stages, in the first step. */
 typedef struct Window {
     int array_axis;
@@ -115,7 +120,8 @@ static void add_whole_axis(Kernel *kernel, Row *row, const Ring *ring, int axis,
 /* The outermost front that values outlive turns the ring. The axes inside it are kept whole. */
 static Row row_in_ring(const Sweep *sweep, const Ring *ring, const Expr *const *element) {
     Kernel *kernel = sweep->kernel;
-    Row row = {expr_int(kernel, 0), expr_int(kernel, 1)};
+    Row tile = {expr_int(kernel, 0), expr_int(kernel, 1)};
+    Row row = tile;
     bool has_turned = false;
     for (int axis = 0; axis < sweep->pipeline->front_rank; axis++) {
         const Window window = ring->windows[axis];
@@ -124,7 +130,7 @@ static Row row_in_ring(const Sweep *sweep, const Ring *ring, const Expr *const *
             continue;
         }
         if (sweep->axes[axis].length)
-            add_digit(kernel, &row, sweep->axes[axis].tile, sweep->axes[axis].count);
+            add_digit(kernel, &tile, sweep->axes[axis].tile, sweep->axes[axis].count);
         has_turned = window.late > window.early;
         if (!has_turned)
             continue;
@@ -133,7 +139,8 @@ static Row row_in_ring(const Sweep *sweep, const Ring *ring, const Expr *const *
         const Expr *length = expr_int(kernel, window.late - window.early + 1);
         add_digit(kernel, &row, expr_binary(kernel, EXPR_MODULO, element[axis], length), length);
     }
-    return row;
+    add_digit(kernel, &tile, row.index, index_offset(kernel, row.count, SPARE_ROWS));
+    return tile;
 }
 
 /* For an element at a border on `axis`. `*is_there` says whether it is. */
@@ -190,6 +197,24 @@ static Row row_of(const Sweep *sweep, const Ring *ring, const Expr *const *eleme
 
 /* ---- Declaring and using rings ---- */
 
+/* Pads the rows to whole cache lines, which start where those of the last reader's target would. */
+static void align_rows(Variable *rows, const Sweep *sweep, const Ring *ring, Event last) {
+    Kernel *kernel = sweep->kernel;
+    const int axis = rows->rank - 1;
+    const int own = ring->kept_axes.items[axis - 1];
+    int64_t offset;
+    if (!track_offset(&offset, &stage_of(sweep, last)->tracks[sweep->pipeline->rank - 1],
+                      last.access.expr->args[own]))
+        return;
+    const int64_t line = LINE_BYTES / dtypes[rows->dtype].size;
+    const Expr *length = expr_int(kernel, line);
+    offset += (last.access.statement->target->symbol->variable->flags & PLM_ONE_BASED) != 0;
+    const Expr *lead = index_simplify(kernel, expr_binary(kernel, EXPR_MODULO, index_offset(kernel, rows->base[axis], -offset), length));
+    const Expr *padded = index_offset(kernel, index_add(kernel, rows->shape[axis], 1, lead), line - 1);
+    rows->base[axis] = index_add(kernel, rows->base[axis], -1, lead);
+    rows->shape[axis] = index_multiply(kernel, length, expr_binary(kernel, EXPR_FLOOR_DIVIDE, padded, length));
+}
+
 static void declare_ring(const Sweep *sweep, Ring *ring) {
     Kernel *kernel = sweep->kernel;
     const Variable *original = ring->original->variable;
@@ -216,6 +241,8 @@ static bool add_ring(Sweep *sweep, Symbol *temporary, EventList events) {
     FOR_EACH (event, events)
         table_set(&ring->stages, stage_of(sweep, event), ring);
     declare_ring(sweep, ring);
+    if (ring->kept_axes.count)
+        align_rows(ring->symbol->variable, sweep, ring, events.items[events.count - 1]);
     PUSH(scratch(), &sweep->rings, ring);
     return true;
 }

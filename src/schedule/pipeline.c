@@ -3,7 +3,9 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "ir/callee.h"
+#include "ir/function.h"
 #include "ir/nest.h"
+#include "poly/formula.h"
 
 _Noreturn void pipeline_refuse(const Statement *statement, const char *reason) {
     statement_focus(statement);
@@ -92,6 +94,16 @@ Pipeline *pipeline_of(Kernel *kernel, int number) {
     pipeline_place_stages(pipeline);
     pipeline_find_lags(pipeline);
     return pipeline;
+}
+
+Box pipeline_hull(const Pipeline *pipeline, int axis) {
+    Box hull = {0};
+    FOR_EACH (stage, pipeline->stages) {
+        const Box range = stage->tracks[axis].range;
+        bound_extend(&hull.lower, pipeline->kernel, FUNCTION_MIN, range.lower);
+        bound_extend(&hull.upper, pipeline->kernel, FUNCTION_MAX, range.upper);
+    }
+    return hull;
 }
 
 int64_t pipeline_least_tile(const Pipeline *pipeline, int axis, int steps) {

@@ -65,6 +65,8 @@ typedef struct Pipeline {
 /* For the statements of the fusion with this number, in a scheduled kernel. NULL if there are none.
  * Fails, naming the obstacle, unless they can run as one sweep. */
 Pipeline *pipeline_of(Kernel *kernel, int number);
+/* The range of all the stages' positions. */
+Box pipeline_hull(const Pipeline *pipeline, int axis);
 /* The shortest tile that holds its gap after this many steps. */
 int64_t pipeline_least_tile(const Pipeline *pipeline, int axis, int steps);
 /* Fails unless the fusion's tiles keep every dependence. */

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "check/types.h"
+#include "ir/affine.h"
 #include "ir/rules.h"
 #include "parse/match.h"
 #include "schedule/schedule.h"
@@ -15,10 +16,13 @@
 #include <limits.h>
 
 enum {
-    WANTED_LAG = 8,     /* on the outermost axis, over all the steps of a sweep */
-    TILE_OF_PLANE = 32, /* rows */
-    TILE_OF_FRONT = 64, /* rows or planes; this one is for threads, not for the cache */
-    TILE_OF_ROW = 2048  /* points */
+    WANTED_LAG = 8, /* on the outermost axis, over all the steps of a sweep */
+    USUAL_TILE = 64,
+    WIDE_TILE = 512, /* across the front of a single step, which keeps few planes live */
+    ROW_TILE = 2048,
+    SHORTEST_TILE = 16,
+    USUAL_EXTENT = 256, /* of an axis that only a call can tell */
+    TILES_PER_THREAD = 2
 };
 
 /* ---- Scratch arrays ---- */
@@ -81,19 +85,59 @@ static int choose_steps(const Pipeline *pipeline) {
     return rate > 1 ? (int)((WANTED_LAG + rate - 1) / rate) : WANTED_LAG;
 }
 
-/* Tiles across the front keep a sweep within the cache, and also give threads their work. */
-static void choose_tiles(Fusion *fusion, const Pipeline *pipeline) {
-    const bool is_across = pipeline->front_rank > 1 && !pipeline->axes[1].no_tiles;
-    const int axis = is_across ? 1 : 0;
-    if (pipeline->axes[axis].no_tiles ||
-        (!is_across && pipeline->front_rank && !fusion->has_threads))
-        return;
+static int64_t usual_extent(const Pipeline *pipeline, int axis) {
+    const Box hull = pipeline_hull(pipeline, axis);
+    int64_t span;
+    return index_difference(&span, hull.upper, hull.lower) && span < INT_MAX ? span + 1 : USUAL_EXTENT;
+}
+
+/* Sets the tile unless its gaps would be most of it, or the axis can have none. */
+static bool try_tile(Fusion *fusion, const Pipeline *pipeline, int axis, int64_t length) {
+    if (pipeline->axes[axis].no_tiles || length > INT_MAX / 2 ||
+        length < 2 * pipeline_least_tile(pipeline, axis, fusion->steps))
+        return false;
+    fusion->tiles[axis] = (int)length;
+    return true;
+}
+
+static void set_tile(Fusion *fusion, const Pipeline *pipeline, int axis, int64_t usual) {
     const int64_t least = 2 * pipeline_least_tile(pipeline, axis, fusion->steps);
-    const int usual = is_across              ? TILE_OF_PLANE
-                      : pipeline->front_rank ? TILE_OF_FRONT
-                                             : TILE_OF_ROW;
-    if (least < INT_MAX)
-        fusion->tiles[axis] = least > usual ? (int)least : usual;
+    try_tile(fusion, pipeline, axis, least > usual ? least : usual);
+}
+
+/* Halves the longer of the two outer tiles until every thread has some. */
+static void share_tiles(Fusion *fusion, const Pipeline *pipeline, int threads) {
+    for (bool has_changed = true; has_changed;) {
+        int64_t lengths[2] = {0};
+        int64_t count = 1;
+        for (int axis = 0; axis < 2 && axis < pipeline->front_rank; axis++) {
+            const int64_t extent = usual_extent(pipeline, axis);
+            const int tile = fusion->tiles[axis];
+            lengths[axis] = tile && tile < extent ? tile : extent > 1 ? extent : 1;
+            count *= (extent + lengths[axis] - 1) / lengths[axis];
+        }
+        has_changed = false;
+        for (int turn = 0; count < (int64_t)TILES_PER_THREAD * threads && turn < 2 && !has_changed; turn++) {
+            const int axis = turn ^ (lengths[1] > lengths[0]);
+            has_changed = lengths[axis] >= 2 * SHORTEST_TILE && try_tile(fusion, pipeline, axis, (lengths[axis] + 1) / 2);
+        }
+    }
+}
+
+/* Tiles across the front keep the live planes in the cache. Those along it are only for threads. */
+static void choose_tiles(Fusion *fusion, const Pipeline *pipeline, int threads) {
+    if (!pipeline->front_rank) {
+        set_tile(fusion, pipeline, 0, ROW_TILE);
+        return;
+    }
+    if (pipeline->front_rank > 1)
+        set_tile(fusion, pipeline, 1, pipeline->time ? USUAL_TILE : WIDE_TILE);
+    if (!fusion->has_threads)
+        return;
+    if (!pipeline->time || !fusion->tiles[1])
+        set_tile(fusion, pipeline, 0, pipeline->front_rank > 1 ? USUAL_TILE : 2 * USUAL_TILE);
+    if (threads > 1)
+        share_tiles(fusion, pipeline, threads);
 }
 
 static bool asks_for(const char *only, const char *tag, const char *loops) {
@@ -161,7 +205,7 @@ const Pipeline *fuse_stencils(Kernel *kernel, StencilFusion request) {
     if (!fusion->steps)
         fusion->steps = choose_steps(pipeline);
     if (!request.tile_count)
-        choose_tiles(fusion, pipeline);
+        choose_tiles(fusion, pipeline, request.thread_count);
     pipeline_check_tiles(pipeline, fusion);
     return pipeline;
 }

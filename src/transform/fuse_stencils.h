@@ -22,6 +22,7 @@ typedef struct StencilFusion {
     int tile_count;
     const int64_t *tiles;
     const char *tile_tag, *row_tag;
+    int thread_count; /* that the chosen tiles should keep busy */
 } StencilFusion;
 
 /* Gives the pipeline, of a copy of the kernel. The fusion is the last in the kernel's list. */

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ir/affine.h"
+#include "runtime/threads.h"
 #include "transform/fuse_stencils.h"
 
 enum {
@@ -93,7 +94,7 @@ static void apply_fusion(Steps *steps, const void *data) {
                                    .within =
                                        candidate->is_whole ? NULL : selection(candidate->nest),
                                    .tile_tag = candidate->choices->uses_threads ? "g.0" : NULL,
-                                   .row_tag = candidate->choices->vector_bytes ? "vec" : NULL};
+                                   .row_tag = candidate->choices->vector_bytes ? "vec" : NULL, .thread_count = threads_count()};
     const Pipeline *pipeline = fuse_stencils(steps->kernel, request);
     if (!pays(pipeline))
         steps_decline();
