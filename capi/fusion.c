@@ -28,8 +28,8 @@ plm_status plm_fuse_stencils(plm_kernel **out, const plm_kernel *kernel, const c
                              const char *time_iname, int steps, int tile_count,
                              const int64_t *tiles, const char *tile_tag, const char *row_tag,
                              const char *within) {
-    const StencilFusion request = {scratch_arrays, time_iname, within,   steps,
-                                   tile_count,     tiles,      tile_tag, row_tag, threads_count()};
+    const StencilFusion request = {scratch_arrays, time_iname, within,  steps,          tile_count,
+                                   tiles,          tile_tag,   row_tag, threads_count()};
     TRANSFORM({
         if (tile_count < 0)
             fail(PLM_ERROR_USAGE, "%s: the count is negative", __func__);

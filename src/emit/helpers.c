@@ -124,6 +124,12 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                       "      x[i * m + j] /= lu[i * n + i];\n"
                       "  }\n",
                       NULL, NULL},
+    [HELPER_PREFETCH] = {"prefetch", "$T", "const $T *at",
+                         "#ifdef __GNUC__\n"
+                         "  __builtin_prefetch(at, 0, 2);\n"
+                         "#endif\n"
+                         "  return 0;\n",
+                         NULL, NULL},
     [HELPER_TIMES] = {"times", "int64_t", "int64_t bytes, int64_t extent",
                       "  if (extent <= 0)\n"
                       "    return 0;\n"

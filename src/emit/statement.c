@@ -35,6 +35,13 @@ void print_assignment(Printer *printer, const Node *assignment) {
         return;
     }
     print_access(printer, assignment->target);
+    if (assignment->statement && assignment->statement->flags & STATEMENT_PREFETCH) {
+        text_printf(printer->text, " = %s(&",
+                    helper_name(printer->prelude, HELPER_PREFETCH, target->variable->dtype));
+        print_access(printer, assignment->value);
+        text_add(printer->text, ");\n");
+        return;
+    }
     /* The plus keeps compilers from warning that a variable is assigned to itself. */
     text_add(printer->text, assignment->target == assignment->value ? " = +" : " = ");
     print_as(printer, assignment->value, target->variable->dtype, LEVEL_ANY);

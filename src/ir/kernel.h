@@ -121,7 +121,9 @@ enum {
     STATEMENT_IN_STEP = 8,
     STATEMENT_IN_LOCAL_STEP = 16,
     STATEMENT_BARRIER_FLAGS = 2 | 4 | 8 | 16,
-    STATEMENT_FLAGS_END = 32
+    STATEMENT_FLAGS_END = 32,
+    /* Only in lowering: nothing reads its target, and its value is an element to fetch early. */
+    STATEMENT_PREFETCH = STATEMENT_FLAGS_END
 };
 
 typedef struct Statement {

@@ -17,8 +17,7 @@ static Sharing sharing_of(const Sweep *sweep, const Symbol *written) {
     return table_get(&sweep->pipeline->gathered, written) ? SHARING_ATOMIC : SHARING_DISJOINT;
 }
 
-/* Puts the statement into the open loops, in place of its first `replaced` loops. */
-static void add_statement(Sweep *sweep, Statement *statement, int replaced) {
+void sweep_add(Sweep *sweep, Statement *statement, int replaced) {
     Kernel *kernel = sweep->kernel;
     const LoopList own = statement->loops;
     statement->loops = LIST_COPY(&kernel->arena, sweep->loops);
@@ -38,16 +37,20 @@ static void add_statement(Sweep *sweep, Statement *statement, int replaced) {
     PUSH(&kernel->arena, &sweep->out, statement);
 }
 
+Symbol *sweep_declare(Sweep *sweep, const char *stem, plm_dtype dtype) {
+    Symbol *name = symbol_fresh(sweep->kernel, stem);
+    variable_set_rank(sweep->kernel, variable_declare(sweep->kernel, name, PLM_TEMPORARY, dtype),
+                      0);
+    table_set(&sweep->own_scalars, name, name);
+    return name;
+}
+
 const Expr *sweep_define(Sweep *sweep, const char *stem, const Expr *value) {
-    Kernel *kernel = sweep->kernel;
     if (value->kind == EXPR_INT)
         return value;
-    Symbol *name = symbol_fresh(kernel, stem);
-    Variable *variable = variable_declare(kernel, name, PLM_TEMPORARY, PLM_INT64);
-    variable_set_rank(kernel, variable, 0);
-    variable->is_size = true;
-    table_set(&sweep->own_scalars, name, name);
-    add_statement(sweep, statement_new(kernel, name->name, name->expr, value), 0);
+    Symbol *name = sweep_declare(sweep, stem, PLM_INT64);
+    name->variable->is_size = true;
+    sweep_add(sweep, statement_new(sweep->kernel, name->name, name->expr, value), 0);
     return name->expr;
 }
 
@@ -69,7 +72,7 @@ static const Expr *open_loop(Sweep *sweep, const char *stem, Box box, Tag tag) {
     return iname->expr;
 }
 
-static const Expr *open_count(Sweep *sweep, const char *stem, const Expr *count, Tag tag) {
+const Expr *sweep_open_count(Sweep *sweep, const char *stem, const Expr *count, Tag tag) {
     Kernel *kernel = sweep->kernel;
     return open_loop(sweep, stem, (Box){expr_int(kernel, 0), index_offset(kernel, count, -1)}, tag);
 }
@@ -88,13 +91,6 @@ static Box intersect(Kernel *kernel, Box one, Box other) {
 static Box shifted(Kernel *kernel, Box box, int64_t sign, const Expr *distance) {
     return (Box){index_add(kernel, box.lower, sign, distance),
                  index_add(kernel, box.upper, sign, distance)};
-}
-
-static const Expr *within(Kernel *kernel, const Expr *value, Box box) {
-    if (box.lower == box.upper)
-        return expr_binary(kernel, EXPR_EQUAL, value, box.lower);
-    return expr_and(kernel, expr_binary(kernel, EXPR_GREATER_EQUAL, value, box.lower),
-                    expr_binary(kernel, EXPR_LESS_EQUAL, value, box.upper));
 }
 
 /* Where the front is while some stage is within the grid, up to this step. */
@@ -122,7 +118,7 @@ static Box tile_range(const Sweep *sweep, int axis, const Expr *narrowest, const
 
 /* ---- The loops that the stages share ---- */
 
-static const Expr *piece_count(Kernel *kernel, Box box, int64_t length) {
+const Expr *sweep_pieces(Kernel *kernel, Box box, int64_t length) {
     const Expr *padded = index_offset(kernel, index_add(kernel, box.upper, -1, box.lower), length);
     return expr_extremum(kernel, FUNCTION_MAX, expr_int(kernel, 0),
                          expr_binary(kernel, EXPR_FLOOR_DIVIDE, padded, expr_int(kernel, length)));
@@ -132,9 +128,9 @@ static const Expr *piece_count(Kernel *kernel, Box box, int64_t length) {
 static const Expr *open_blocks(Sweep *sweep) {
     const Box range = sweep->pipeline->time_range;
     const char *stem = format_string("%s_block", sweep->fusion.time->name);
-    const Expr *count = piece_count(sweep->kernel, range, sweep->fusion.steps);
+    const Expr *count = sweep_pieces(sweep->kernel, range, sweep->fusion.steps);
     return index_add(sweep->kernel, range.lower, sweep->fusion.steps,
-                     open_count(sweep, stem, count, TAG_NONE));
+                     sweep_open_count(sweep, stem, count, TAG_NONE));
 }
 
 static void open_tiles(Sweep *sweep) {
@@ -145,17 +141,17 @@ static void open_tiles(Sweep *sweep) {
         if (!own->length)
             continue;
         const Expr *most_steps = expr_int(kernel, sweep->fusion.steps - 1);
-        own->count = piece_count(kernel, front_range(sweep, axis, most_steps), own->length);
+        own->count = sweep_pieces(kernel, front_range(sweep, axis, most_steps), own->length);
         total = total ? index_multiply(kernel, total, own->count) : own->count;
         const bool has_gaps = pipeline_least_tile(sweep->pipeline, axis, sweep->fusion.steps) > 0;
-        own->phase = has_gaps ? open_count(sweep, format_string("phase%d", axis),
-                                           expr_int(kernel, 2), TAG_NONE)
+        own->phase = has_gaps ? sweep_open_count(sweep, format_string("phase%d", axis),
+                                                 expr_int(kernel, 2), TAG_NONE)
                               : expr_int(kernel, 0);
     }
     if (!total)
         return;
-    const Expr *rest = open_count(sweep, "tile", sweep_define(sweep, "tile_count", total),
-                                  sweep->fusion.has_threads ? TAG_GROUP : TAG_NONE);
+    const Expr *rest = sweep_open_count(sweep, "tile", sweep_define(sweep, "tile_count", total),
+                                        sweep->fusion.has_threads ? TAG_GROUP : TAG_NONE);
     for (int axis = sweep->pipeline->rank - 1; axis >= 0; axis--) {
         SweepAxis *own = &sweep->axes[axis];
         if (!own->length)
@@ -231,6 +227,15 @@ static Box own_range(const Sweep *sweep, const Stage *stage, int axis) {
                      shifted(sweep->kernel, tile, -1, lag_of(sweep, stage, axis)));
 }
 
+const Expr *sweep_reaches(const Sweep *sweep, const Stage *stage, int axis, const Expr *position) {
+    Kernel *kernel = sweep->kernel;
+    const Box range = own_range(sweep, stage, axis);
+    if (range.lower == range.upper)
+        return expr_binary(kernel, EXPR_EQUAL, position, range.lower);
+    return expr_and(kernel, expr_binary(kernel, EXPR_GREATER_EQUAL, position, range.lower),
+                    expr_binary(kernel, EXPR_LESS_EQUAL, position, range.upper));
+}
+
 static Tag row_tag(const Sweep *sweep, const Stage *stage, int axis) {
     const bool is_wanted =
         sweep->fusion.has_vectors || stage->tracks[axis].iname->iname->tag == TAG_VECTOR;
@@ -245,12 +250,12 @@ static const Expr *enter_stage(Rewriter *moving, Sweep *sweep, const Stage *stag
     const Expr *condition = stage->entry;
     for (int axis = 0; axis < sweep->pipeline->rank; axis++) {
         const Track *track = &stage->tracks[axis];
-        const Box range = own_range(sweep, stage, axis);
         const Expr *position;
         if (sweep->axes[axis].front) {
             position = sweep_position(sweep, stage, axis);
-            condition = expr_and(kernel, condition, within(kernel, position, range));
+            condition = expr_and(kernel, condition, sweep_reaches(sweep, stage, axis, position));
         } else {
+            const Box range = own_range(sweep, stage, axis);
             position = track->iname ? open_loop(sweep, track->iname->name, range,
                                                 row_tag(sweep, stage, axis))
                                     : open_loop(sweep, "face", range, TAG_NONE);
@@ -290,7 +295,7 @@ static void add_stage(Sweep *sweep, const Stage *stage) {
         copy->guard = expr_and(kernel, condition, copy->guard);
         if (expr_is_bool(copy->guard, true))
             copy->guard = NULL;
-        add_statement(sweep, copy, stage->depth);
+        sweep_add(sweep, copy, stage->depth);
     }
     sweep->loops.count = sweep->proofs.count = shared;
 }
@@ -312,6 +317,7 @@ static void apply_fusion(const Pipeline *pipeline, Fusion fusion) {
         PUSH(&kernel->arena, &sweep.out, all.items[index]);
     open_shared_loops(&sweep);
     plan_rings(&sweep);
+    add_prefetches(&sweep);
     FOR_EACH (stage, pipeline->stages)
         add_stage(&sweep, stage);
     for (int index = first + pipeline->statements.count; index < all.count; index++)

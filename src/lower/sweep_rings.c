@@ -7,10 +7,8 @@
 #include "ir/function.h"
 #include "lower/sweep.h"
 
-enum {
-    LINE_BYTES = 64,
-    SPARE_ROWS = 2 /* after each tile's ring, or one thread's prefetcher takes another's lines */
-};
+/* After each tile's ring, or one thread's prefetcher would take another's lines. */
+enum { SPARE_ROWS = 2 };
 
 /* The accesses to one element on one axis, over all stages, in the first step. */
 typedef struct Window {
@@ -206,13 +204,17 @@ static void align_rows(Variable *rows, const Sweep *sweep, const Ring *ring, Eve
     if (!track_offset(&offset, &stage_of(sweep, last)->tracks[sweep->pipeline->rank - 1],
                       last.access.expr->args[own]))
         return;
-    const int64_t line = LINE_BYTES / dtypes[rows->dtype].size;
+    const int64_t line = CACHE_LINE_BYTES / dtypes[rows->dtype].size;
     const Expr *length = expr_int(kernel, line);
     offset += (last.access.statement->target->symbol->variable->flags & PLM_ONE_BASED) != 0;
-    const Expr *lead = index_simplify(kernel, expr_binary(kernel, EXPR_MODULO, index_offset(kernel, rows->base[axis], -offset), length));
-    const Expr *padded = index_offset(kernel, index_add(kernel, rows->shape[axis], 1, lead), line - 1);
+    const Expr *lead = index_simplify(
+        kernel,
+        expr_binary(kernel, EXPR_MODULO, index_offset(kernel, rows->base[axis], -offset), length));
+    const Expr *padded =
+        index_offset(kernel, index_add(kernel, rows->shape[axis], 1, lead), line - 1);
     rows->base[axis] = index_add(kernel, rows->base[axis], -1, lead);
-    rows->shape[axis] = index_multiply(kernel, length, expr_binary(kernel, EXPR_FLOOR_DIVIDE, padded, length));
+    rows->shape[axis] =
+        index_multiply(kernel, length, expr_binary(kernel, EXPR_FLOOR_DIVIDE, padded, length));
 }
 
 static void declare_ring(const Sweep *sweep, Ring *ring) {

@@ -85,10 +85,10 @@ static int choose_steps(const Pipeline *pipeline) {
     return rate > 1 ? (int)((WANTED_LAG + rate - 1) / rate) : WANTED_LAG;
 }
 
-static int64_t usual_extent(const Pipeline *pipeline, int axis) {
+static int64_t extent_or(int64_t unknown, const Pipeline *pipeline, int axis) {
     const Box hull = pipeline_hull(pipeline, axis);
     int64_t span;
-    return index_difference(&span, hull.upper, hull.lower) && span < INT_MAX ? span + 1 : USUAL_EXTENT;
+    return index_difference(&span, hull.upper, hull.lower) && span < INT_MAX ? span + 1 : unknown;
 }
 
 /* Sets the tile unless its gaps would be most of it, or the axis can have none. */
@@ -102,7 +102,9 @@ static bool try_tile(Fusion *fusion, const Pipeline *pipeline, int axis, int64_t
 
 static void set_tile(Fusion *fusion, const Pipeline *pipeline, int axis, int64_t usual) {
     const int64_t least = 2 * pipeline_least_tile(pipeline, axis, fusion->steps);
-    try_tile(fusion, pipeline, axis, least > usual ? least : usual);
+    const int64_t length = least > usual ? least : usual;
+    if (extent_or(INT64_MAX, pipeline, axis) > length)
+        try_tile(fusion, pipeline, axis, length);
 }
 
 /* Halves the longer of the two outer tiles until every thread has some. */
@@ -111,15 +113,17 @@ static void share_tiles(Fusion *fusion, const Pipeline *pipeline, int threads) {
         int64_t lengths[2] = {0};
         int64_t count = 1;
         for (int axis = 0; axis < 2 && axis < pipeline->front_rank; axis++) {
-            const int64_t extent = usual_extent(pipeline, axis);
+            const int64_t extent = extent_or(USUAL_EXTENT, pipeline, axis);
             const int tile = fusion->tiles[axis];
             lengths[axis] = tile && tile < extent ? tile : extent > 1 ? extent : 1;
             count *= (extent + lengths[axis] - 1) / lengths[axis];
         }
         has_changed = false;
-        for (int turn = 0; count < (int64_t)TILES_PER_THREAD * threads && turn < 2 && !has_changed; turn++) {
+        for (int turn = 0; count < (int64_t)TILES_PER_THREAD * threads && turn < 2 && !has_changed;
+             turn++) {
             const int axis = turn ^ (lengths[1] > lengths[0]);
-            has_changed = lengths[axis] >= 2 * SHORTEST_TILE && try_tile(fusion, pipeline, axis, (lengths[axis] + 1) / 2);
+            has_changed = lengths[axis] >= 2 * SHORTEST_TILE &&
+                          try_tile(fusion, pipeline, axis, (lengths[axis] + 1) / 2);
         }
     }
 }

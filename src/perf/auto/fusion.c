@@ -94,7 +94,8 @@ static void apply_fusion(Steps *steps, const void *data) {
                                    .within =
                                        candidate->is_whole ? NULL : selection(candidate->nest),
                                    .tile_tag = candidate->choices->uses_threads ? "g.0" : NULL,
-                                   .row_tag = candidate->choices->vector_bytes ? "vec" : NULL, .thread_count = threads_count()};
+                                   .row_tag = candidate->choices->vector_bytes ? "vec" : NULL,
+                                   .thread_count = threads_count()};
     const Pipeline *pipeline = fuse_stencils(steps->kernel, request);
     if (!pays(pipeline))
         steps_decline();
