@@ -17,5 +17,6 @@ include("pieces.jl")
 include("sweeps.jl")
 include("queue.jl")
 include("macro.jl")
+Base.generating_output() && include("precompile.jl")
 
 end # module
