@@ -12,6 +12,11 @@ _Noreturn void pipeline_refuse(const Statement *statement, const char *reason) {
     fail(PLM_ERROR_TRANSFORM, "the nests cannot be fused: %s", reason);
 }
 
+void pipeline_limit_statements(int count) {
+    if (count > LIMIT_FUSED_STATEMENTS)
+        fail(PLM_ERROR_LIMIT, "one sweep may fuse at most %d statements", LIMIT_FUSED_STATEMENTS);
+}
+
 static StatementList statements_of(const Kernel *kernel, int number) {
     StatementList found = {0};
     FOR_EACH (statement, kernel->statements) {
@@ -23,9 +28,7 @@ static StatementList statements_of(const Kernel *kernel, int number) {
             pipeline_refuse(found.items[found.count], "this statement runs between them");
         if (statement_is_call(statement))
             pipeline_refuse(statement, "a call has no place in a grid");
-        if (++found.count > LIMIT_FUSED_STATEMENTS)
-            fail(PLM_ERROR_LIMIT, "one sweep may fuse at most %d statements",
-                 LIMIT_FUSED_STATEMENTS);
+        pipeline_limit_statements(++found.count);
     }
     return found;
 }
@@ -90,9 +93,19 @@ Pipeline *pipeline_of(Kernel *kernel, int number) {
                            .statements = statements,
                            .time = kernel->fusions.items[number - 1].time};
     find_outer_loops(pipeline);
-    pipeline_find_stages(pipeline);
-    pipeline_place_stages(pipeline);
-    pipeline_find_lags(pipeline);
+    const Pipeline uncut = *pipeline;
+    for (int known = -1; known < pipeline->bonds.count;) {
+        const BondList bonds = pipeline->bonds;
+        *pipeline = uncut;
+        pipeline->bonds = bonds;
+        known = bonds.count;
+        pipeline_find_stages(pipeline);
+        pipeline_place_stages(pipeline);
+        pipeline_find_lags(pipeline);
+    }
+    if (pipeline->axes[0].no_front)
+        fail(PLM_ERROR_DEPENDENCE, "the nests cannot be fused: %s on the outermost axis",
+             pipeline->axes[0].no_front);
     return pipeline;
 }
 

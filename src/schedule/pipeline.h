@@ -46,6 +46,13 @@ typedef struct GridAxis {
     const char *no_tiles; /* why it cannot have tiles; or NULL */
 } GridAxis;
 
+/* Statements of one nest that must stay in one stage, since the first waits for the last in some
+ * iteration. */
+typedef struct Bond {
+    const Statement *first, *last;
+} Bond;
+typedef LIST(Bond) BondList;
+
 typedef struct Pipeline {
     Kernel *kernel;
     Timeline timeline;
@@ -55,6 +62,7 @@ typedef struct Pipeline {
     int depth;      /* how many loops enclose the grid; the time loop is the last of them */
     Table locals;   /* the temporaries that pass no value between points of the grid */
     Table gathered; /* the variables that only take atomic updates whose order cannot matter */
+    BondList bonds;
     LIST(Stage *) stages;
     Table stage_of; /* from statements */
     int rank;
@@ -74,13 +82,14 @@ void pipeline_check_tiles(const Pipeline *pipeline, const Fusion *fusion);
 /* Whether only the pipeline uses the temporary, and each read finds a write of the same step. */
 bool pipeline_renews(const Pipeline *pipeline, const Symbol *temporary);
 
-/* The steps of pipeline_of, in order. */
+/* The steps of pipeline_of, in order. They start again if the last one adds to the bonds. */
 void pipeline_find_stages(Pipeline *pipeline);
 void pipeline_place_stages(Pipeline *pipeline);
 void pipeline_find_lags(Pipeline *pipeline);
 
 /* Whether the subscript lies a constant away from the stage's position, and how far. */
 bool track_offset(int64_t *out, const Track *track, const Expr *subscript);
+void pipeline_limit_statements(int count);
 /* Fails with "the nests cannot be fused: ..." for this statement. */
 _Noreturn void pipeline_refuse(const Statement *statement, const char *reason);
 

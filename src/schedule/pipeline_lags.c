@@ -130,7 +130,7 @@ static int axis_of(const Pipeline *pipeline, const Stage *stage, const Symbol *i
 
 /* Stages that were cut from one nest count as running one after the other, so no dependence may
  * have led from the later to the earlier. */
-static void require_forward(const Pipeline *pipeline, const Dependence *dependence) {
+static bool leads_forward(const Pipeline *pipeline, const Dependence *dependence) {
     const Use source = dependence->source;
     const int shared = statements_shared_depth(source.statement, dependence->sink.statement);
     for (int depth = pipeline->depth; depth < shared; depth++) {
@@ -142,11 +142,11 @@ static void require_forward(const Pipeline *pipeline, const Dependence *dependen
             dependence->is_known[axis] &&
             index_difference(&offset, to->position, source.stage->tracks[axis].position);
         if (!is_known || dependence->distance[axis] < offset)
-            pipeline_refuse(dependence->sink.statement,
-                            explain(dependence, "in one nest but over different ranges"));
+            return false;
         if (dependence->distance[axis] > offset)
-            return;
+            break;
     }
+    return true;
 }
 
 static void raise_to(int64_t *value, int64_t least) {
@@ -187,8 +187,8 @@ static void add_dependence(Pipeline *pipeline, Use source, Use sink, bool spans_
         keep_own_order(pipeline, &dependence);
         return;
     }
-    if (!spans_steps)
-        require_forward(pipeline, &dependence);
+    if (!spans_steps && !leads_forward(pipeline, &dependence))
+        PUSH(scratch(), &pipeline->bonds, {source.statement, sink.statement});
     keep_order(pipeline, &dependence, spans_steps);
 }
 
@@ -312,9 +312,6 @@ void pipeline_find_lags(Pipeline *pipeline) {
         FOR_EACH (source, *uses)
             add_dependence(pipeline, source, all.items[index], true);
     }
-    if (pipeline->axes[0].no_front)
-        fail(PLM_ERROR_DEPENDENCE, "the nests cannot be fused: %s on the outermost axis",
-             pipeline->axes[0].no_front);
     for (int index = pipeline->stages.count - 1; index >= 0; index--)
         delay_stage(pipeline, pipeline->stages.items[index], all);
     for (int axis = 0; axis < pipeline->rank; axis++)

@@ -43,6 +43,11 @@ static int local_depth(const Pipeline *pipeline, const Symbol *variable) {
     return depth > pipeline->depth ? depth : 0;
 }
 
+static void tighten(Tie *tie, int last, int depth) {
+    tie->last = last > tie->last ? last : tie->last;
+    tie->depth = depth < tie->depth ? depth : tie->depth;
+}
+
 static void tie_users(Tie *ties, const Pipeline *pipeline, const Symbol *local, int depth) {
     const EventList events = timeline_events(&pipeline->timeline, local);
     int first = -1;
@@ -54,8 +59,7 @@ static void tie_users(Tie *ties, const Pipeline *pipeline, const Symbol *local, 
         if (first < 0 ||
             statements_shared_depth(pipeline->statements.items[first], statement) < depth)
             first = index;
-        ties[first].last = index > ties[first].last ? index : ties[first].last;
-        ties[first].depth = depth < ties[first].depth ? depth : ties[first].depth;
+        tighten(&ties[first], index, depth);
     }
 }
 
@@ -96,6 +100,8 @@ static Tie *find_ties(Pipeline *pipeline) {
         table_set(&pipeline->locals, variable, variable);
         tie_users(ties, pipeline, variable, depth);
     }
+    FOR_EACH (bond, pipeline->bonds)
+        tighten(&ties[index_in(pipeline, bond.first)], index_in(pipeline, bond.last), INT32_MAX);
     return ties;
 }
 

@@ -11,6 +11,7 @@
 #include "schedule/schedule.h"
 #include "transform/layout.h"
 #include "transform/names.h"
+#include "transform/untangle.h"
 #include "transform/variables.h"
 
 #include <limits.h>
@@ -176,16 +177,17 @@ static Fusion requested_fusion(const Kernel *kernel, StencilFusion request) {
 
 static void select_statements(Kernel *kernel, const Fusion *fusion, const char *within) {
     const StatementList matched = match_statements(kernel, within);
-    bool is_any = false;
+    int count = 0;
     FOR_EACH (statement, matched) {
         if (!within && fusion->time && statement_loop_depth(statement, fusion->time) < 0)
             continue;
         if (statement->fusion)
             pipeline_refuse(statement, "it is part of a fusion already");
         statement->fusion = kernel->fusions.count;
-        is_any = true;
+        count++;
     }
-    if (!is_any)
+    pipeline_limit_statements(count);
+    if (!count)
         fail(PLM_ERROR_TRANSFORM, "there is no statement to fuse");
 }
 
@@ -203,6 +205,7 @@ const Pipeline *fuse_stencils(Kernel *kernel, StencilFusion request) {
     select_statements(kernel, fusion, request.within);
     const SymbolList scratch_arrays = optional_symbols(kernel, request.scratch, SYMBOL_VARIABLE);
     declare_scratch(kernel, scratch_arrays);
+    untangle_statements(kernel, kernel->fusions.count);
 
     const Pipeline *pipeline = analyse(kernel);
     check_scratch(pipeline, scratch_arrays);

@@ -79,14 +79,23 @@ class Writer:
         name = names[axis]
         return self.rng.choice(
             [f"{name} > 3", f"{name} < n{axis} - 4", f"{name} % 3 != 0", f"2*{name} <= n{axis}",
-             f"{name} == 4", f"{self.element('a', names)} > 0.3", f"{name} >= {names[0]}"]
+             f"{name} == 4", f"{name} != 2", f"{name} < 4 or {names[-1]} > 6",
+             f"{self.element('a', names)} > 0.3", f"{name} >= {names[0]}"]
         )  # fmt: skip
+
+    def guarded(self, line, target, names):
+        condition, lines = self.guard(names), []
+        if self.rng.random() < 0.3:
+            lines = [f"<> test{len(self.lines)} = {condition}"]
+            condition = f"test{len(self.lines)}"
+        otherwise = ["else", f"{target} = 0.25"] if self.rng.random() < 0.4 else []
+        return [*lines, f"if {condition}", line, *otherwise, "end"]
 
     def update(self):
         rng = self.rng
         names, end = self.open_nest(MARGIN)
         targets = rng.sample(FIELDS, rng.choice([1, 1, 2]))
-        in_place = rng.random() < 0.08
+        in_place = rng.random() < 0.15
         others = [name for name in FIELDS if in_place or name not in targets]
         reach = dict.fromkeys(FIELDS, rng.choice([1, 1, MARGIN])) | dict.fromkeys(self.scratch, 1)
         sources = others + 3 * self.scratch
@@ -101,7 +110,7 @@ class Writer:
                 self.domains.append(f"{{ [r{len(self.lines)}] : 0 <= r{len(self.lines)} < 2 }}")
                 moved = [*names[:-1], f"{names[-1]} + r{len(self.lines)}"]
                 line += f" + 0.1*sum(r{len(self.lines)}, {self.element(others[0], moved)})"
-            self.lines += [f"if {self.guard(names)}", line, "end"] if rng.random() < 0.3 else [line]
+            self.lines += self.guarded(line, own, names) if rng.random() < 0.4 else [line]
         self.lines += end
 
     def flux(self):

@@ -135,6 +135,35 @@ def test_a_sequential_nest_keeps_its_order_and_takes_no_tiles():
         plm.fuse_stencils(seidel, time_iname="t", tiles=[64])
 
 
+def test_branches_and_shared_scalars_leave_no_guard_in_the_rows():
+    branching = kernel(
+        "{ [j, i, l, k] : 0 <= j, l < m and 0 <= i, k < n }",
+        """
+        for j, i
+            <> half = 0.5*u[j, i]
+            p[j, i] = u[j, i + 1] - half  {if=i < n - 1}
+            q[j, i] = u[j + 1, i] - half  {if=j < m - 1}
+        end
+        for l, k
+            <> inside = 0 < l < m - 1 and 0 < k < n - 1
+            if inside
+                u[l, k] = p[l, k - 1] + q[l - 1, k]
+            else
+                u[l, k] = 7
+            end
+        end
+        """,
+        **dict.fromkeys("upq", "m, n"),
+    )
+    fused = plm.fuse_stencils(branching, "p, q", tiles=[4], row_tag="for")
+    assert not re.search(r"for \(int64_t [ik]\w* = .*\n *if", plm.generate_code(fused).source)
+    u, expected = field(14, 9), np.full((14, 9), 7.0)
+    expected[1:-1, 1:-1] = (u[1:-1, 1:-1] - 0.5 * u[1:-1, :-2]) + (
+        u[1:-1, 1:-1] - 0.5 * u[:-2, 1:-1]
+    )
+    assert np.array_equal(plm.compile(fused)(u=u)["u"], expected)
+
+
 def test_atomic_counts_are_no_dependence():
     counting = plm.make_kernel(
         "{ [j, i] : 0 <= j < m and 0 <= i < n }",
