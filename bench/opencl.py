@@ -79,7 +79,7 @@ def loopy_stencil():
         "out[i, j, k] = sum(d, c[d] * "
         "(u[i + d, j + 2, k + 2] + across(i + 2, j + d, k + 2) + across(i + 2, j + 2, k + d)))",
         "u,c",
-        "5 <= n <= 1200",
+        f"5 <= n <= 1200 and (n - 4) mod {ROWS} = 0 and (n - 4) mod {COLUMNS} = 0",
     )
     kernel = loopy_split(kernel, "j", [("ji", ROWS, "l.1")])
     kernel = loopy_split(kernel, "k", [("ki", COLUMNS, "l.0")])
@@ -92,11 +92,11 @@ def loopy_stencil():
 
 
 def race(queue, ours, theirs, inputs, output, expected):
-    """The best times of both, which take turns."""
+    """The best times of both, which take turns. loopy's code lets products be contracted."""
     arrays = {name: pyopencl.array.to_device(queue, value) for name, value in inputs.items()}
     arrays[output] = pyopencl.array.empty(queue, expected.shape, np.float32)
     program, executor = (
-        polyloom.compile(ours, "opencl", device=queue),
+        polyloom.compile(ours, "opencl", device=queue, fast_math=True),
         theirs.executor(queue.context),
     )
     runs = [lambda: program(**arrays), lambda: executor(queue, **arrays)]
@@ -122,7 +122,7 @@ def main():
         c[d] * np.roll(u, 2 - d, axis)[2:-2, 2:-2, 2:-2] for d in range(5) for axis in range(3)
     )
     product = gpu_matmul.tiled_product(items=ITEMS, whole=True)
-    stencil = gpu_stencil.laplacian(rows=ROWS, columns=COLUMNS)
+    stencil = gpu_stencil.laplacian(rows=ROWS, columns=COLUMNS, whole=True)
     ratios = []
     for name, *contest in [
         ("matrix product", product, loopy_product(), {"A": a, "B": b}, "C", a @ b),

@@ -19,9 +19,14 @@ STATEMENTS = """
 """
 
 
-def laplacian(dtype: type = np.float32, rows: int = 8, columns: int = 32) -> plm.Kernel:
+def laplacian(
+    dtype: type = np.float32, rows: int = 8, columns: int = 32, whole: bool = False
+) -> plm.Kernel:
+    """With `whole`, tiles must divide the sizes, and need fewer guards."""
     kernel = plm.make_kernel(DOMAIN, STATEMENTS, name="laplacian", assumptions="5 <= n <= 1200")
     kernel = plm.add_and_infer_dtypes(kernel, {"u,c": dtype})
+    if whole:
+        kernel = plm.assume(kernel, f"(n - 4) mod {rows} = 0 and (n - 4) mod {columns} = 0")
     kernel = plm.map_domain(
         kernel,
         f"{{ [j, k] -> [jo, ko, ji, ki] : j = {rows}*jo + ji + 2 and 0 <= ji < {rows} "

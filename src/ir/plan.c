@@ -2,6 +2,10 @@
 
 #include "ir/affine.h"
 
+bool access_is_in(const Expr *access, plm_address_space space) {
+    return symbol_is_temporary(access->symbol) && access->symbol->variable->space == space;
+}
+
 Node launch_axis(Kernel *kernel, const Launch *launch, int axis) {
     const bool is_group = axis < AXIS_COUNT;
     const Expr *length =

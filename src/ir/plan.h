@@ -32,6 +32,8 @@ typedef struct Launch {
     Symbol *ids[HARDWARE_AXES]; /* the inames that stand for its coordinates; NULL if unused */
 } Launch;
 
+/* Whether it is of a temporary in that space. */
+bool access_is_in(const Expr *access, plm_address_space space);
 /* The hardware axis as a loop without a body. */
 Node launch_axis(Kernel *kernel, const Launch *launch, int axis);
 

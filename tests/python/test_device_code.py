@@ -328,7 +328,9 @@ def test_a_histogram_in_local_memory():
 def test_vectors_with_a_remainder():
     knl = kernel(LINE, "<> t = a[i + 1] * a[i]\nb[i] = b[i] + t", floats="a,b")
     knl = spread(plm.split_iname(knl, "i", 4, inner_tag="vec"), "i_outer")
-    assert source_of(knl).count("vload4") == 4
+    assert source_of(knl).count("plm_load4") == 3 and "vload4" in str(
+        plm.generate_code(knl, "opencl")
+    )
     a = values(24)
     check_everywhere(knl, {"b": 1 + a[1:] * a[:-1]}, a=a, b=np.ones(23))
 
@@ -359,7 +361,7 @@ def test_the_matrix_product():
 
 
 def test_the_stencil():
-    knl = gpu_stencil.laplacian(np.float64, rows=4, columns=4)
+    knl = gpu_stencil.laplacian(np.float64, rows=4, columns=8)
     assert source_of(knl).count("barrier(") == 2 and "double ring[5]" in source_of(knl)
     u, c = values(13, 13, 13), values(5)
     terms = (

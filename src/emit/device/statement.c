@@ -139,52 +139,64 @@ static void print_atomic_update(Printer *printer, const Node *node) {
 
 /* ---- Vectors ---- */
 
-static bool is_private(const Expr *access) {
-    const Variable *variable = access->symbol->variable;
-    return variable->role == PLM_TEMPORARY && variable->space == PLM_SPACE_PRIVATE;
-}
+typedef struct Copy {
+    Prelude *prelude;
+    const Variable *memory; /* the other side is private */
+    int width;
+    bool is_load;
+} Copy;
 
 /* CUDA moves a vector at once only from or to an address that is aligned to it. */
-static const char *cuda_copy_helper(Prelude *prelude, plm_dtype dtype, int width, bool is_load) {
+static const char *cuda_copy_body(Copy copy) {
     enum { WIDEST_BYTES = 16 };
-    const char *name =
-        format_string("plm_%s%d_%s", is_load ? "load" : "store", width, dtypes[dtype].name);
+    const int bytes = copy.width * dtypes[copy.memory->dtype].size;
+    const int alignment = bytes < WIDEST_BYTES ? bytes : WIDEST_BYTES;
+    const char *each = format_string("for (int lane = 0; lane < %d; ++lane)", copy.width);
+    const char *whole = format_string(copy.is_load ? "    const Vector all = *(const Vector *)from;\n"
+                                                     "    %s to[lane] = all.lanes[lane];\n"
+                                                   : "    Vector all;\n"
+                                                     "    %s all.lanes[lane] = from[lane];\n"
+                                                     "    *(Vector *)to = all;\n",
+                                      each);
+    return format_string("  struct alignas(%d) Vector { %s lanes[%d]; };\n"
+                         "  if ((size_t)%s %% %d == 0) {\n%s  } else {\n"
+                         "    %s to[lane] = from[lane];\n  }\n",
+                         alignment, c_type(copy.prelude, copy.memory->dtype), copy.width,
+                         copy.is_load ? "from" : "to", alignment, whole, each);
+}
+
+/* A CPU's driver runs several work items in one vector, but not if they have vectors of their own. */
+static const char *opencl_copy_body(Copy copy) {
+    Text *body = text_new();
+    text_add(body, "#if defined(__x86_64__) || defined(__aarch64__)\n");
+    for (int lane = 0; lane < copy.width; lane++)
+        text_printf(body, "  to[%d] = from[%d];\n", lane, lane);
+    text_printf(body, "#else\n  vstore%d(vload%d(0, from), 0, to);\n#endif\n", copy.width, copy.width);
+    return text_string(body);
+}
+
+static const char *copy_helper(Copy copy, bool is_local) {
+    Prelude *prelude = copy.prelude;
+    const char *name = format_string("plm_%s%d_%s%s", copy.is_load ? "load" : "store", copy.width,
+                                     dtypes[copy.memory->dtype].name, is_local ? "_local" : "");
     if (dialect_has_defined(prelude, name))
         return name;
-    const char *type = c_type(prelude, dtype);
-    const int bytes = width * dtypes[dtype].size;
-    const int alignment = bytes < WIDEST_BYTES ? bytes : WIDEST_BYTES;
-    const char *each = format_string("for (int lane = 0; lane < %d; ++lane)", width);
-    const char *whole = format_string(is_load ? "    const Vector all = *(const Vector *)from;\n"
-                                                "    %s to[lane] = all.lanes[lane];\n"
-                                              : "    Vector all;\n"
-                                                "    %s all.lanes[lane] = from[lane];\n"
-                                                "    *(Vector *)to = all;\n",
-                                      each);
-    return dialect_define(
-        prelude, "void", name, format_string("%s *to, const %s *from", type, type),
-        format_string("  struct alignas(%d) Vector { %s lanes[%d]; };\n"
-                      "  if ((size_t)%s %% %d == 0) {\n%s  } else {\n"
-                      "    %s to[lane] = from[lane];\n  }\n",
-                      alignment, type, width, is_load ? "from" : "to", alignment, whole, each));
+    const char *type = c_type(prelude, copy.memory->dtype);
+    const char *space = pointer_qualifier(prelude, copy.memory);
+    return dialect_define(prelude, "void", name,
+                          format_string("%s%s *to, %sconst %s *from", copy.is_load ? "" : space, type, copy.is_load ? space : "", type),
+                          (prelude->dialect->language == LANGUAGE_CUDA ? cuda_copy_body : opencl_copy_body)(copy));
 }
 
 static void print_vector_copy(Printer *printer, const Node *node) {
-    Text *text = printer->text;
-    if (printer->prelude->dialect->language == LANGUAGE_CUDA) {
-        text_printf(text, "%s(",
-                    cuda_copy_helper(printer->prelude, node->target->symbol->variable->dtype,
-                                     node->copied, is_private(node->target)));
-        print_address(printer, node->target, true);
-        text_add(text, ", ");
-        print_address(printer, node->value, false);
-    } else {
-        text_printf(text, "vstore%d(vload%d(0, ", node->copied, node->copied);
-        print_address(printer, node->value, false);
-        text_add(text, "), 0, ");
-        print_address(printer, node->target, true);
-    }
-    text_add(text, ");\n");
+    const bool is_load = access_is_in(node->target, PLM_SPACE_PRIVATE);
+    const Expr *memory = is_load ? node->value : node->target;
+    const Copy copy = {printer->prelude, memory->symbol->variable, node->copied, is_load};
+    text_printf(printer->text, "%s(", copy_helper(copy, access_is_in(memory, PLM_SPACE_LOCAL)));
+    print_address(printer, node->target, true);
+    text_add(printer->text, ", ");
+    print_address(printer, node->value, false);
+    text_add(printer->text, ");\n");
 }
 
 /* ---- Calls ---- */
@@ -196,8 +208,8 @@ static void check_call(const Printer *printer, const Expr *call) {
         return;
     for (int arg = 0; arg < call->count; arg++) {
         const Expr *region = call->args[arg];
-        if (region->kind == EXPR_REGION &&
-            (!is_private(region->args[0]) || region->args[0]->symbol->variable->initializer))
+        if (region->kind == EXPR_REGION && (!access_is_in(region->args[0], PLM_SPACE_PRIVATE) ||
+                                            region->args[0]->symbol->variable->initializer))
             fail(PLM_ERROR_TYPE,
                  "in OpenCL this call takes only private temporaries, which '%s' is not",
                  region->args[0]->symbol->name);

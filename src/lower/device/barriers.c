@@ -65,7 +65,6 @@ static bool crosses_here(const Device *device, const Crossing *crossing) {
 
 static void keep(const Placer *placer, const Crossing *crossing) {
     Device *device = placer->device;
-    const Variable *variable = crossing->sink.access.expr->symbol->variable;
     int index = device->barriers.count - 1;
     while (index >= 0 && !keeps(placer, &device->barriers.items[index], crossing))
         index--;
@@ -75,7 +74,7 @@ static void keep(const Placer *placer, const Crossing *crossing) {
              barrier_at(placer,
                         cut_before(placer->shared, crossing->sink.position, crossing->depth)));
     }
-    const bool is_local = variable->role == PLM_TEMPORARY && variable->space == PLM_SPACE_LOCAL;
+    const bool is_local = access_is_in(crossing->sink.access.expr, PLM_SPACE_LOCAL);
     device->barriers.items[index].fences |= is_local ? FENCE_LOCAL : FENCE_GLOBAL;
 }
 

@@ -16,10 +16,6 @@ typedef struct Relaxer {
     SymbolList open; /* the loops around the node in hand */
 } Relaxer;
 
-static bool is_in_space(const Expr *access, plm_address_space space) {
-    return symbol_is_temporary(access->symbol) && access->symbol->variable->space == space;
-}
-
 /* What is known in the node's body, as far as isl can take it. */
 static const Expr *known_in(Kernel *kernel, const Node *node, const Expr *known) {
     const Range range = {.lower = node->lower, .upper = node->upper, .step = 1};
@@ -40,7 +36,7 @@ static void add_reads(Relaxer *relaxer, const Expr *expr, const Expr *known) {
         substitution_add(&hiding, relaxer->open.items[index],
                          symbol_unknown(relaxer->kernel)->expr);
     FOR_EACH (access, accesses)
-        if (is_in_space(access.expr, PLM_SPACE_PRIVATE))
+        if (access_is_in(access.expr, PLM_SPACE_PRIVATE))
             PUSH(scratch(), &relaxer->reads,
                  {rewrite(&hiding,
                           expr->holds & HAS_EXTERNAL ? access.expr->symbol->expr : access.expr),
@@ -88,7 +84,7 @@ static bool stays_inside(Kernel *kernel, const Expr *access, const Expr *when) {
 static bool is_plain_arithmetic(Kernel *kernel, const Expr *expr, const Expr *when) {
     if (expr_is_access(expr) && symbol_variable(expr->symbol))
         return expr->symbol->variable->role == PLM_VALUE ||
-               ((is_in_space(expr, PLM_SPACE_PRIVATE) || is_in_space(expr, PLM_SPACE_LOCAL)) &&
+               ((access_is_in(expr, PLM_SPACE_PRIVATE) || access_is_in(expr, PLM_SPACE_LOCAL)) &&
                 stays_inside(kernel, expr, when));
     for (int arg = 0; arg < expr->count; arg++)
         if (!is_plain_arithmetic(kernel, expr->args[arg], when))
@@ -119,7 +115,7 @@ static bool is_harmless(const Relaxer *relaxer, NodeList nodes, const Expr *when
     Kernel *kernel = relaxer->kernel;
     FOR_EACH (node, nodes) {
         if (node->kind == NODE_ASSIGN) {
-            if (node->fences || !is_in_space(node->target, PLM_SPACE_PRIVATE) ||
+            if (node->fences || !access_is_in(node->target, PLM_SPACE_PRIVATE) ||
                 !is_plain_arithmetic(kernel, node->value, when) ||
                 !stays_inside(kernel, node->target, when) ||
                 is_ever_read(relaxer, node->target, when))

@@ -44,7 +44,7 @@ static bool lies_side_by_side(const Vectorizer *vectorizer, const Expr *access) 
     const Symbol *iname = vectorizer->loop->iname;
     const Variable *array = access->symbol->variable;
     const DtypeKind kind = dtypes[array->dtype].kind;
-    if ((array->role == PLM_TEMPORARY && array->space == PLM_SPACE_PRIVATE) || kind == KIND_COMPLEX)
+    if (access_is_in(access, PLM_SPACE_PRIVATE) || kind == KIND_COMPLEX)
         return false;
     SymbolList names = {0};
     int moving = 0;
