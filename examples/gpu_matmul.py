@@ -57,7 +57,7 @@ def fetch_together(kernel: plm.Kernel, axes: list[str], name: str, items: int) -
 
 
 def tiled_product(dtype: type = np.float32, items: int = 16, whole: bool = False) -> plm.Kernel:
-    """For groups of items x items. With `whole`, tiles must divide the sizes, and need no guards."""
+    """For groups of items x items. With `whole`, tiles must divide the sizes."""
     row = items * LANES
     tile = RUNS * row
     kernel = plm.make_kernel(DOMAIN, STATEMENTS, name="tiled_product")
@@ -77,9 +77,11 @@ def tiled_product(dtype: type = np.float32, items: int = 16, whole: bool = False
     kernel = stage(kernel, "b_global", points, step, ["bk", "bj"], "b_tile", "local")
 
     step += ", i_item, j_item, ki"
-    points = f"x = {tile}*i_rest + {row}*ar + {LANES}*i_item + al and 0 <= al < {LANES} and y = {DEPTH}*ko + ki"
+    own = f"{tile}*i_rest + {row}*ar + {LANES}*i_item + al and 0 <= al < {LANES}"
+    points = f"y = {DEPTH}*ko + ki and x = {own}"
     kernel = stage(kernel, "a_shared", points, step, ["ar", "al"], "a_column", "private")
-    points = f"y = {tile}*j_rest + {row}*br + {LANES}*j_item + bl and 0 <= bl < {LANES} and x = {DEPTH}*ko + ki"
+    own = f"{tile}*j_rest + {row}*br + {LANES}*j_item + bl and 0 <= bl < {LANES}"
+    points = f"x = {DEPTH}*ko + ki and y = {own}"
     kernel = stage(kernel, "b_shared", points, step, ["br", "bl"], "b_row", "private")
 
     kernel = fetch_together(kernel, ["ai", "ak"], "a", items)

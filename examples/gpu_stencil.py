@@ -36,7 +36,8 @@ def laplacian(
     kernel = plm.compute(
         kernel,
         "across",
-        f"{{ [x, y, z] -> [jo, ko, i, s, t] : x = i and y = {rows}*jo + s and z = {columns}*ko + t }}",
+        f"{{ [x, y, z] -> [jo, ko, i, s, t] : "
+        f"x = i and y = {rows}*jo + s and z = {columns}*ko + t }}",
         storage_indices=["s", "t"],
         temporary_name="plane",
         temporary_address_space="local",

@@ -34,8 +34,8 @@ def generate_code(
 ) -> Code:
     """Checks the kernel and gives its source.
 
-    `target` is "c", "opencl" or "cuda". `fast_math` lets floating-point arithmetic be regrouped. `shaped` gives source that a C
-    compiler gets through quickly, in place of the most readable.
+    `target` is "c", "opencl" or "cuda". `fast_math` lets floating-point arithmetic be regrouped.
+    `shaped` gives source that a C compiler gets through quickly, in place of the most readable.
     """
     flags = as_flag(fast_math, _abi.FAST_MATH, "fast_math") | as_flag(shaped, _abi.SHAPED, "shaped")
     return _core.generate_code(kernel, target, flags)

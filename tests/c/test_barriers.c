@@ -232,7 +232,6 @@ static void test_random_placements(void **state) {
         with_barriers += outcome.barriers > 0;
         with_launches += outcome.launches > 1;
     }
-    printf("%d %d\n", with_barriers, with_launches); // X
     assert_true(with_barriers > RANDOM_KERNELS / 20 && with_launches > RANDOM_KERNELS / 20);
 }
 

@@ -91,7 +91,8 @@ def test_automatic_axes_follow_the_layout():
 def test_loops_whose_bounds_are_data():
     knl = kernel(
         ["{ [i] : 0 <= i < rows }", "{ [j] : first <= j < last }"],
-        "<> rows = count[0]\nfor i\n<> first = starts[i]\n<> last = starts[i + 1]\ny[i] = sum(j, x[j])\nend",
+        "<> rows = count[0]\n"
+        "for i\n<> first = starts[i]\n<> last = starts[i + 1]\ny[i] = sum(j, x[j])\nend",
         plm.GlobalArg("count,starts", np.int32, shape=plm.auto),
         floats="x",
     )
@@ -238,7 +239,8 @@ def test_a_launch_for_each_step_must_be_asked_for():
 def test_two_nests_in_a_loop_whose_length_is_data():
     knl = kernel(
         ["{ [t] : 0 <= t < steps }", "{ [i, j] : 0 <= i, j < n }"],
-        "<> steps = count[0]\n<> h = 2*a[0] {dep=*}\nfor t\n<> s[i] = h * a[n - 1 - i] {id=r, dep=*}\na[j] = s[j] {dep=r}\nend",
+        "<> steps = count[0]\n<> h = 2*a[0] {dep=*}\n"
+        "for t\n<> s[i] = h * a[n - 1 - i] {id=r, dep=*}\na[j] = s[j] {dep=r}\nend",
         plm.GlobalArg("count", np.int32, shape=1),
         floats="a",
         seq_dependencies=True,
@@ -352,7 +354,7 @@ def test_a_private_ring_has_fixed_subscripts(stride, slabs):
 
 
 def test_the_matrix_product():
-    knl = gpu_matmul.tiled_product(items=4)
+    knl = plm.tag_inames(gpu_matmul.tiled_product(items=4), "ki:for, a_rest:for, b_rest:for")
     assert not re.search(r"if .*\n *acc.*\n *}", source_of(knl)), (
         "a register has a guard of its own"
     )

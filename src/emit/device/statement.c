@@ -152,12 +152,13 @@ static const char *cuda_copy_body(Copy copy) {
     const int bytes = copy.width * dtypes[copy.memory->dtype].size;
     const int alignment = bytes < WIDEST_BYTES ? bytes : WIDEST_BYTES;
     const char *each = format_string("for (int lane = 0; lane < %d; ++lane)", copy.width);
-    const char *whole = format_string(copy.is_load ? "    const Vector all = *(const Vector *)from;\n"
-                                                     "    %s to[lane] = all.lanes[lane];\n"
-                                                   : "    Vector all;\n"
-                                                     "    %s all.lanes[lane] = from[lane];\n"
-                                                     "    *(Vector *)to = all;\n",
-                                      each);
+    const char *whole =
+        format_string(copy.is_load ? "    const Vector all = *(const Vector *)from;\n"
+                                     "    %s to[lane] = all.lanes[lane];\n"
+                                   : "    Vector all;\n"
+                                     "    %s all.lanes[lane] = from[lane];\n"
+                                     "    *(Vector *)to = all;\n",
+                      each);
     return format_string("  struct alignas(%d) Vector { %s lanes[%d]; };\n"
                          "  if ((size_t)%s %% %d == 0) {\n%s  } else {\n"
                          "    %s to[lane] = from[lane];\n  }\n",
@@ -165,13 +166,15 @@ static const char *cuda_copy_body(Copy copy) {
                          copy.is_load ? "from" : "to", alignment, whole, each);
 }
 
-/* A CPU's driver runs several work items in one vector, but not if they have vectors of their own. */
+/* A CPU's driver runs several work items in one vector, but not if they have vectors of their own.
+ */
 static const char *opencl_copy_body(Copy copy) {
     Text *body = text_new();
     text_add(body, "#if defined(__x86_64__) || defined(__aarch64__)\n");
     for (int lane = 0; lane < copy.width; lane++)
         text_printf(body, "  to[%d] = from[%d];\n", lane, lane);
-    text_printf(body, "#else\n  vstore%d(vload%d(0, from), 0, to);\n#endif\n", copy.width, copy.width);
+    text_printf(body, "#else\n  vstore%d(vload%d(0, from), 0, to);\n#endif\n", copy.width,
+                copy.width);
     return text_string(body);
 }
 
@@ -183,9 +186,11 @@ static const char *copy_helper(Copy copy, bool is_local) {
         return name;
     const char *type = c_type(prelude, copy.memory->dtype);
     const char *space = pointer_qualifier(prelude, copy.memory);
-    return dialect_define(prelude, "void", name,
-                          format_string("%s%s *to, %sconst %s *from", copy.is_load ? "" : space, type, copy.is_load ? space : "", type),
-                          (prelude->dialect->language == LANGUAGE_CUDA ? cuda_copy_body : opencl_copy_body)(copy));
+    return dialect_define(
+        prelude, "void", name,
+        format_string("%s%s *to, %sconst %s *from", copy.is_load ? "" : space, type,
+                      copy.is_load ? space : "", type),
+        (prelude->dialect->language == LANGUAGE_CUDA ? cuda_copy_body : opencl_copy_body)(copy));
 }
 
 static void print_vector_copy(Printer *printer, const Node *node) {

@@ -84,6 +84,11 @@ void choose_spaces(Device *device);
 /* Leaves no accumulation that work items share, other than those flagged as atomic. */
 void realize_shared_reductions(Device *device);
 
+/* actors.c */
+
+/* The axes along which a value of the temporary may reach another than its writer. */
+unsigned flow_axes(Device *device, EventList events);
+
 /* crossings.c */
 
 /* A dependence between different groups or work items. */
@@ -100,8 +105,6 @@ typedef LIST(Crossing) CrossingList;
 /* Those between groups, or else those between the work items of a group within one section.
  * Inner ones come first; then those that are not carried; then by their sinks. */
 CrossingList find_crossings(Device *device, Scope scope);
-/* The axes along which a value of the temporary may reach another than its writer. */
-unsigned flow_axes(Device *device, EventList events);
 /* Refuses dependences that nested parallel loops would reverse. */
 void check_nested_axes(Device *device);
 

@@ -92,7 +92,8 @@ static NodeList replace_marks(const Planner *planner, NodeList nodes, RingList *
             continue;
         const Barrier *barrier = table_get(&planner->barriers, node->statement);
         node->fences = barrier ? barrier->fences : 0;
-        node->is_atomic = node->statement->flags & STATEMENT_ATOMIC;
+        node->is_atomic = node->statement->flags & STATEMENT_ATOMIC &&
+                          !access_is_in(node->target, PLM_SPACE_PRIVATE);
     }
     return result;
 }
