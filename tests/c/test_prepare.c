@@ -46,7 +46,30 @@ static void a_prepared_call_has_its_deduced_sizes(void **state) {
     plm_call_free(call);
 }
 
+static plm_status generate_past_the_end(unsigned flags) {
+    plm_builder *builder = NULL;
+    assert_int_equal(plm_builder_new(&builder, "past"), PLM_OK);
+    plm_builder_declare(builder, "out", PLM_ARRAY, PLM_INT64, flags);
+    plm_builder_parse_shape(builder, "out", "3");
+    plm_builder_add_text(builder, "out[3] = 1");
+    plm_kernel *kernel = NULL;
+    assert_int_equal(plm_builder_finish(&kernel, builder), PLM_OK);
+    plm_builder_free(builder);
+    plm_code *code = NULL;
+    const plm_status status = plm_generate_code(&code, kernel, NULL, 0);
+    plm_code_free(code);
+    plm_kernel_release(kernel);
+    return status;
+}
+
+static void a_host_may_vouch_for_subscripts(void **state) {
+    (void)state;
+    assert_int_equal(generate_past_the_end(0), PLM_ERROR_BOUNDS);
+    assert_int_equal(generate_past_the_end(PLM_IN_BOUNDS), PLM_OK);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_prepared_call_has_its_deduced_sizes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_prepared_call_has_its_deduced_sizes),
+                                       cmocka_unit_test(a_host_may_vouch_for_subscripts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,8 @@
 
 function is_definition(code)
     Meta.isexpr(code, :macrocall) && return is_definition(code.args[end])
-    return Meta.isexpr(code, :function, 2) || (Meta.isexpr(code, :(=)) && Meta.isexpr(code.args[1], (:call, :where)))
+    return Meta.isexpr(code, :function, 2) ||
+           (Meta.isexpr(code, :(=)) && Meta.isexpr(code.args[1], (:call, :where)))
 end
 
 "The call within a signature."
@@ -11,7 +12,8 @@ call_of(signature::Expr) = signature.head === :call ? signature : call_of(signat
 "The signature with the hidden argument, and without a type for the result."
 function with_position(signature::Expr, position::Symbol)
     signature.head === :(::) && return with_position(signature.args[1], position)
-    signature.head === :where && return Expr(:where, with_position(signature.args[1], position), signature.args[2:end]...)
+    signature.head === :where &&
+        return Expr(:where, with_position(signature.args[1], position), signature.args[2:end]...)
     any(parameter -> Meta.isexpr(parameter, :parameters), signature.args) &&
         throw(ArgumentError("the kernel $(signature.args[1]) cannot have keyword arguments"))
     return Expr(:call, signature.args[1], :($position::$Position), signature.args[2:end]...)
@@ -97,10 +99,12 @@ function define_kernel(caller::Module, definition::Expr, indices, options::Dict{
     indices isa Vector && !haskey(options, :N) && return point_method(definition, indices, length(indices))
     ndims = haskey(options, :ndims) ? Core.eval(caller, options[:ndims]) : settings_of(caller).ndims
     ndims === nothing && throw(ArgumentError("give `ndims` to this kernel or to @init_parallel_stencil"))
-    haskey(options, :N) || ndims isa Integer || throw(ArgumentError("a kernel for several `ndims` needs the option `N`"))
+    haskey(options, :N) || ndims isa Integer ||
+        throw(ArgumentError("a kernel for several `ndims` needs the option `N`"))
     haskey(options, :N) || return point_method(definition, indices, Int(ndims))
     parameters = Core.eval(caller, substituted(options[:N], :ndims, ndims))
-    methods = Any[point_method(with_parameter(definition, value), indices, indices isa Vector ? length(indices) : Int(rank))
+    methods = Any[point_method(with_parameter(definition, value), indices,
+                               indices isa Vector ? length(indices) : Int(rank))
                   for (rank, value) in zip(ndims, parameters)]
     return Expr(:block, :(Base.@__doc__ $(methods[1])), methods[2:end]...)
 end

@@ -17,7 +17,8 @@ const AXES = "xyz"
 
 function patterns(rank::Int)
     every, found = collect(1:rank), Pair{String,Pattern}[]
-    define(name, operation, along, inner) = push!(found, name => Pattern(operation, along, Int[axis in inner for axis in every]))
+    define(name, operation, along, inner) =
+        push!(found, name => Pattern(operation, along, Int[axis in inner for axis in every]))
     define("all", :select, Int[], Int[])
     define("inn", :select, Int[], every)
     foreach(name -> define(name, Symbol(name), every, Int[]), ("av", "harm"))
@@ -45,7 +46,8 @@ const CORNERS = ([[0], [1]], [[0, 0], [1, 0], [0, 1], [1, 1]],
 function element(array, pattern::Pattern, along::Vector{Int}, steps::Vector{Int})
     offsets = copy(pattern.offsets)
     offsets[along] += steps
-    return Expr(:ref, array, Any[offset == 0 ? index : :($index + $offset) for (index, offset) in zip(INDICES, offsets)]...)
+    return Expr(:ref, array, Any[offset == 0 ? index : :($index + $offset)
+                                 for (index, offset) in zip(INDICES, offsets)]...)
 end
 
 function expand(pattern::Pattern, @nospecialize(array))
@@ -65,7 +67,8 @@ function expand(pattern::Pattern, @nospecialize(array))
 end
 
 function within(selections::Dict{String,Pattern}, name::String, @nospecialize(array))
-    haskey(selections, name) || throw(ArgumentError("$name cannot be assigned to; $(join(sort!(collect(keys(selections))), ", ")) can"))
+    haskey(selections, name) ||
+        throw(ArgumentError("$name cannot be assigned to; $(join(sort!(collect(keys(selections))), ", ")) can"))
     tests = Any[:($index <= $size($array, $axis) - $(2offset))
                 for (axis, (index, offset)) in enumerate(zip(INDICES, selections[name].offsets))]
     return foldr((a, b) -> :($a && $b), tests)
@@ -85,7 +88,7 @@ function definitions(rank::Int)
         push!(code.args, :(@doc $(describe(name, pattern)) $definition), Expr(:export, Symbol("@", name)))
     end
     definition = :(macro within(name::String, array) esc($within($selections, name, array)) end)
-    text = "`@within(\"@inn\", A)` tells whether `@inn(A)` exists at this point, and likewise for the other selections."
+    text = "`@within(\"@inn\", A)` tells whether `@inn(A)` exists at this point, and so for each selection."
     push!(code.args, :(@doc $text $definition), Expr(:export, Symbol("@within")))
     return code
 end
@@ -95,5 +98,6 @@ end # module
 for rank in 1:3
     name = Symbol("FiniteDifferences", rank, "D")
     Core.eval(Core.eval(Polyloom, :(module $name end)), FiniteDifferences.definitions(rank))
-    @eval @doc $("Macros for differences, averages and selections in $(rank)D kernels of [`Stencils`](@ref).") $name
+    text = "Macros for differences, averages and selections in $(rank)D kernels of [`Stencils`](@ref)."
+    @eval @doc $text $name
 end

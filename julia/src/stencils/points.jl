@@ -15,7 +15,8 @@ const INDICES = (Symbol("#ix"), Symbol("#iy"), Symbol("#iz"))
 
 unit_range(range::AbstractUnitRange{<:Integer}) = UnitRange{Int}(range)
 unit_range(index::Integer) = Int(index):Int(index)
-unit_range(other) = throw(ArgumentError("the ranges of a launch must have steps of 1, and $(repr(other)) does not"))
+unit_range(other) =
+    throw(ArgumentError("the ranges of a launch must have steps of 1, and $(repr(other)) does not"))
 
 "The ranges of a launch in their one form, a tuple of `UnitRange{Int}`."
 ranges_from(ranges::Tuple) = map(unit_range, ranges)

@@ -48,12 +48,14 @@ function data_types(target::Symbol, number::Union{Nothing,DataType})
     T, N, K, names = TypeVar(:T), TypeVar(:N), TypeVar(:K), TypeVar(:names)
     element = something(number, T)
     array = target === :c ? Array{element,N} : DeviceArray{element,N,target}
-    over(type, variables...) = foldr(UnionAll, number === nothing ? Any[T, variables...] : Any[variables...]; init=type)
+    over(type, variables...) =
+        foldr(UnionAll, number === nothing ? Any[T, variables...] : Any[variables...]; init=type)
     tuples(item) = NTuple{K,item}
     named(item) = NamedTuple{names,tuples(item)}
     types = Pair{Symbol,Any}[:Index => Int, :Array => over(array, N), :DeviceArray => over(array, N)]
     number === nothing || push!(types, :Number => number)
-    for (name, item, variables) in Any[(:Number, element, Any[K]), (:Array, array, Any[K, N]), (:DeviceArray, array, Any[K, N])]
+    for (name, item, variables) in Any[(:Number, element, Any[K]), (:Array, array, Any[K, N]),
+                                       (:DeviceArray, array, Any[K, N])]
         push!(types, Symbol(name, :Tuple) => over(tuples(item), variables...),
               Symbol(:Named, name, :Tuple) => over(named(item), variables..., names),
               Symbol(name, :Collection) => over(Union{tuples(item),UnionAll(names, named(item))}, variables...))
@@ -64,16 +66,18 @@ end
 function initialize(caller::Module, arguments::Vector{Any})
     keys = Symbol[:package, :numbertype, :ndims]
     positional, options = split_options("@init_parallel_stencil", arguments, push!(copy(keys), :padding))
-    length(positional) <= 3 || throw(ArgumentError("@init_parallel_stencil takes a package, a number type and a number of dimensions"))
+    demand(holds, complaint) = holds || throw(ArgumentError("@init_parallel_stencil: $complaint"))
+    demand(length(positional) <= 3, "give at most a package, a number type and a number of dimensions")
     for (key, value) in zip(keys, positional)
         options[key] = value
     end
     package = get(options, :package, :Threads)
-    package in propertynames(TARGETS) || throw(ArgumentError("@init_parallel_stencil: the package must be Threads, Polyester, CUDA or OpenCL, not $package"))
-    number, ndims, padding = Any[Core.eval(caller, get(options, key, nothing)) for key in (:numbertype, :ndims, :padding)]
-    padding === true && throw(ArgumentError("@init_parallel_stencil: padding is not supported"))
-    number === nothing || (number isa DataType && number <: Number) || throw(ArgumentError("@init_parallel_stencil: $number is not a number type"))
-    ndims === nothing || (ndims isa Integer && ndims > 0) || throw(ArgumentError("@init_parallel_stencil: $ndims is not a number of dimensions"))
+    demand(package in propertynames(TARGETS), "the package must be Threads, Polyester, CUDA or OpenCL, not $package")
+    number, ndims, padding =
+        Any[Core.eval(caller, get(options, key, nothing)) for key in (:numbertype, :ndims, :padding)]
+    demand(padding !== true, "padding is not supported")
+    demand(number === nothing || (number isa DataType && number <: Number), "$number is not a number type")
+    demand(ndims === nothing || (ndims isa Integer && ndims > 0), "$ndims is not a number of dimensions")
     settings = Settings(TARGETS[package], number, ndims)
     find_settings(caller) === settings && return nothing
     # The macros that follow need the settings as they expand, which may be before any code runs.

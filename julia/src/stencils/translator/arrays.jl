@@ -132,7 +132,7 @@ function load(tracer::Tracer, arguments::Vector{Any})
     (array isa Field || (array isa Composite && array.type <: SubArray)) || return DECLINED
     indices = scalar_indices(tracer, arguments[2:end])
     indices === nothing && refuse("a slice of an array, which allocates")
-    array isa Field || return length(indices) == ndims(array.type) ? call(tracer, load_through, Any[array, indices...]) : DECLINED
+    array isa Field || return through_view(tracer, load_through, Any[array], indices)
     subscripts = subscripts_of(tracer, array, indices)
     subscripts === DEAD && return DEAD
     component = Ref(-1)
@@ -146,9 +146,7 @@ function store(tracer::Tracer, arguments::Vector{Any})
     (array isa Field || (array isa Composite && array.type <: SubArray)) || return DECLINED
     indices = scalar_indices(tracer, arguments[3:end])
     indices === nothing && refuse("an assignment to a slice of an array")
-    if !(array isa Field)
-        return length(indices) == ndims(array.type) ? call(tracer, store_through, Any[array, arguments[2], indices...]) : DECLINED
-    end
+    array isa Field || return through_view(tracer, store_through, arguments[1:2], indices)
     type = eltype(array.sample)
     value = type_of(arguments[2]) === type ? arguments[2] : call(tracer, convert, Any[type, arguments[2]])
     value === DEAD && return DEAD
@@ -161,6 +159,9 @@ function store(tracer::Tracer, arguments::Vector{Any})
 end
 
 # Base's views compute a linear index, which is not affine.
+through_view(tracer::Tracer, access, arguments::Vector{Any}, indices::Vector{Any}) =
+    length(indices) == ndims(type_of(arguments[1])) ? call(tracer, access, vcat(arguments, indices)) : DECLINED
+
 in_parent(view, indices) = (checkbounds(view, indices...); Base.reindex(parentindices(view), indices))
 load_through(view, indices...) = parent(view)[in_parent(view, indices)...]
 store_through(view, value, indices...) = (parent(view)[in_parent(view, indices)...] = value; view)

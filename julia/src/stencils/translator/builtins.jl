@@ -30,7 +30,7 @@ function call_builtin(tracer::Tracer, f, arguments::Vector{Any})
     elseif f === isdefined && is_known(arguments[2])
         index = position_of(arguments[1], arguments[2])
         return index > 0 && is_defined(tracer, field_of(tracer, arguments[1], index))
-    elseif f === setfield! && arguments[1] isa Composite && ismutabletype(arguments[1].type) && is_known(arguments[2])
+    elseif f === setfield! && arguments[1] isa Composite && !is_record(arguments[1]) && is_known(arguments[2])
         index = position_of(arguments[1], arguments[2])
         index > 0 && return set_field!(tracer, arguments[1], index, arguments[3])
     end
@@ -95,10 +95,11 @@ same_bits(x, y) = (isnan(x) & isnan(y)) | ((x == y) & (signbit(x) == signbit(y))
 
 function call_invoked(tracer::Tracer, arguments::Vector{Any})
     operands = deleteat!(copy(arguments), 2)
-    declared = Base.rewrap_unionall(Tuple{type_of(arguments[1]),Base.unwrap_unionall(arguments[2]).parameters...}, arguments[2])
+    types = Base.unwrap_unionall(arguments[2]).parameters
+    declared = Base.rewrap_unionall(Tuple{type_of(arguments[1]),types...}, arguments[2])
     method = Base._which(declared; world=tracer.world).method
     signature = signature_of(operands)
-    _, parameters = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)::Core.SimpleVector
+    _, parameters = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)
     return interpret(tracer, Core.MethodMatch(signature, parameters, method, true), operands)
 end
 

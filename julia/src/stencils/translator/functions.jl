@@ -25,8 +25,9 @@ function apply_rule(tracer::Tracer, f, arguments::Vector{Any})
         return math_or_native(tracer, f, MATH_FUNCTIONS[f], arguments)
     end
     if !isempty(arguments) && is_list(arguments[1]) && any(reader -> reader === f, LIST_READERS)
-        f === size && return call(tracer, f, vcat(Any[Base.OneTo(fieldcount(type_of(items_of(tracer, arguments[1]))))], arguments[2:end]))
-        return call(tracer, f, vcat(Any[items_of(tracer, arguments[1])], arguments[2:end]))
+        items = items_of(tracer, arguments[1])
+        stand_in = f === size ? Base.OneTo(fieldcount(type_of(items))) : items
+        return call(tracer, f, setindex!(copy(arguments), stand_in, 1))
     end
     rule = get(RULES, f, nothing)
     return rule === nothing ? DECLINED : rule(tracer, arguments)
@@ -80,10 +81,12 @@ end
 # ---- Floating-point numbers ------------------------------------------------------------------------
 
 for (f, name) in (atan => "atan2", hypot => "hypot", rem => "fmod")
-    RULES[f] = (tracer, arguments) -> are_alike(is_float, arguments, 2) ? math_or_native(tracer, f, name, arguments) : DECLINED
+    RULES[f] = (tracer, arguments) ->
+        are_alike(is_float, arguments, 2) ? math_or_native(tracer, f, name, arguments) : DECLINED
 end
 
-RULES[signbit] = (tracer, arguments) -> are_floats(1)(arguments) ? math(tracer, "signbit", arguments, Bool) : DECLINED
+RULES[signbit] = (tracer, arguments) ->
+    are_floats(1)(arguments) ? math(tracer, "signbit", arguments, Bool) : DECLINED
 
 sine_and_cosine(x) = (sin(x), cos(x))
 power_of_ten(x) = oftype(x, 10)^x
@@ -132,7 +135,8 @@ RULES[^] = function (tracer, arguments)
         return cast(tracer, type_of(x), wide)
     end
     (are_alike(is_signed, arguments, 2) && y isa Term) || return DECLINED
-    is_integer = require!(tracer, call(tracer, has_integer_power, arguments), held(DomainError(Unknown(), "negative power of an integer")))
+    error = DomainError(Unknown(), "negative power of an integer")
+    is_integer = require!(tracer, call(tracer, has_integer_power, arguments), held(error))
     return is_integer ? infix(tracer, x, "**", y) : DEAD
 end
 
@@ -141,7 +145,8 @@ has_integer_power(x, y) = (y >= 0) | (x == 1) | (x == -1)
 # ---- Integers and ranges ---------------------------------------------------------------------------
 
 for (f, op) in (min => :min, max => :max)
-    RULES[f] = (tracer, arguments) -> are_alike(is_int, arguments, 2) ? extreme(tracer, op, arguments[1], arguments[2]) : DECLINED
+    RULES[f] = (tracer, arguments) ->
+        are_alike(is_int, arguments, 2) ? extreme(tracer, op, arguments[1], arguments[2]) : DECLINED
 end
 
 RULES[fld] = function (tracer, arguments)
@@ -195,7 +200,8 @@ RULES[iterate] = function (tracer, arguments)
     type = type_of(arguments[1])
     arguments[1] isa Field && return call(tracer, next_element, arguments)
     (type === UnitRange{Int} || type === Base.OneTo{Int}) && return call(tracer, next_in_range, arguments)
-    return type === StepRange{Int,Int} && length(arguments) == 2 ? call(tracer, next_in_steps, arguments) : DECLINED
+    goes_by_steps = type === StepRange{Int,Int} && length(arguments) == 2
+    return goes_by_steps ? call(tracer, next_in_steps, arguments) : DECLINED
 end
 
 is_in_axis(_, axis, index) = (first(axis) <= index) & (index <= last(axis))

@@ -25,7 +25,8 @@ end
 "Whether the value can never change, and the interpreter can use it as it is."
 is_constant(value) =
     value isa Union{Type,Symbol,String,Module,TypeVar,Core.TypeName,Core.SimpleVector,Core.TypeofVararg} ||
-    isbits(value) || (!ismutable(value) && all(k -> isdefined(value, k) && is_constant(getfield(value, k)), 1:nfields(value)))
+    isbits(value) ||
+    (!ismutable(value) && all(k -> isdefined(value, k) && is_constant(getfield(value, k)), 1:nfields(value)))
 
 "The interpreter's view of a value that `code` gives in a launch. `declared` is its static type."
 function input!(tracer::Tracer, code, sample, declared=Any)
@@ -99,7 +100,8 @@ function field!(tracer::Tracer, code::Symbol, sample::AbstractArray)
     sizes = Term[scalar!(tracer, :size, "$(name)_size$axis", :(size($code, $axis)), size(sample, axis))
                  for axis in 1:ndims(sample)]
     steps = Any[stride!(tracer, name, code, sample, axis) for axis in 1:(sample isa SubArray ? ndims(sample) : 0)]
-    return last(push!(tracer.fields, Field(sample, code, name, types[1], length(types), sizes, steps, nothing, false)))
+    push!(tracer.fields, Field(sample, code, name, types[1], length(types), sizes, steps, nothing, false))
+    return tracer.fields[end]
 end
 
 function stride!(tracer::Tracer, name::String, code::Symbol, sample::AbstractArray, axis::Int)
@@ -112,7 +114,8 @@ end
 function length_of(tracer::Tracer, field::Field)
     length(field.sizes) == 1 && return field.sizes[1]
     if field.length === nothing
-        field.length = scalar!(tracer, :size, "$(field.name)_length", :(length($(field.code))), length(field.sample))
+        field.length =
+            scalar!(tracer, :size, "$(field.name)_length", :(length($(field.code))), length(field.sample))
     end
     return field.length::Term
 end

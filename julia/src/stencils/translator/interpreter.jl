@@ -194,7 +194,8 @@ function run_branch(tracer::Tracer, frame::Frame, strand::Strand, statement::Cor
     condition === DEAD && return Strand[]
     condition = decide(tracer.path, condition)
     type_of(condition) === Bool || refuse("a condition that is not a Bool")
-    condition isa Bool && return Strand[Strand(condition ? strand.pc + 1 : statement.dest, tracer.path, strand.slots)]
+    condition isa Bool &&
+        return Strand[Strand(condition ? strand.pc + 1 : statement.dest, tracer.path, strand.slots)]
     return Strand[Strand(strand.pc + 1, extend(tracer.path, condition), strand.slots),
                   Strand(statement.dest, extend(tracer.path, negate(tracer, condition)), copy(strand.slots))]
 end
@@ -238,7 +239,8 @@ function evaluate_expression(tracer::Tracer, frame::Frame, slots::Vector{Any}, n
     head in ANNOTATIONS && return nothing
     head === :boundscheck && return true
     head === :static_parameter && return frame.parameters[node.args[1]::Int]
-    head === :(=) && return slots[(node.args[1]::Core.SlotNumber).id] = evaluate(tracer, frame, slots, node.args[2])
+    head === :(=) &&
+        return slots[(node.args[1]::Core.SlotNumber).id] = evaluate(tracer, frame, slots, node.args[2])
     if head === :isdefined
         subject = node.args[1]
         subject isa Core.SlotNumber && return is_defined(tracer, slots[subject.id])

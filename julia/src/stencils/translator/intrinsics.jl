@@ -8,7 +8,8 @@ const FLOAT_FUNCTIONS = Dict(:abs_float => "abs", :copysign_float => "copysign",
     :fma_float => "fma", :neg_float => "-")
 const INTEGER_OPERATORS = Dict(:add_int => "+", :sub_int => "-", :mul_int => "*", :and_int => "&",
                                :or_int => "|", :xor_int => "^")
-const CONVERSIONS = (:bitcast, :trunc_int, :sext_int, :zext_int, :sitofp, :uitofp, :fptosi, :fptoui, :fpext, :fptrunc)
+const CONVERSIONS = (:bitcast, :trunc_int, :sext_int, :zext_int, :sitofp, :uitofp,
+                     :fptosi, :fptoui, :fpext, :fptrunc)
 const SHIFTS = (:shl_int, :lshr_int, :ashr_int)
 const DIVISIONS = (:sdiv_int, :srem_int, :udiv_int, :urem_int)
 const WITH_EFFECTS = r"pointer|atomic|llvmcall|cglobal"
@@ -92,7 +93,8 @@ function integer_operation(tracer::Tracer, f, name::Symbol, operands::Vector{Any
         name === :add_int && return add(tracer, x, 1, y)
         name === :sub_int && return add(tracer, x, -1, y)
         name === :neg_int && return add(tracer, 0, -1, x)
-        name === :mul_int && (x isa Int || y isa Int) && return x isa Int ? add(tracer, 0, x, y) : add(tracer, 0, y, x)
+        name === :mul_int && (x isa Int || y isa Int) &&
+            return x isa Int ? add(tracer, 0, x, y) : add(tracer, 0, y, x)
         name in (:slt_int, :sle_int) && return at_most(tracer, x, Int(name === :slt_int), y)
         never_throws = haskey(INTEGER_OPERATORS, name) || name in SHIFTS ||
                        (name in (:checked_sdiv_int, :checked_srem_int) && y isa Int && y > 0)

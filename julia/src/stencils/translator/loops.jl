@@ -226,9 +226,8 @@ function roll(tracer::Tracer, frame::Frame, entry::Strand)
             room, step = find_bound(counter, conditions)
             last = step == 1 && is_tame(room) ? shifted(room, 1) : nothing
             ends_early = length(conditions) > 1
-            as_assumed = loop.ends_early >= ends_early &&
-                         (iname.last === nothing ? last === nothing : last !== nothing && same_form(last, iname.last))
-            as_assumed && return close_loop(tracer, entry, loop, trial, room, step)
+            has_last = last isa Affine && iname.last isa Affine ? same_form(last, iname.last) : last === iname.last
+            has_last && loop.ends_early >= ends_early && return close_loop(tracer, entry, loop, trial, room, step)
             iname.last, loop.ends_early = last, ends_early
         end
         rewind!(tracer, checkpoint)

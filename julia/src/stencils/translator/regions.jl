@@ -20,7 +20,8 @@ end
 
 add_form!(forms::Vector{Affine}, form::Affine) = any(other -> same_form(other, form), forms) || push!(forms, form)
 
-is_box_test(condition::Term) = condition.data isa Affine && condition.type === Bool && sole_index(condition.data) !== nothing
+is_box_test(condition::Term) =
+    condition.data isa Affine && condition.type === Bool && sole_index(condition.data) !== nothing
 
 function Region(grid::Grid, conditions::Path)
     region = Region([Affine[form] for form in grid.firsts], [Affine[form] for form in grid.lasts],
@@ -57,10 +58,15 @@ function end_code(bounds::Vector{Affine}, excluded::Vector{Affine}, is_first::Bo
     codes = Any[code_of(argument_name, form) for form in bounds]
     code = foldl((a, b) -> Expr(:call, is_first ? max : min, a, b), codes)
     step = is_first ? 1 : -1
-    return foldl((inner, form) -> Expr(:call, step_over, inner, code_of(argument_name, form), step), excluded; init=code)
+    for form in excluded
+        code = Expr(:call, step_over, code, code_of(argument_name, form), step)
+    end
+    return code
 end
 
 step_over(value::Int, excluded::Int, step::Int) = value == excluded ? value + step : value
+
+all_code(tests::Vector{Any}) = foldl((a, b) -> Expr(:call, &, a, b), tests; init=true)
 
 function invariant_code(condition::Term)
     condition.op === :not && return Expr(:call, !, invariant_code(condition.operands[1]))
@@ -83,7 +89,7 @@ function BoundsCheck(grid::Grid, conditions::Path)
         push!(ends, last_name(axis) => end_code(region.upper[axis], region.excluded[axis], false))
         push!(tests, Expr(:call, <=, first_name(axis), last_name(axis)))
     end
-    return BoundsCheck(ends, foldl((a, b) -> Expr(:call, &, a, b), tests; init=true), region.is_exact, Requirement[])
+    return BoundsCheck(ends, all_code(tests), region.is_exact, Requirement[])
 end
 
 "Adds the checks for the requirements among `steps`, where `assumed` holds too."
@@ -120,7 +126,7 @@ is_met_code(grid::Grid, requirement::Requirement) =
 
 "A statement that gives up the launch unless the requirements are met."
 function check_code(grid::Grid, check::BoundsCheck)
-    are_met = foldl((a, b) -> Expr(:call, &, a, b), Any[is_met_code(grid, each) for each in check.requirements])
+    are_met = all_code(Any[is_met_code(grid, each) for each in check.requirements])
     ends = Any[:($name = $code) for (name, code) in check.ends]
     return Expr(:let, Expr(:block, ends...), :($(check.is_inhabited) && !$are_met && return false))
 end

@@ -57,7 +57,8 @@ function find_live!(live::IdSet{Any}, list::Vector{Pair{Any,Union{Nothing,Loop}}
         item isa Variable && append!(pending, writes[item])
         item isa Union{Term,Write,Loop} || continue
         append!(pending, operands_of(item), item.path)
-        push!(pending, get(loops, item, nothing), item isa Term ? item.data : item isa Write ? item.target : nothing)
+        push!(pending, get(loops, item, nothing))
+        item isa Loop || push!(pending, item isa Term ? item.data : item.target)
     end
     return live
 end
@@ -82,7 +83,8 @@ function Body(steps::Vector{Any}, assumed::Path)
             haskey(uses, step) || continue
             needs_temporary(step, sites[1], uses[step], written) ? push!(body.kept, step) : (sites = uses[step])
         end
-        (step isa Term && !(step in body.kept)) || foreach(guard -> use!(guard, sites[1]), guards_of(body, step, loop))
+        is_statement = !(step isa Term) || step in body.kept
+        is_statement && foreach(guard -> use!(guard, sites[1]), guards_of(body, step, loop))
         for site in sites, operand in operands_of(step)
             use!(operand, Site(site.position, site.loop, site.depth + 1))
         end

@@ -52,13 +52,14 @@ function text(writer::Writer, value)
     data isa Field && return element(writer, data, value.operands)
     op === :affine && return text(writer, data)
     data isa Affine && return "($(text(writer, data)) $(op === :zero ? "==" : ">=") 0)"
-    is_comparison = op === :less || (op === :infix && data == "==")
-    operands = String[is_comparison ? opaque_text(writer, operand) : text(writer, operand) for operand in value.operands]
+    text_of = op === :less || (op === :infix && data == "==") ? opaque_text : text
+    operands = String[text_of(writer, operand) for operand in value.operands]
     op === :select && return "($(operands[2]) if $(operands[1]) else $(operands[3]))"
     op === :cast && return "$(type_name(value.type))($(operands[1]))"
     op === :not && return "(not $(operands[1]))"
-    op in (:and, :or, :less, :infix) && return "($(operands[1]) $(op === :infix ? data : op === :less ? "<" : op) $(operands[2]))"
-    return "($(op === :call ? data : op)($(join(operands, ", "))))"
+    spelling = data isa String ? data : op === :less ? "<" : String(op)
+    op in (:and, :or, :less, :infix) && return "($(operands[1]) $spelling $(operands[2]))"
+    return "($spelling($(join(operands, ", "))))"
 end
 
 "Polyloom solves affine guards for their inames, which is wrong for numbers that may wrap around."
@@ -128,10 +129,12 @@ function write_steps!(writer::Writer, body::Body, steps::Vector{Any}, loop::Unio
         (step isa Term ? step in body.kept : step in body.live) || continue
         guards = guards_of(body, step, loop)
         if step isa Term
-            writer.names[step] = temporary!(writer, step.type, guarded(writer, step, needed_guards(writer, step, guards)))
+            value = guarded(writer, step, needed_guards(writer, step, guards))
+            writer.names[step] = temporary!(writer, step.type, value)
         elseif step isa Loop
             stop = temporary!(writer, Int, guarded(writer, step.count, guards))
-            write_loop!(() -> write_steps!(writer, body, step.steps, step), writer, Domain(step.counter.data.name, "0", stop))
+            domain = Domain(step.counter.data.name, "0", stop)
+            write_loop!(() -> write_steps!(writer, body, step.steps, step), writer, domain)
         elseif step.target isa Variable && !haskey(writer.names, step.target)
             writer.names[step.target] = temporary!(writer, step.target.type, text(writer, step.value))
         else
@@ -159,7 +162,8 @@ end
 
 function Domain(writer::Writer, grid::Grid, region::Region, axis::Int)
     stops = Affine[shifted(form, 1) for form in region.upper[axis]]
-    return Domain(grid.indices[axis].data.name, bound_text(writer, max, region.lower[axis]), bound_text(writer, min, stops))
+    return Domain(grid.indices[axis].data.name, bound_text(writer, max, region.lower[axis]),
+                  bound_text(writer, min, stops))
 end
 
 """

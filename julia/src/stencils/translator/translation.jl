@@ -56,14 +56,16 @@ function translate(launch::Tuple; splits::Bool=true, checked::Bool=false, merges
     end
     all(field -> !field.is_merged || is_pointwise(trace, field), written) || refuse_overlap(launch[1])
     samples = Dict{Symbol,Any}(Symbol(scalar.name) => scalar.sample for scalar in tracer.scalars)
-    all(check -> passes(trace.grid, check, samples), trace.checks) || return translate(launch; splits, checked=true, merges)
+    all(check -> passes(trace.grid, check, samples), trace.checks) ||
+        return translate(launch; splits, checked=true, merges)
     return Translation(tracer, trace, kernel_name(launch[1]), written, read)
 end
 
-refuse_overlap(f) = 
+refuse_overlap(f) =
     throw(BadLaunch(ArgumentError("$f writes an array that shares memory with another of its arrays")))
 
-kernel_name(f) = "stencil_" * filter(c -> isascii(c) && (isletter(c) || isdigit(c) || c == '_'), String(nameof(typeof(f))))
+kernel_name(f) =
+    "stencil_" * filter(c -> isascii(c) && (isletter(c) || isdigit(c) || c == '_'), String(nameof(typeof(f))))
 
 "Runs the interpreter on a launch: a tuple of a function, ranges and arguments."
 function trace_launch(tracer::Tracer, launch, splits::Bool)
@@ -113,7 +115,8 @@ end
 function common_guards(steps::Vector{Any})
     paths = Path[step.path for (step, _) in flatten(steps) if is_effect(step)]
     isempty(paths) && return Path()
-    return filter(test -> is_box_test(test) && all(path -> decide(path, test) === true, paths), unique(conjuncts(paths[1])))
+    return filter(test -> is_box_test(test) && all(path -> decide(path, test) === true, paths),
+                  unique(conjuncts(paths[1])))
 end
 
 "The arrays that the kernel writes, and those that it only reads."
@@ -126,16 +129,18 @@ end
 "Whether no two points touch the same element of the array."
 function is_pointwise(trace::Trace, field::Field)
     subscripts = Vector{Any}[list for (array, list) in accesses(trace.general) if array === field]
-    follows(index::Term, axis::Int) = is_free(subscripts[1][axis]) && sole_index(form_of(subscripts[1][axis])) === index &&
+    follows(index::Term, axis::Int) =
+        is_free(subscripts[1][axis]) && sole_index(form_of(subscripts[1][axis])) === index &&
         all(list -> length(list) == length(subscripts[1]) && same(list[axis], subscripts[1][axis]), subscripts)
     return all(index -> any(axis -> follows(index, axis), eachindex(subscripts[1])), trace.grid.indices)
 end
 
 function ArrayArgument(writer::Writer, field::Field, is_written::Bool)
-    extents = Any[field in writer.flat ? field.length : extent for extent in (field in writer.flat ? field.sizes[1:1] : field.sizes)]
+    extents = field in writer.flat ? Any[field.length] : Vector{Any}(field.sizes)
     strides = String[text(writer, scaled(form_of(step), field.width)) for step in field.strides]
     field.width > 1 && (pushfirst!(extents, field.width); pushfirst!(strides, "1"))
-    return ArrayArgument(field.name, machine_type(field.scalar), field.code, join(String[text(writer, e) for e in extents], ", "),
+    return ArrayArgument(field.name, machine_type(field.scalar), field.code,
+                         join(String[text(writer, e) for e in extents], ", "),
                          isempty(field.strides) ? nothing : join(strides, ", "), is_written)
 end
 
@@ -143,7 +148,8 @@ function Translation(tracer::Tracer, trace::Trace, name::String, written::Vector
     writer, fields = Writer(; tracer), vcat(written, read)
     all_accesses = reduce(vcat, map(accesses, bodies(trace)))
     for field in fields
-        isempty(field.strides) && all(((array, list),) -> array !== field || is_linear(field, list), all_accesses) && push!(writer.flat, field)
+        isempty(field.strides) && all(((array, list),) -> array !== field || is_linear(field, list), all_accesses) &&
+            push!(writer.flat, field)
     end
     write_nest!(writer, trace.grid, trace.general, trace.interior, length(trace.grid.indices))
     arrays = ArrayArgument[ArrayArgument(writer, field, field in written) for field in fields]
@@ -151,27 +157,32 @@ function Translation(tracer::Tracer, trace::Trace, name::String, written::Vector
     trace.interior === nothing || (inames[1] = INTERIOR_INAME)
     all(field -> is_pointwise(trace, field), written) && !isempty(written) || empty!(inames)
 
-    preparation = vcat(tracer.fetches, Any[:($(Symbol(scalar.name)) = $(scalar.code)) for scalar in tracer.scalars],
-                       Any[check_code(trace.grid, check) for check in trace.checks], overlap_code(fields, length(written)))
-    scalars = Argument[Argument(s.name, s.type, Symbol(s.name), nothing) for s in tracer.scalars if s.name in writer.mentioned]
+    preparation = vcat(tracer.fetches,
+                       Any[:($(Symbol(scalar.name)) = $(scalar.code)) for scalar in tracer.scalars],
+                       Any[check_code(trace.grid, check) for check in trace.checks],
+                       overlap_code(fields, length(written)))
+    scalars = Argument[Argument(s.name, s.type, Symbol(s.name), nothing)
+                       for s in tracer.scalars if s.name in writer.mentioned]
     faults = any(body -> writes(body, nothing), bodies(trace)) ? tracer.faults : Any[]
     on_device = findfirst(field -> field.sample isa Polyloom.OnDevice, fields)
-    return Translation(name, writer.domains, join(writer.lines, "\n"), inames, arrays, scalars, faults, preparation,
-                       on_device === nothing ? nothing : fields[on_device])
+    return Translation(name, writer.domains, join(writer.lines, "\n"), inames, arrays, scalars, faults,
+                       preparation, on_device === nothing ? nothing : fields[on_device])
 end
 
 function overlap_code(fields::Vector{Field}, written::Int)
     (written == 0 || length(fields) == 1) && return Any[]
     arrays = Symbol[field.code for field in fields]
     extents = Expr(:tuple, Any[:($extent_of($array)) for array in arrays]...)
-    return Any[:($extents_overlap($extents, $written) && $shares_memory(Any[$(arrays...)], $written) && return false)]
+    closer_test = :($shares_memory(Any[$(arrays...)], $written))
+    return Any[:($extents_overlap($extents, $written) && $closer_test && return false)]
 end
 
 "The kernel of a translation, as sequential loops."
 function build_kernel(translation::Translation)
     builder = Polyloom.new_handle(plm_builder, plm_builder_free, plm_builder_new, translation.name)
     for array in translation.arrays
-        flags = PLM_IN_BOUNDS | (array.is_written ? PLM_INPUT : PLM_READ_ONLY) | (array.strides === nothing ? PLM_FORTRAN_ORDER : 0)
+        flags = PLM_IN_BOUNDS | (array.is_written ? PLM_INPUT : PLM_READ_ONLY) |
+                (array.strides === nothing ? PLM_FORTRAN_ORDER : 0)
         plm_builder_declare(builder, array.name, PLM_ARRAY, Polyloom.dtype_code(array.type), flags)
         plm_builder_parse_shape(builder, array.name, array.shape)
         array.strides === nothing || plm_builder_parse_strides(builder, array.name, array.strides)
@@ -184,7 +195,8 @@ function build_kernel(translation::Translation)
         plm_builder_parse_shape(builder, FAULT, "1")
     end
     for domain in translation.domains
-        plm_builder_add_range(builder, domain.iname, plm_expr_parse(builder, domain.start), plm_expr_parse(builder, domain.stop))
+        plm_builder_add_range(builder, domain.iname, plm_expr_parse(builder, domain.start),
+                              plm_expr_parse(builder, domain.stop))
     end
     plm_builder_set_seq_dependencies(builder, 1)
     plm_builder_add_text(builder, translation.instructions)
@@ -201,7 +213,8 @@ function call_code(translation::Translation)
         push!(values, type === scalar.type ? scalar.code : :(reinterpret($type, $(scalar.code))))
     end
     isempty(translation.faults) || (push!(types, Ref{Int}); push!(values, :fault))
-    run = Expr(:gc_preserve, :(ccall(address, Cvoid, ($(types...),), $(values...))), Symbol[a.code for a in translation.arrays]...)
+    run = Expr(:gc_preserve, :(ccall(address, Cvoid, ($(types...),), $(values...))),
+               Symbol[a.code for a in translation.arrays]...)
     return with_faults(translation, run, :(Ref(0)))
 end
 
