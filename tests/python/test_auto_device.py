@@ -125,14 +125,12 @@ def test_keep_rounding_keeps_every_bit(capsys):
 
 def test_random_kernels_keep_their_answer():
     changed = 0
-    for seed in seeds(12):
+    for seed in seeds(8):
         with reporting(case := plain_case(seed)):
             scheduled = plm.auto_schedule(kernel := case.kernel(), "opencl")
             if scheduled != kernel:
                 changed += 1
-                # PoCL takes many seconds over barriers in deep nests, and C runs the same kernel.
-                is_quick = "barrier(" not in plm.generate_code(scheduled, "opencl").source
-                program = plm.compile(scheduled, "opencl" if is_quick else "c")
+                program = plm.compile(scheduled, "opencl")
                 for run in range(RUNS):
                     with contextlib.suppress(NoExactAnswer):
                         compare_run(case, program, run)

@@ -2,6 +2,7 @@
 #include "perf/auto/device.h"
 
 #include "base/text.h"
+#include "ir/domain.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 
@@ -111,7 +112,9 @@ bool device_schedule_total(Steps *steps, const Band *band) {
             (!total.lanes ||
              nest_coalescing(band->nest, iname) >= nest_coalescing(band->nest, total.lanes)))
             total.lanes = iname;
-    if (!total.lanes)
+    /* Splitting anything but a box twice can keep the checker busy for seconds. */
+    Box box;
+    if (!total.lanes || !iname_box(&box, band->nest.kernel, total.lanes))
         return false;
     FOR_EACH (iname, inames)
         if (iname != total.lanes && is_long(band, iname) && !total.groups &&
