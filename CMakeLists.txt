@@ -3,6 +3,7 @@ project(Polyloom VERSION 0.1.0 LANGUAGES C DESCRIPTION "A polyhedral kernel comp
 
 option(POLYLOOM_PYTHON "Build the Python package" OFF)
 option(POLYLOOM_TESTS "Build the C tests and examples; needs CMocka" OFF)
+option(POLYLOOM_FUZZ "Build the fuzzers; needs Clang" OFF)
 set(POLYLOOM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +19,9 @@ if(POLYLOOM_SANITIZE)
   add_compile_options(-fsanitize=${POLYLOOM_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${POLYLOOM_SANITIZE})
+endif()
+if(POLYLOOM_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)
@@ -59,6 +63,9 @@ if(POLYLOOM_TESTS)
   enable_testing()
   add_subdirectory(tests/c)
   add_subdirectory(examples/c)
+endif()
+if(POLYLOOM_TESTS OR POLYLOOM_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 if(NOT SKBUILD)
   include(cmake/install.cmake)

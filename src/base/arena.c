@@ -8,7 +8,10 @@
 #include <string.h>
 
 /* AddressSanitizer sees a chunk as one block, unless it is told where the allocations are. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
 enum { GAP = 8 };
 #else

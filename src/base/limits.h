@@ -17,6 +17,7 @@ enum {
     LIMIT_TEXT_BYTES = 1 << 30,
     LIMIT_SOLVER_TEXT_BYTES = 32 << 10, /* isl's reader recurses without a limit of its own */
     LIMIT_SOLVER_NAMES = 256,           /* names in one question to isl */
+    LIMIT_SOLVER_DEPTH = 100,           /* of a comparison in one */
     LIMIT_SOLVER_OPERATIONS = 5000000   /* isl's own count, for one question */
 };
 

@@ -49,11 +49,12 @@ static bool boxes_prove(Checker *checker, const Variable *array, int axis, const
     return !excess.count && !excess.overflowed && (excess.constant < 0) == (extreme == EXTREME_MAX);
 }
 
-/* When the access is out of bounds, as far as it is affine and boxes do not rule that out. */
-static const Expr *outside_condition(Checker *checker, const Expr *access) {
+/* When the access passes each side of its array, as far as it is affine and boxes do not rule that
+ * out. */
+static ExprList outside_conditions(Checker *checker, const Expr *access) {
     Kernel *kernel = checker->kernel;
     const Variable *array = access->symbol->variable;
-    const Expr *outside = expr_bool(kernel, false);
+    ExprList sides = {0};
     for (int axis = 0; axis < array->rank; axis++) {
         const Expr *index = access->args[axis];
         bool may_be_low = !boxes_prove(checker, array, axis, index, EXTREME_MIN);
@@ -63,11 +64,11 @@ static const Expr *outside_condition(Checker *checker, const Expr *access) {
         const Expr *base = base_of(kernel, array, axis);
         const Expr *end = index_add(kernel, base, 1, array->shape[axis]);
         if (may_be_low && expr_is_affine(base))
-            outside = expr_or(kernel, outside, expr_binary(kernel, EXPR_LESS, index, base));
+            PUSH(scratch(), &sides, expr_binary(kernel, EXPR_LESS, index, base));
         if (may_be_high && expr_is_affine(end))
-            outside = expr_or(kernel, outside, expr_binary(kernel, EXPR_GREATER_EQUAL, index, end));
+            PUSH(scratch(), &sides, expr_binary(kernel, EXPR_GREATER_EQUAL, index, end));
     }
-    return outside;
+    return sides;
 }
 
 static const char *bounds_string(Kernel *kernel, const Variable *array) {
@@ -128,7 +129,10 @@ static bool check_nonlinear_axes(Checker *checker, Access access) {
 
 static void check_access(Checker *checker, Access access) {
     Kernel *kernel = checker->kernel;
-    const Expr *outside = outside_condition(checker, access.expr);
+    const ExprList sides = outside_conditions(checker, access.expr);
+    const Expr *outside = expr_bool(kernel, false);
+    FOR_EACH (side, sides)
+        outside = expr_or(kernel, outside, side);
     bool is_nonlinear = check_nonlinear_axes(checker, access);
     if (expr_is_bool(outside, false)) {
         if (!is_nonlinear)
@@ -147,15 +151,21 @@ static void check_access(Checker *checker, Access access) {
             PUSH(scratch(), &idle, name);
     /* Without the other loops, the pieces of a union often join up again. */
     runs = formula_project(kernel, runs, idle, NULL);
-    const Expr *violation = expr_and(kernel, runs, outside);
-    const Expr *bad_sizes = formula_project(kernel, violation, names, kernel->assumptions);
-    if (!formula_implies(kernel, runs, bad_sizes)) {
-        require_inside(checker, access, expr_not(kernel, bad_sizes));
+    /* Side by side, since isl's work on their union grows exponentially with the rank. */
+    ExprList safe_sizes = {0};
+    FOR_EACH (side, sides)
+        PUSH(scratch(), &safe_sizes,
+             expr_not(kernel, formula_project(kernel, expr_and(kernel, runs, side), names,
+                                              kernel->assumptions)));
+    if (formula_is_satisfiable(kernel, expr_and(kernel, runs, expr_all(kernel, safe_sizes)))) {
+        FOR_EACH (condition, safe_sizes)
+            if (!expr_is_bool(condition, true))
+                require_inside(checker, access, condition);
         return;
     }
     /* Data may be what keeps the access within bounds. */
     if (instances.is_exact || formula_implies(kernel, runs, outside))
-        refuse(kernel, access.expr, violation);
+        refuse(kernel, access.expr, expr_and(kernel, runs, outside));
 }
 
 void check_bounds(Kernel *kernel) {

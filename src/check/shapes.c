@@ -172,13 +172,36 @@ static const Expr *furthest(Kernel *kernel, ReachList edges, Extreme extreme) {
     return result;
 }
 
+static bool is_in_reduction(Access access) {
+    for (const Context *context = access.context; context; context = context->outer)
+        if (context->reduction)
+            return true;
+    return false;
+}
+
+/* Whether `earlier` is the same access in the same loops, and happens whenever those run. */
+static bool is_covered(Access access, const Access *earlier) {
+    const LoopList loops = access.statement->loops;
+    if (!earlier || earlier->statement->loops.count != loops.count)
+        return false;
+    FOR_EACH (loop, loops)
+        if (earlier->statement->loops.items[loop_index].iname != loop.iname)
+            return false;
+    return !is_in_reduction(access);
+}
+
 /* Over the accesses whose reach is known. NULL if there are none. */
 static const Expr *edge_of(bool *is_unknown, Inference *inference, const Variable *variable,
                            int axis, Extreme extreme) {
     ReachList edges = {0};
-    FOR_EACH (access, inference->accesses[variable->symbol->id]) {
-        if (variable->role == PLM_TEMPORARY && !access.is_write)
+    Table unconditional = {0};
+    const AccessList accesses = inference->accesses[variable->symbol->id];
+    FOR_EACH (access, accesses) {
+        if ((variable->role == PLM_TEMPORARY && !access.is_write) ||
+            (access.context && is_covered(access, table_get(&unconditional, access.expr))))
             continue;
+        if (!access.context)
+            table_set(&unconditional, access.expr, &accesses.items[access_index]);
         statement_focus(access.statement);
         const Expr *index = reach_of(is_unknown, inference, access, axis, extreme);
         if (index)

@@ -133,6 +133,7 @@ static void clone_linkage(Cloner *cloner, const Kernel *kernel) {
 }
 
 void kernel_append(Kernel *copy, const Kernel *kernel, Symbol **symbols) {
+    kernel_require_stack(kernel);
     Cloner cloner = {copy, NEW_ARRAY(scratch(), const Expr *, kernel->exprs.count), symbols};
     clone_definitions(&cloner, kernel);
     clone_linkage(&cloner, kernel);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/limits.h"
+#include "base/stack.h"
 
 #include <stdlib.h>
 
@@ -74,6 +75,7 @@ static Expr *new_node(Kernel *kernel, ExprKind kind, int64_t payload, int count,
     if (depth >= LIMIT_EXPR_DEPTH)
         fail(PLM_ERROR_LIMIT, "an expression is nested deeper than the limit of %d",
              LIMIT_EXPR_DEPTH);
+    stack_require(depth);
     if (size > LIMIT_EXPR_SIZE)
         fail(PLM_ERROR_LIMIT, "an expression passes the limit of %d nodes", LIMIT_EXPR_SIZE);
     Expr *expr = arena_alloc(&kernel->arena, 1, sizeof(Expr) + (size_t)count * sizeof(Expr *));
@@ -141,6 +143,13 @@ const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int coun
     *slot = (InternSlot){hash, expr->id + 1};
     set->hashed++;
     return expr;
+}
+
+void kernel_require_stack(const Kernel *kernel) {
+    if (kernel->exprs.count <= STACK_FREE_LEVELS || stack_levels() >= LIMIT_EXPR_DEPTH)
+        return;
+    for (uint32_t id = 0; id < kernel->exprs.count; id++)
+        stack_require(((const Expr *)kernel->exprs.items[id])->depth - 1);
 }
 
 bool kernel_owns_expr(const Kernel *kernel, const Expr *expr) {

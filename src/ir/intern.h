@@ -21,5 +21,7 @@ const Expr *expr_intern_name(Kernel *kernel, Symbol *symbol);
 /* The one node with this content, without any folding. `payload` holds the union's bits. */
 const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int count,
                         const Expr *const *args);
+/* For a kernel from another job, which may have had a larger stack. */
+void kernel_require_stack(const Kernel *kernel);
 
 #endif

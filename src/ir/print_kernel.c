@@ -1,6 +1,7 @@
 /* A kernel as a listing, with its statements in the blocks of the kernel language. */
 #include "ir/callee.h"
 #include "ir/domain.h"
+#include "ir/intern.h"
 #include "ir/nest.h"
 #include "ir/print.h"
 
@@ -222,6 +223,7 @@ static void print_statements(Text *text, const char *heading, StatementList stat
 }
 
 void kernel_print(Text *text, const Kernel *kernel) {
+    kernel_require_stack(kernel);
     StatementList ordered = kernel_ordered_statements(kernel);
     StatementList fills = {kernel->statements.items, kernel->statements.count - ordered.count, 0};
     text_printf(text, "kernel %s\n", kernel->name);

@@ -1,6 +1,7 @@
 #include "ir/rules.h"
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "ir/domain.h"
 #include "ir/rewrite.h"
 
@@ -71,12 +72,17 @@ Symbol *rule_original(Symbol *rule) {
     return rule->rule->original ? rule->rule->original : rule;
 }
 
+void rules_require_depth(int depth) {
+    if (depth > 2 * LIMIT_EXPR_DEPTH)
+        fail(PLM_ERROR_LIMIT, "rules are nested deeper than the limit of %d", LIMIT_EXPR_DEPTH);
+    stack_require(depth / 2);
+}
+
 /* At least how many nodes the expansion has. This refuses a blow-up before it is built. */
 static uint64_t least_expanded_size(Table *sizes, const Expr *expr, int depth) {
     if (!(expr->holds & HAS_INVOKE))
         return expr->size;
-    if (depth > 2 * LIMIT_EXPR_DEPTH)
-        fail(PLM_ERROR_LIMIT, "rules are nested deeper than the limit of %d", LIMIT_EXPR_DEPTH);
+    rules_require_depth(depth);
     uint64_t *size = table_get(sizes, expr);
     if (size)
         return *size;
@@ -101,8 +107,7 @@ typedef struct Expander {
 
 static const Expr *expand_node(Rewriter *rewriter, const Expr *expr) {
     Expander *expander = (Expander *)rewriter;
-    if (++expander->depth > 2 * LIMIT_EXPR_DEPTH)
-        fail(PLM_ERROR_LIMIT, "rules are nested deeper than the limit of %d", LIMIT_EXPR_DEPTH);
+    rules_require_depth(++expander->depth);
     least_expanded_size(&expander->sizes, expr, expander->depth);
     expr = rewrite_args(rewriter, expr);
     if (expr->kind == EXPR_INVOKE)

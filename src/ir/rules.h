@@ -21,5 +21,7 @@ void kernel_expand_rules(Kernel *kernel);
 const Expr *reduction_with_new_inames(Kernel *kernel, const Expr *reduction);
 /* The HAS_ flags of the target, the value and the guard together. */
 unsigned statement_holds(const Statement *statement);
+/* Refuses a search through rules that has come this deep, counting invocations as levels too. */
+void rules_require_depth(int depth);
 
 #endif

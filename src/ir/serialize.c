@@ -1,6 +1,7 @@
 #include "ir/serialize.h"
 
 #include "ir/function.h"
+#include "ir/intern.h"
 #include "ir/serialize_format.h"
 
 typedef struct Writer {
@@ -241,6 +242,7 @@ static void put_fusions(Writer *writer, const Kernel *kernel) {
 
 /* Everything but the places. */
 static Text *canonical_form(const Kernel *kernel) {
+    kernel_require_stack(kernel);
     Writer writer = {.text = format_begin(&kernel_format),
                      .symbol_numbers = NEW_ARRAY(scratch(), uint32_t, kernel->symbols.count),
                      .expr_numbers = NEW_ARRAY(scratch(), uint32_t, kernel->exprs.count)};

@@ -2,6 +2,7 @@
 #include "ir/serialize.h"
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "ir/function.h"
 #include "ir/intern.h"
 #include "ir/serialize_format.h"
@@ -150,6 +151,7 @@ static Entry take_entry(Reader *reader, int depth);
 
 static Entry take_new_entry(Reader *reader, ExprKind kind, int depth) {
     expect(reader, depth <= LIMIT_EXPR_DEPTH, "an expression is too deep");
+    stack_require(depth);
     Payload payload = take_payload(reader, kind);
     int count = take_count(reader->cursor);
     expect(reader, count >= expr_kinds[kind].least_args && count <= expr_kinds[kind].most_args,
@@ -306,7 +308,8 @@ static void take_variable(Reader *reader, Variable *variable) {
     int parts = take_below(reader->cursor, STORED_PARTS_END);
     variable->is_size = parts & STORED_IS_SIZE;
     variable->is_collision_free = parts & STORED_IS_COLLISION_FREE;
-    variable->shape = take_exprs(reader, variable->rank, take_optional_expr);
+    variable->shape = take_exprs(reader, variable->rank,
+                                 variable->role == PLM_TEMPORARY ? take_optional_expr : take_expr);
     variable->offset = take_optional_expr(reader);
     if (parts & STORED_BASE)
         variable->base = take_exprs(reader, variable->rank, take_expr);

@@ -1,5 +1,6 @@
 /* Expressions, by precedence climbing over the table of kinds. */
 #include "base/limits.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "parse/calls.h"
 #include "parse/parse.h"
@@ -33,6 +34,7 @@ static void descend(Parser *parser) {
         lexer_fail(&parser->lexer, parser->lexer.token.start, PLM_ERROR_LIMIT,
                    format_string("the expression passes the limit of %d levels of depth",
                                  LIMIT_EXPR_DEPTH));
+    stack_require(parser->depth);
 }
 
 static bool is_keyword(const Token *token) {

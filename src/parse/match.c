@@ -1,6 +1,7 @@
 #include "parse/match.h"
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "ir/callee.h"
 #include "ir/rewrite.h"
@@ -68,6 +69,7 @@ static Match *read_operand(Lexer *lexer, int depth) {
     if (depth > LIMIT_EXPR_DEPTH)
         lexer_fail(lexer, opener.start, PLM_ERROR_LIMIT,
                    format_string("the match passes the limit of %d levels", LIMIT_EXPR_DEPTH));
+    stack_require(depth);
     if (lexer_accept_word(lexer, "not")) {
         Match *match = match_new(MATCH_NOT, NULL);
         PUSH(scratch(), &match->operands, read_operand(lexer, depth + 1));

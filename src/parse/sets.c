@@ -1,6 +1,7 @@
 /* Domains and assumptions, in isl's notation. isl gets only what constraint.c cannot read, and
  * one conjunct at a time, because its simplification would tie independent inames together. */
 #include "base/limits.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "ir/rewrite.h"
 #include "parse/draft.h"
@@ -17,6 +18,7 @@ static void advance_within_limit(Lexer *lexer) {
     if (lexer->open_brackets > LIMIT_BLOCK_DEPTH)
         lexer_fail(lexer, lexer->token.start, PLM_ERROR_LIMIT,
                    format_string("the brackets pass the limit of %d levels", LIMIT_BLOCK_DEPTH));
+    stack_require(lexer->open_brackets);
     lexer_advance(lexer);
 }
 

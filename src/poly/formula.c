@@ -55,8 +55,20 @@ static void reserve_dimensions(Solver *solver, int count) {
     }
 }
 
+/* isl's count of operations misses most of what deeply nested divisions and extrema cost. */
+static void require_shallow(const Expr *condition) {
+    if (condition->depth <= LIMIT_SOLVER_DEPTH)
+        return;
+    if (expr_is_comparison(condition))
+        fail(PLM_ERROR_LIMIT, "an affine subscript or condition passes the limit of %d levels",
+             LIMIT_SOLVER_DEPTH);
+    for (int arg = 0; arg < condition->count; arg++)
+        require_shallow(condition->args[arg]);
+}
+
 isl_set *set_over_names(const Expr *condition, SymbolList names) {
     ENSURE(condition_is_affine(condition));
+    require_shallow(condition);
     Solver *solver = solver_get();
     reserve_dimensions(solver, names.count);
     Rewriter inward = transfer_new(solver->canonical, names, solver->dimensions);
@@ -92,6 +104,8 @@ static const Expr *ask(Kernel *kernel, Inquiry inquiry) {
     if (!condition_is_affine(inquiry.formula) || !condition_is_affine(context))
         fail(PLM_ERROR_TYPE, "the condition %s is not affine in integers",
              expr_string(condition_is_affine(context) ? inquiry.formula : context));
+    require_shallow(inquiry.formula);
+    require_shallow(context);
     SymbolList mentioned = expr_symbols(inquiry.formula);
     expr_add_symbols(&mentioned, context);
     Question question = {0};
@@ -162,7 +176,7 @@ static isl_bool has_solution(const Question *question, isl_set *known, ExprList 
 }
 
 static const Expr *decide(const Question *question) {
-    enum { MOST_CHOICES = 32 };
+    enum { MOST_CHOICES = 3 * PLM_MAX_RANK };
     ExprList conjuncts = expr_conjuncts(question->formula);
     ExprList facts = {0};
     ExprList choices = {0};

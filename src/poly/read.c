@@ -1,11 +1,13 @@
 #include "poly/read.h"
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "poly/formula.h"
 
 #include <isl/stream.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static const char *const keywords[] = {
@@ -42,6 +44,31 @@ static void note_name(Scan *scan, const char *name, bool introduces) {
         fail(PLM_ERROR_LIMIT, "a set passes the limit of %d names", LIMIT_SOLVER_NAMES);
     StringList *list = introduces ? &scan->bound : &scan->parameters;
     PUSH(scratch(), list, name);
+}
+
+/* isl's reader recurses for each open bracket, and at far less cost for each `not` or `?`. */
+static void check_nesting(const char *text) {
+    enum { PREFIXES_PER_LEVEL = 8 };
+    int brackets = 0;
+    int prefixes = 0;
+    for (const char *at = text; *at; at++) {
+        brackets += (*at == '(' || *at == '[') - (brackets && (*at == ')' || *at == ']'));
+        prefixes += *at == '?' || strncasecmp(at, "not", 3) == 0 ||
+                    strncasecmp(at, "implies", 7) == 0 || strncasecmp(at, "exists", 6) == 0;
+        if (brackets > LIMIT_BLOCK_DEPTH)
+            fail(PLM_ERROR_LIMIT, "the brackets pass the limit of %d levels", LIMIT_BLOCK_DEPTH);
+        stack_require(brackets + prefixes / PREFIXES_PER_LEVEL);
+    }
+}
+
+/* isl would work out a power of any size. */
+static void check_powers(const char *text) {
+    enum { EXPONENT_END = 64 };
+    for (const char *at = strchr(text, '^'); at; at = strchr(at, '^')) {
+        at += strcspn(at, "0123456789");
+        if (strtoul(at, NULL, 10) >= EXPONENT_END)
+            fail(PLM_ERROR_LIMIT, "a power in a set does not fit 64 bits");
+    }
 }
 
 /* A name is a parameter unless it first stands alone in a tuple or after `exists`. */
@@ -125,6 +152,8 @@ isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_
         fail(PLM_ERROR_LIMIT, "the text of a set passes the limit of %d bytes",
              LIMIT_SOLVER_TEXT_BYTES);
     text = without_comments(text, length);
+    check_nesting(text);
+    check_powers(text);
     Scan scan = {0};
     const char *body = scan_declared(&scan, text);
     body += strspn(body, blanks);

@@ -69,15 +69,20 @@ void solver_fail(void) {
     fail(PLM_ERROR_INTERNAL, "isl failed: %s", message ? message : "no reason given");
 }
 
-bool solver_truth(isl_bool answer) {
-    if (answer == isl_bool_error)
+/* Some of isl's functions go on after running out, and give a wrong answer in place of NULL. */
+static void require_sound(bool is_answer) {
+    const enum isl_error error = isl_ctx_last_error(solver_get()->ctx);
+    if (!is_answer || error == isl_error_alloc || error == isl_error_quota)
         solver_fail();
+}
+
+bool solver_truth(isl_bool answer) {
+    require_sound(answer != isl_bool_error);
     return answer == isl_bool_true;
 }
 
 int solver_size(isl_size size) {
-    if (size < 0)
-        solver_fail();
+    require_sound(size >= 0);
     return size;
 }
 
@@ -87,6 +92,7 @@ void *solver_hold(void *object, void (*release)(void *)) {
     Solver *solver = solver_get();
     solver->held.items[solver->held.count++] = (Held){object, release};
     reserve_slot(solver);
+    require_sound(true);
     return object;
 }
 
@@ -112,12 +118,12 @@ DEFINE_COALESCE(map, isl_map_n_basic_map(map) <= 1)
 DEFINE_COALESCE(pw_aff, isl_pw_aff_isa_aff(pw_aff) == isl_bool_true)
 
 int64_t solver_integer(isl_val *value) {
-    if (!value)
-        solver_fail();
+    const bool is_answer = value != NULL;
     bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, LONG_MAX) <= 0 &&
                 isl_val_cmp_si(value, -LONG_MAX) >= 0;
     int64_t integer = fits ? isl_val_get_num_si(value) : 0;
     isl_val_free(value);
+    require_sound(is_answer);
     if (!fits)
         fail(PLM_ERROR_LIMIT, "a bound or a coefficient does not fit 64 bits");
     return integer;

@@ -13,3 +13,7 @@ endforeach()
 # The Python tests build their own copy. This one gets the warnings and the linter.
 add_library(mock_cuda OBJECT mock/cuda.c)
 target_include_directories(mock_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+foreach(function malloc calloc realloc arena_alloc arena_copy arena_string list_grow)
+  target_link_options(test_allocation PRIVATE LINKER:--wrap=${function})
+endforeach()

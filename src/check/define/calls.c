@@ -1,13 +1,13 @@
 /* Resolves the calls in every expression of a draft. What min(i, e) means depends on the loops
  * around it, so statements come first, and each rule after all that invoke it. */
-#include "base/limits.h"
 #include "base/text.h"
 #include "check/define/definition.h"
 #include "check/resolve.h"
+#include "ir/rules.h"
 
 #include <stdio.h>
 
-enum { IN_PROGRESS = -1, DEEPEST_EXPANSION = 2 * LIMIT_EXPR_DEPTH };
+enum { IN_PROGRESS = -1 };
 
 typedef struct RuleSorter {
     Table depths; /* of rules and of expressions that have arguments */
@@ -21,11 +21,6 @@ static void describe_rule(char *out, size_t size, const void *subject) {
 
 void rule_focus(const Symbol *rule) {
     job_focus(describe_rule, rule);
-}
-
-static void require_depth(int depth) {
-    if (depth > DEEPEST_EXPANSION)
-        fail(PLM_ERROR_LIMIT, "rules are nested deeper than the limit of %d", LIMIT_EXPR_DEPTH);
 }
 
 static int nested_depth(RuleSorter *sorter, const Expr *expr, int above);
@@ -49,7 +44,7 @@ static int nested_depth(RuleSorter *sorter, const Expr *expr, int above) {
     const int *known = expr->count ? table_get(&sorter->depths, expr) : NULL;
     if (known)
         return *known;
-    require_depth(above);
+    rules_require_depth(above);
     if (call_reduction(expr) >= PLM_REDUCE_MIN)
         symbols_add(&sorter->ambiguous, expr->args[0]->symbol);
     int depth = 0;
@@ -59,7 +54,7 @@ static int nested_depth(RuleSorter *sorter, const Expr *expr, int above) {
         int below = nested_depth(sorter, expr->args[arg], above + 1);
         depth = below > depth ? below : depth;
     }
-    require_depth(++depth);
+    rules_require_depth(++depth);
     if (expr->count)
         table_set(&sorter->depths, expr, arena_copy(scratch(), &depth, 1, sizeof depth));
     return depth;

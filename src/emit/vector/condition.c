@@ -111,7 +111,8 @@ static bool print_logic(const Lanes *lanes, const Expr *expr, const char *spelli
 /* False, with nothing printed, if the truth has no vector form. */
 static bool print_varying_truth(const Lanes *lanes, const Expr *expr, int size) {
     Printer *printer = lanes->printer;
-    const plm_dtype own = computed_type(printer, expr);
+    const plm_dtype own =
+        expr->kind == EXPR_INDEX ? expr->symbol->variable->dtype : computed_type(printer, expr);
     if (own != PLM_BOOL || expr->kind == EXPR_INDEX) {
         if (dtypes[own].kind == KIND_COMPLEX)
             return false;

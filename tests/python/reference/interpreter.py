@@ -199,9 +199,28 @@ class Interpreter(Evaluator):
                         self.execute(inner, point)
                 case If(branches):
                     for branch in branches:
-                        if not branch.condition or self.evaluate(parse(branch.condition), names):
+                        if not branch.condition or self.holds(branch, names):
                             self.execute(branch.body, names)
                             break
+
+    def holds(self, branch, names):
+        """A condition is only sure to be read for the instances of the statements under it."""
+        reach = dict(self.reach)
+        holds = self.evaluate(parse(branch.condition), names)
+        if not self.has_instance(branch.body, names):
+            self.reach = reach
+        return holds
+
+    def has_instance(self, body, names):
+        def has_one(node):
+            match node:
+                case For(iname, inner):
+                    return any(self.has_instance(inner, at) for at in self.points([iname], names))
+                case If(branches):
+                    return any(self.has_instance(branch.body, names) for branch in branches)
+            return True
+
+        return any(map(has_one, body))
 
     def assign(self, statement, names):
         target, text = parse(statement.target), statement.value

@@ -1,0 +1,268 @@
+"""Input at the limits of docs/language.md and past them, and the size of what is within them."""
+
+import mmap
+import subprocess
+import threading
+
+import numpy as np
+import pytest
+from reference.harness import SCALE, compile_quickly
+
+import polyloom as plm
+
+LINE = "{ [i] : 0 <= i < n }"
+
+
+def make(text, domains=LINE):
+    kernel = plm.make_kernel(domains, text)
+    types = {"a": np.float64, "k": np.int32}
+    names = [argument.name for argument in kernel.args]
+    return plm.add_dtypes(kernel, {name: types[name] for name in names if name in types})
+
+
+# ---- Depth ----
+
+NESTED = {
+    "parentheses": lambda depth: "(a[i] + " * depth + "1" + ")" * depth,
+    "calls": lambda depth: "sin(" * depth + "a[i]" + ")" * depth,
+    "subscripts": lambda depth: "a[" + "k[" * depth + "i" + "]" * (depth + 1),
+    "conditionals": lambda depth: "2.5 if a[i] > 1 else " * depth + "0",
+    "quotients": lambda depth: "a[i]" + " / 3" * depth,
+    "rules": lambda depth: (
+        "f0\n"
+        + "".join(f"f{k} := f{k + 1} / 3\n" for k in range(depth - 10))
+        + f"f{depth - 10} := a[i]"
+    ),
+}
+
+PASSES = [
+    str,
+    hash,
+    lambda kernel: plm.Kernel.from_bytes(kernel.to_bytes()),
+    plm.generate_code,
+    lambda kernel: plm.generate_code(kernel, shaped=True),
+    lambda kernel: plm.generate_code(plm.tag_inames(kernel, "i:vec")),
+    lambda kernel: plm.generate_code(plm.tag_inames(kernel, "i:g.0")),
+    lambda kernel: plm.generate_code(plm.tag_inames(kernel, "i:g.0"), "cuda"),
+    lambda kernel: plm.generate_code(
+        plm.fuse_stencils(plm.repeat_kernel(kernel, "m"), time_iname="t")
+    ),
+    plm.count,
+    plm.auto_schedule,
+    lambda kernel: plm.auto_schedule(kernel, "opencl"),
+]
+
+
+def is_refused(kibibytes, function, *arguments):
+    """Runs it on a thread with such a stack. A LimitError is the only error that may come."""
+    outcomes = []
+
+    def run():
+        try:
+            function(*arguments)
+            outcomes.append(False)
+        except plm.LimitError:
+            outcomes.append(True)
+
+    previous = threading.stack_size(kibibytes << 10)
+    thread = threading.Thread(target=run)
+    thread.start()
+    thread.join()
+    threading.stack_size(previous)
+    return outcomes[0]
+
+
+def through_every_pass(text):
+    kernel = make(text)
+    for function in PASSES:
+        function(kernel)
+
+
+def check_stacks(name):
+    def text(depth):
+        return "out[i] = " + NESTED[name](depth)
+
+    deepest = make(text(990))
+    stored = deepest.to_bytes()
+    # In rising order, since the C library may give a new thread the larger stack of an old one.
+    for kibibytes, depth in [(128, 15), (512, 200)]:
+        assert not is_refused(kibibytes, through_every_pass, text(depth))
+        assert is_refused(kibibytes, make, text(990))
+        assert is_refused(kibibytes, make, text(5000))
+        assert is_refused(kibibytes, plm.generate_code, deepest)
+        is_refused(kibibytes, plm.Kernel.from_bytes, stored)
+        for function in PASSES:
+            is_refused(kibibytes, function, deepest)
+    assert not is_refused(2560, through_every_pass, text(990))
+    assert is_refused(2560, make, text(5000))
+
+
+@pytest.mark.parametrize("name", NESTED)
+def test_no_nesting_overflows_a_stack(sandbox, name):
+    sandbox.run(f"import test_limits; test_limits.check_stacks({name!r})")
+
+
+def check_readers_on_a_small_stack():
+    kernel = make("out[i] = a[i]")
+    assert is_refused(128, plm.make_atomic, kernel, "not " * 900 + "id:insn")
+    assert is_refused(128, plm.Set, "{ [i] : " + "(" * 150 + "i" + ")" * 150 + " > 0 }")
+    assert is_refused(128, plm.Set, "{ [i] : " + "not " * 8000 + "i > 0 }")
+    assert is_refused(
+        128, make, "out[i] = 1", "{ [i] : 0 <= i < " + "(" * 150 + "n" + ")" * 150 + " }"
+    )
+    assert is_refused(8192, plm.Set, "{ [i] : " + "(" * 30000 + " }")
+
+
+def test_matches_and_sets_overflow_no_stack(sandbox):
+    sandbox.run("import test_limits; test_limits.check_readers_on_a_small_stack()")
+
+
+# ---- isl's work ----
+
+
+@pytest.mark.parametrize("subscript", ["i" + " // 2" * 900, "min(9, " * 900 + "i" + ")" * 900])
+def test_a_deep_affine_subscript_is_refused(subscript):
+    with pytest.raises(plm.LimitError, match="100 levels"):
+        make(f"out[i] = a[{subscript}]")
+
+
+def test_a_huge_power_in_a_set_is_refused():
+    assert plm.Set("{ [i] : i = 2^10 }") == plm.Set("{ [i] : i = 1024 }")
+    with pytest.raises(plm.LimitError, match="64 bits"):
+        plm.Set("{ [i] : i = 9^999999999 }")
+
+
+def test_the_bounds_of_a_box_with_many_sizes_are_checked():
+    axes = range(5)
+    inames = ", ".join(f"i{axis}" for axis in axes)
+    kernel = plm.make_kernel(
+        [f"{{ [i{axis}] : first{axis} <= i{axis} <= last{axis} }}" for axis in axes],
+        f"out[{inames}] = a[{inames}] + a[{inames} + 1]",
+        [
+            plm.GlobalArg(name, np.float64, shape=[f"{name}{axis}" for axis in axes])
+            for name in ("a", "out")
+        ]
+        + [...],
+    )
+    program = compile_quickly(kernel)
+    a = np.arange(3.0**5).reshape([3] * 5)
+    box = {f"first{axis}": 0 for axis in axes} | {f"last{axis}": 1 for axis in axes}
+    out = program(a=a, out=np.zeros([2] * 5), **box)["out"]
+    np.testing.assert_array_equal(out, (a[..., :-1] + a[..., 1:])[:2, :2, :2, :2])
+    for change in [{"first2": -1}, {"last0": 2}, {"last4": 2}]:
+        with pytest.raises(plm.ArgumentError, match="out of the bounds"):
+            program(a=a, out=out, **box | change)
+    program(a=a, out=out, **box | {"first2": -1, "last3": -1})
+
+
+# ---- Size ----
+
+
+@pytest.mark.parametrize("term", ["a[{k}]", "{k}.5 * a[({k} + i) % 7]"])
+def test_a_sum_of_100000_terms(term):
+    count = 100_000
+    terms = [term.format(k=k) for k in range(count)]
+    a = np.arange(count if term == "a[{k}]" else 7) / 3
+    expected = [0.0, 0.0]
+    for i in range(2):
+        for k in range(count):
+            expected[i] += a[k] if term == "a[{k}]" else (k + 0.5) * a[(k + i) % 7]
+    program = plm.compile(make("out[i] = " + " + ".join(terms)))
+    np.testing.assert_allclose(program(a=a, n=2)["out"], expected, rtol=1e-13)
+
+
+def sparse(*shape):
+    """Bytes that take memory only where they are touched."""
+    no_reserve = 0x4000
+    pages = mmap.mmap(-1, int(np.prod(shape)), mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | no_reserve)
+    return np.frombuffer(pages, np.int8).reshape(shape)
+
+
+@pytest.mark.parametrize("tags", ["", "j:vec", "i:g.0", "i:g.0, j:vec", "j:unr"])
+@pytest.mark.parametrize("layout", ["C", "F", "flat"])
+def test_more_than_2_to_the_32_elements(layout, tags):
+    side = 70_000
+    element = "a[k[i] * n + n - 40 + j]" if layout == "flat" else "a[k[i], n - 40 + j]"
+    shape = "n * n" if layout == "flat" else "n, n"
+    kernel = plm.make_kernel(
+        "{ [i, j] : 0 <= i < m and 0 <= j < 40 }",
+        f"{element} = {element} + int8(j)",
+        [
+            plm.GlobalArg("a", np.int8, shape=shape, order="F" if layout == "F" else "C"),
+            plm.GlobalArg("k", np.int32, shape="m"),
+            plm.ValueArg("n", np.int32),
+            plm.ValueArg("m", np.int32),
+        ],
+    )
+    kernel = plm.tag_inames(plm.assume_collision_free(kernel, "a"), tags)
+    grid = sparse(side, side).T if layout == "F" else sparse(side, side)
+    rows = np.array([0, 31_000, side - 1], np.int32)
+    grid[rows, -40:] = 7
+    compile_quickly(kernel)(a=grid.reshape(-1) if layout == "flat" else grid, k=rows, n=side)
+    np.testing.assert_array_equal(grid[rows, -41:], [[0, *range(7, 47)]] * 3)
+
+
+@pytest.mark.parametrize("tags", ["", "i:vec", "i:g.0"])
+def test_a_loop_that_crosses_2_to_the_31(tags):
+    kernel = plm.make_kernel("{ [i] : first <= i < n }", "a[i] = int8(i % 101)")
+    a, first = sparse(2**31 + 150), 2**31 - 150
+    compile_quickly(plm.tag_inames(kernel, tags))(a=a, first=first)
+    np.testing.assert_array_equal(a[first - 1 :], [0, *np.arange(first, len(a)) % 101])
+
+
+def test_a_size_that_its_type_cannot_hold_is_refused():
+    kernel = plm.add_dtypes(plm.make_kernel(LINE, "a[i] = int8(1)"), {"n": np.int32})
+    with pytest.raises(plm.ArgumentError, match="int32"):
+        compile_quickly(kernel)(a=sparse(2**31 + 1))
+
+
+# ---- The host ----
+
+MODEL = "llvm = off\nwidth = 1.5\nports = P\naddsd %xmm0, %xmm1 ; latency=2.5 P=0.5"
+
+
+def everything_with_numbers(model):
+    kernel = plm.make_kernel(
+        LINE,
+        "out[i] = 0.125 * a[i] + 1.5e-7 + 2.25f * s + table[i % 2]",
+        [plm.TemporaryVariable("table", initializer=np.array([0.1, 1e21])), ...],
+    )
+    kernel = plm.add_dtypes(kernel, {"a, s": np.float64})
+    kernel = plm.fix_parameters(kernel, s=0.3)
+    return [
+        str(kernel),
+        kernel.to_bytes(),
+        plm.generate_code(plm.tag_inames(kernel, "i:vec")).source,
+        plm.generate_code(kernel, "opencl").source,
+        compile_quickly(kernel)(a=np.array([0.5, 1.5]))["out"].tolist(),
+        str(plm.count(kernel).flops),
+        repr(vars(plm.analyze_assembly("addsd %xmm0, %xmm1", "k8", model=model))),
+    ]
+
+
+def test_a_decimal_comma_changes_nothing(sandbox, tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "comma"], check=True)
+    (tmp_path / "model").write_text(MODEL)
+    sandbox.set("LOCPATH", tmp_path)
+    sandbox.run(f"""
+        import locale
+        from test_limits import everything_with_numbers
+        before = everything_with_numbers({str(tmp_path / "model")!r})
+        os.environ["LC_ALL"] = "comma"
+        locale.setlocale(locale.LC_ALL, "")
+        assert locale.localeconv()["decimal_point"] == ","
+        assert everything_with_numbers({str(tmp_path / "model")!r}) == before
+    """)
+
+
+def test_cycles_of_compiling_and_freeing_leave_nothing_behind(sandbox):
+    """POLYLOOM_TEST_SCALE=100 makes them 100,000."""
+    sandbox.set("POLYLOOM_CFLAGS", "-O0")
+    growth = sandbox.run(f"import cycles; print(*cycles.growth({round(1000 * SCALE)}))")
+    heap_bytes, resident_bytes, mappings, descriptors = map(int, growth.split())
+    print(growth)
+    assert heap_bytes < 16 << 10
+    assert resident_bytes < 1 << 20
+    assert mappings <= 2
+    assert descriptors == 0
+    sandbox.assert_tidy()
