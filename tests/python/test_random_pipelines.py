@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from pipelines import FIELDS, random_case
-from reference.harness import SCALE
+from reference.harness import CFLAGS, SCALE
 
 import polyloom as plm
 
@@ -15,7 +15,7 @@ SEEDS_PER_TEST = max(1, round(8 * SCALE))
 
 @pytest.fixture(autouse=True)
 def three_threads(monkeypatch):
-    monkeypatch.setenv("POLYLOOM_CFLAGS", "-O0 -DPLM_LEAST_WORK=0")
+    monkeypatch.setenv("POLYLOOM_CFLAGS", f"{CFLAGS or '-O0'} -DPLM_LEAST_WORK=0")
     plm.set_thread_count(3)
     yield
     plm.set_thread_count(0)
