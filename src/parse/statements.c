@@ -74,7 +74,7 @@ static void read_conditions(Options *options, Parser *parser) {
 /* Hints to loopy's scheduler and its barriers. Here dependences decide both. */
 static bool is_ignored_option(const Token *name) {
     return token_is_word(name, "priority") || token_is_word(name, "nosync") ||
-           token_is_word(name, "no_sync_with") || token_is_word(name, "mem_kind");
+           token_is_word(name, "nosync_query") || token_is_word(name, "no_sync_with") || token_is_word(name, "mem_kind");
 }
 
 static void read_option(Options *options, Parser *parser) {
@@ -101,6 +101,8 @@ static void read_option(Options *options, Parser *parser) {
         read_words(&options->tags, lexer, "a tag");
     else if (!has_value && (token_is_word(&name, "atomic") || token_is_word(&name, "init")))
         options->is_atomic = true;
+    else if (has_value && token_is_word(&name, "atomic"))
+        options->is_atomic = read_word(lexer, "an ordering") != NULL;
     else if (has_value && is_ignored_option(&name))
         read_words(&ignored, lexer, "a value");
     else

@@ -32,6 +32,7 @@ from ._diagnostics import (
     ParameterFinderWarning,
     StaticValueFindingError,
     TypeInferenceFailure,
+    UnscheduledInstructionError,
     VariableAccessNotOrdered,
     WriteRaceConditionWarning,
 )
@@ -83,6 +84,7 @@ from ._transforms import (
     add_inames_to_insn,
     add_prefetch,
     affine_map_inames,
+    alias_temporaries,
     assignment_to_subst,
     assume,
     buffer_array,

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
 from .. import variables
-from .._values import split_names
+from .._values import as_names, split_names
 from ._diagnostics import unsupported
 from ._text import as_text, is_expression, parse
 from ._types import (
@@ -62,21 +62,27 @@ class ValueArg(KernelArgument):
         return variables.ValueArg(self.name, numpy_type(self.dtype))
 
 
+def axis_tags(tags: Any) -> list[str]:
+    """A last axis that is a vector lies in memory as in C order."""
+    names = list(split_names(as_names(tags, "dim_tags")))
+    if names[-1:] == ["vec"] and all(name.lower() == "c" for name in names[:-1]):
+        names[-1] = "c"
+    for tag in {"sep", "vec"}.intersection(names):
+        raise unsupported(f"the axis tag '{tag}' in '{', '.join(names)}'")
+    return names
+
+
 def _layout(array: "ArrayArg | TemporaryVariable") -> dict[str, Any]:
     strides = array.strides
     if is_auto(array.order) or (isinstance(strides, tuple | list) and any(map(is_auto, strides))):
         strides = variables.auto
     elif is_auto(strides):
         strides = None  # in loopy, those that follow from the shape
-    tags = array.dim_tags
-    names = split_names(tags) if isinstance(tags, str) else tags or ()
-    for tag in {"sep", "vec"}.intersection(names):
-        raise unsupported(f"the axis tag '{tag}' of '{array.name}'")
     return {
         "dtype": numpy_type(array.dtype),
         "shape": _axes(array.shape),
         "strides": _axes(strides),
-        "dim_tags": tags,
+        "dim_tags": array.dim_tags and axis_tags(array.dim_tags),
         "offset": variables.auto if is_auto(array.offset) else _entry(array.offset) or None,
         "order": _entry(array.order),
     }

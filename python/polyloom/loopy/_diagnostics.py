@@ -11,6 +11,7 @@ LoopyTypeError = TypeInferenceFailure = DependencyTypeInferenceFailure = errors.
 MissingDefinitionError = errors.NamingError
 StaticValueFindingError = errors.ShapeError
 MissingBarrierError = VariableAccessNotOrdered = DependencyCycleFound = errors.DependenceError
+UnscheduledInstructionError = errors.DependenceError
 
 
 class AutomaticTestFailure(errors.Error):

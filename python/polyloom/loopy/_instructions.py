@@ -151,7 +151,7 @@ class CInstruction(InstructionBase):
     def _body(self) -> str:
         reads = sorted({*self._inames(), *_as_set(self.read_variables), *self.within_inames})
         writes = listed(self.assignee_var_names())
-        return f"{writes}{' = ' * bool(writes)}`{self.code}\n`({listed(reads)})"
+        return f"{writes}{' = pure ' * bool(writes)}`{self.code}\n`({listed(reads)})"
 
 
 @dataclass(init=False)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .._names import UniqueNames
-from .._values import as_list, is_isl
+from .._values import as_isl_text, as_list, is_isl
 from ..kernel import Kernel
 from ..maps import Set
 from ..parameters import add_and_infer_dtypes, add_dtypes
@@ -47,7 +47,10 @@ def as_declarations(kernel_data: Iterable[Any] | str) -> tuple[Any, ...]:
 
 
 def as_domains(domains: Any) -> tuple[Any, ...]:
-    return (str(domains),) if is_isl(domains) else tuple(as_list(domains, "domains"))
+    """As text. isl, and so loopy, overlooks a brace too many at the end."""
+    items = [domains] if is_isl(domains) else as_list(domains, "domains")
+    texts = (as_isl_text(item, "domains").rstrip() for item in items)
+    return tuple(text[:-1] if text.endswith("}}") else text for text in texts)
 
 
 def with_index_type(kernel: Kernel, index_dtype: NumpyType) -> Kernel:

@@ -80,9 +80,10 @@ class Source:
     def _with_stand_in(self, name: str, *, is_function: bool) -> "Source":
         if name in _BUILT_IN:
             return self.declaring(name, _BUILT_IN[name])
+        # A narrow result, since types only widen while those of nested calls settle.
         parameters = ", ".join(["float64"] * _arity(self.text, name))
         line = (
-            f"extern pure float64 {name}({parameters})" if is_function else f"extern float64 {name}"
+            f"extern pure float32 {name}({parameters})" if is_function else f"extern float64 {name}"
         )
         return replace(self.declaring(name, line), unknown=self.unknown | {name})
 

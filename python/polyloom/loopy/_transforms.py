@@ -10,6 +10,7 @@ from .. import buffers, combine, loops, parameters, rules, statements, storage
 from .._values import as_names, as_pairs, split_names
 from ..errors import NamingError, TransformError
 from ..kernel import Kernel
+from ._data import axis_tags
 from ._diagnostics import unsupported
 from ._instructions import InstructionBase, plain_id
 from ._kernel import LoopKernel
@@ -175,14 +176,22 @@ def rename_inames(
     return kernel
 
 
-def affine_map_inames(kernel: Subject, old_inames: Any, new_inames: Any, equations: Any) -> Any:
-    if isinstance(equations, str):
-        equations = [equations]
-    texts = (
-        each if isinstance(each, str) else " = ".join(map(as_text, each)) for each in equations
-    )
-    old, new = as_names(old_inames, "old_inames"), as_names(new_inames, "new_inames")
-    return map_domain(kernel, f"{{ [{old}] -> [{new}] : {' and '.join(texts)} }}")
+@for_each_kernel
+def affine_map_inames(kernel: LoopKernel, old_inames: Any, new_inames: Any, equations: Any) -> Any:
+    """Other inames in the equations are mapped onto themselves."""
+    entries = [equations] if isinstance(equations, str) else equations
+    texts = [each if isinstance(each, str) else " = ".join(map(as_text, each)) for each in entries]
+    old = split_names(as_names(old_inames, "old_inames"))
+    mentioned = re.findall(r"\w+", " ".join(texts))
+    fresh = kernel.get_var_name_generator()
+    kept = {name: fresh(name) for name in kernel.inames if name in mentioned and name not in old}
+    inputs = ", ".join([*kept, *old])
+    outputs = ", ".join([*kept.values(), as_names(new_inames, "new_inames")])
+    condition = " and ".join([*texts, *(f"{name} = {copy}" for name, copy in kept.items())])
+    kernel = map_domain(kernel, f"{{ [{inputs}] -> [{outputs}] : {condition} }}")
+    for name, copy in kept.items():
+        kernel = rename_iname(kernel, copy, name)
+    return kernel
 
 
 # ---- Arrays ----
@@ -190,9 +199,7 @@ def affine_map_inames(kernel: Subject, old_inames: Any, new_inames: Any, equatio
 
 @for_each_kernel
 def tag_array_axes(kernel: LoopKernel, ary_names: Any, dim_tags: Any) -> LoopKernel:
-    for tag in {"sep", "vec"}.intersection(split_names(as_names(dim_tags, "dim_tags"))):
-        raise unsupported(f"the axis tag '{tag}'")
-    return kernel.apply(storage.tag_array_axes, ary_names, dim_tags)
+    return kernel.apply(storage.tag_array_axes, ary_names, axis_tags(dim_tags))
 
 
 tag_data_axes = tag_array_axes
@@ -205,7 +212,7 @@ def split_array_dim(
     auto_split_inames: bool = True,
     split_kwargs: Mapping[str, Any] | None = None,
 ) -> Subject:
-    """Each spec is (array, axis) or (array, axis, order). An iname that is such a subscript is split."""
+    """A spec is (array, axis) or (array, axis, order). Inames that subscript the axis split too."""
     specs = [arrays_and_axes] if isinstance(arrays_and_axes, tuple) else arrays_and_axes
     entry = as_unit(kernel).entry()
     inames: dict[str, None] = {}
@@ -336,7 +343,7 @@ def unchanged(kernel: Subject, *args: Any, **kwargs: Any) -> Subject:
 AUTOMATIC_STEPS = frozenset(
     """
     add_inames_for_unused_hw_axes add_nosync add_padding_to_avoid_bank_conflicts fold_constants
-    alias_temporaries allocate_temporaries_for_base_storage
+    allocate_temporaries_for_base_storage
     get_one_linearized_kernel get_one_scheduled_kernel infer_arg_descr infer_unknown_types linearize
     make_reduction_inames_unique pack_and_unpack_args_for_call preprocess_kernel preprocess_program
     realize_reduction remove_unused_inames resolve_callables save_and_reload_temporaries
@@ -344,6 +351,18 @@ AUTOMATIC_STEPS = frozenset(
     uniquify_instruction_ids
     """.split()  # noqa: SIM905
 )
+
+
+def alias_temporaries(
+    kernel: Subject,
+    names: Any,
+    base_name_prefix: str | None = None,
+    synchronize_for_exclusive_use: bool = True,
+) -> Subject:
+    """Each temporary keeps its own storage, so none can be read through another."""
+    if not synchronize_for_exclusive_use:
+        raise unsupported("temporaries that share their values")
+    return kernel
 
 
 def has_schedulable_iname_nesting(kernel: Subject) -> bool:

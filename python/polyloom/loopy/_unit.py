@@ -118,7 +118,7 @@ def as_unit(subject: Subject) -> TranslationUnit:
 
 
 def for_each_kernel(transform: Callable[..., LoopKernel]) -> Callable[..., Any]:
-    """Lets a transformation take a unit. Of several kernels, it changes those that it applies to."""
+    """Lets a transformation take a unit. It changes those of its kernels that it applies to."""
 
     @wraps(transform)
     def transform_all(kernel: Subject, *args: Any, **kwargs: Any) -> Subject:
