@@ -163,6 +163,10 @@ plm_status plm_builder_set_seq_dependencies(plm_builder *builder, int enabled) {
     BUILD(builder->draft.has_seq_dependencies = enabled != 0);
 }
 
+plm_status plm_builder_set_join_blocks(plm_builder *builder, int enabled) {
+    BUILD(builder->draft.joins_blocks = enabled != 0);
+}
+
 plm_status plm_builder_infer_arguments(plm_builder *builder) {
     BUILD(draft_infer_arguments(&builder->draft, NULL));
 }

@@ -189,6 +189,8 @@ PLM_API plm_status plm_builder_assume(plm_builder *builder, const char *text);
 PLM_API plm_status plm_builder_add_loop_priority(plm_builder *builder, const char *inames);
 /* If `enabled`, each statement waits for the one written before it. */
 PLM_API plm_status plm_builder_set_seq_dependencies(plm_builder *builder, int enabled);
+/* If `enabled`, all `for` blocks over one iname are one loop, as in loopy. */
+PLM_API plm_status plm_builder_set_join_blocks(plm_builder *builder, int enabled);
 
 /* Declares a variable. Arguments keep the order of their declarations.
  * `flags` is a sum of plm_variable_flag. */

@@ -184,6 +184,9 @@ plm_builder_add_loop_priority(builder, inames) =
 plm_builder_set_seq_dependencies(builder, enabled) =
     @ccall gc_safe=true library.plm_builder_set_seq_dependencies(builder::Ptr{plm_builder}, enabled::Cint)::plm_status
 
+plm_builder_set_join_blocks(builder, enabled) =
+    @ccall gc_safe=true library.plm_builder_set_join_blocks(builder::Ptr{plm_builder}, enabled::Cint)::plm_status
+
 plm_builder_declare(builder, name, role, dtype, flags) =
     @ccall gc_safe=true library.plm_builder_declare(builder::Ptr{plm_builder}, name::Cstring, role::plm_role, dtype::plm_dtype, flags::Cuint)::plm_status
 

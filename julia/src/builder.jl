@@ -3,7 +3,7 @@ export Builder, make_kernel, add_domain!, add_range!, assume!, add_loop_priority
        add_verbatim!, finish!
 
 """
-    Builder([name]; base=1, seq_dependencies=false)
+    Builder([name]; base=1, seq_dependencies=false, join_blocks=false)
 
 Gathers the parts of a kernel until [`finish!`](@ref). Its arrays are column-major, and their
 subscripts start at `base`, which is 1 or 0. Wherever it takes an expression, it takes what
@@ -14,10 +14,11 @@ struct Builder <: Wrapper{plm_builder}
     base::Int
 
     function Builder(name::Union{Name,Nothing}=nothing; base::Integer=1,
-                     seq_dependencies::Bool=false)
+                     seq_dependencies::Bool=false, join_blocks::Bool=false)
         base in (0, 1) || throw(ArgumentError("base must be 0 or 1, not $base"))
         builder = new(new_handle(plm_builder, plm_builder_free, plm_builder_new, text(name)), base)
         check(plm_builder_set_inferred_flags(builder, PLM_FORTRAN_ORDER | base_flag(builder)))
+        join_blocks && build!(plm_builder_set_join_blocks, builder, true)
         return build!(plm_builder_set_seq_dependencies, builder, seq_dependencies)
     end
 end
@@ -154,7 +155,7 @@ finish!(b::Builder) = new_kernel(plm_builder_finish, b)
 
 """
     make_kernel(domains, instructions, variables=["..."]; name, base=1, assumptions, loop_priority,
-                seq_dependencies=false)
+                seq_dependencies=false, join_blocks=false)
 
 A kernel from loop domains in isl's syntax and statements in the kernel language. `variables` lists
 what [`declare!`](@ref) takes. Arrays are column-major, and their subscripts start at `base`.

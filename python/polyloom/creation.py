@@ -48,6 +48,7 @@ def make_kernel(
     name: str | None = None,
     assumptions: object = None,
     seq_dependencies: bool = False,
+    join_blocks: bool = False,
     loop_priority: Names | Iterable[Names] | None = None,
     fixed_parameters: Mapping[str, Number] | None = None,
     default_order: str | None = None,
@@ -62,11 +63,14 @@ def make_kernel(
     `instructions` is text or a list of lines. `kernel_data` declares arguments and temporaries, and
     `...` in it stands for every argument that is not declared. The defaults are for the array
     arguments that give no order or offset of their own. loopy's `lang_version` and
-    `silenced_warnings` change nothing. `preambles` are C text, or pairs of a tag and text.
+    `silenced_warnings` change nothing. `preambles` are C text, or pairs of a tag and text. With
+    `join_blocks`, all `for` blocks over one iname are one loop.
     """
     # For a small kernel, each Python call on the usual path is a measurable share of the time.
     builder = _core.builder_new(name)
     _core.builder_set_seq_dependencies(builder, seq_dependencies)
+    if join_blocks:
+        _core.builder_set_join_blocks(builder, join_blocks)
     if not isinstance(domains, list):
         domains = [domains] if is_isl(domains) else as_list(domains, "domains")
     for domain in domains:

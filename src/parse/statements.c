@@ -74,7 +74,8 @@ static void read_conditions(Options *options, Parser *parser) {
 /* Hints to loopy's scheduler and its barriers. Here dependences decide both. */
 static bool is_ignored_option(const Token *name) {
     return token_is_word(name, "priority") || token_is_word(name, "nosync") ||
-           token_is_word(name, "nosync_query") || token_is_word(name, "no_sync_with") || token_is_word(name, "mem_kind");
+           token_is_word(name, "nosync_query") || token_is_word(name, "no_sync_with") ||
+           token_is_word(name, "mem_kind");
 }
 
 static void read_option(Options *options, Parser *parser) {

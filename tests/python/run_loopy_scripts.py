@@ -30,11 +30,11 @@ def needs_companion(script):
 
 
 def mend_islpy():
-    """loopy 2025.2 calls methods that later releases of islpy lack."""
+    """loopy 2025.2 counts on conversions that later releases of islpy no longer make."""
     import islpy
 
-    islpy.Aff.is_equal = lambda left, right: left.to_pw_aff().is_equal(right.to_pw_aff())
-    islpy.BasicSet.make_disjoint = lambda points: points.to_set().make_disjoint()
+    islpy.Aff.is_equal = lambda self, other: self.to_pw_aff().is_equal(other)
+    islpy.BasicSet.__getattr__ = lambda self, name: getattr(self.to_set(), name)
 
 
 def main(package, output):

@@ -153,6 +153,9 @@ def _flattened(given: Mapping[str, Any], compiled: Compiled) -> Mapping[str, Any
     views = {
         name: array.reshape(-1, order=_order(array))
         for name in compiled.flat
-        if _is_array(array := given.get(name)) and array.ndim != 1 and array.flags.forc
+        if name in given
+        and _is_array(array := given[name])
+        and array.ndim != 1
+        and array.flags.forc
     }
     return {**given, **views} if views else given

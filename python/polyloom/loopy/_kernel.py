@@ -274,7 +274,7 @@ class LoopKernel:
 
         return make_program(self)
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.unit(*args, **kwargs)
 
     def __getstate__(self) -> dict[str, Any]:

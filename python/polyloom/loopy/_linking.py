@@ -14,7 +14,7 @@ from ..parameters import add_dtypes
 from ._callables import Signature, signature_of
 from ._diagnostics import SEE_MANUAL
 from ._kernel import LoopKernel, with_index_type
-from ._narrowing import with_narrow_outputs
+from ._output_types import with_literal_outputs, with_narrow_outputs
 from ._source import Source
 from ._targets import CCompiler
 from ._transforms import prioritize
@@ -111,9 +111,9 @@ def link(unit: TranslationUnit, entry: LoopKernel, dtypes: Mapping[str, Any]) ->
         texts = dict(reversed(entries))  # of those with one tag, the first counts
         kernel = calls.add_preamble(kernel, "\n".join(texts[tag] for tag in sorted(texts)))
     compiler = getattr(entry.target, "compiler", None)
-    return with_narrow_outputs(
-        compiler.configure(kernel) if isinstance(compiler, CCompiler) else kernel
-    )
+    if isinstance(compiler, CCompiler):
+        kernel = compiler.configure(kernel)
+    return with_narrow_outputs(with_literal_outputs(kernel))
 
 
 def _with_priorities_as_meaning(source: Source, chains: list[list[str]]) -> Source:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..creation import make_kernel
-from ..errors import NamingError
+from ..errors import DependenceError, NamingError
 from ..kernel import Kernel
 
 _UNKNOWN_NAME = re.compile(r"'(\w+)' is not (a function or a substitution rule|declared;)")
@@ -66,9 +66,8 @@ class Source:
         """The kernel, and this source with whatever declarations that took."""
         source = self
         while True:
-            text = "\n".join([source.text, *source.declarations.values()])
             try:
-                kernel = make_kernel(source.domains, text, source.kernel_data, **source.keywords)
+                kernel = source._make()
             except NamingError as error:
                 found = _UNKNOWN_NAME.search(str(error))
                 if found is None or found[1] in source.declarations:
@@ -76,6 +75,14 @@ class Source:
                 source = source._with_stand_in(found[1], is_function="function" in found[2])
             else:
                 return source, kernel
+
+    def _make(self) -> Kernel:
+        """As in loopy, the blocks over an iname are one loop, unless no order allows that."""
+        parts = self.domains, "\n".join([self.text, *self.declarations.values()]), self.kernel_data
+        try:
+            return make_kernel(*parts, join_blocks=True, **self.keywords)
+        except DependenceError:
+            return make_kernel(*parts, **self.keywords)
 
     def _with_stand_in(self, name: str, *, is_function: bool) -> "Source":
         if name in _BUILT_IN:

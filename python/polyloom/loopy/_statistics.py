@@ -144,7 +144,7 @@ def get_op_map(
             if dtype == np.int64 and (item.in_subscript or "int64" not in stored):
                 dtype = index_dtype
             elif dtype == np.float64 and stored & {"float32", "float64"} == {"float32"}:
-                dtype = np.float32  # as _narrowing.py explains
+                dtype = np.float32  # as _output_types.py explains
             key = Op(dtype, name, CountGranularity.SUBGROUP, grid.kernel.name)
             entries.append((key, grid.scaled(item.times, inames, CountGranularity.SUBGROUP)))
     return ToCountMap(entries)

@@ -20,7 +20,7 @@ from ._types import is_auto, numpy_type, space_name
 from ._unit import Subject, TranslationUnit, as_unit, for_each_kernel, make_program
 
 _TAG_KEYWORDS = ("inner_tag", "outer_tag", "default_tag", "tag", "tags", "iname_to_tag")
-_OTHER_TAGS = re.compile(r"\b(?:(ilp)\.(?:seq|unr)|(?:unr_hint(?:\.\d+)?|ord|forceseq)(?!\s*:))\b")
+_OTHER_TAGS = re.compile(r"\b(?:(ilp)\.(?:seq|unr)|unr_hint(?:\.\d+)?|ord|forceseq)(?=\s*(,|$))")
 
 
 def _plain(value: Any) -> Any:
@@ -44,7 +44,12 @@ def _plain_tags(tags: Any) -> Any:
         return _OTHER_TAGS.sub(lambda found: found[1] or "for", tags)
     if isinstance(tags, Mapping):
         return {inames: _plain_tags(tag) for inames, tag in tags.items()}
-    return type(tags)(map(_plain_tags, tags)) if type(tags) in (list, tuple) else tags
+    if not isinstance(tags, list | tuple):
+        return tags
+    return [
+        (each[0], _plain_tags(each[1])) if isinstance(each, tuple | list) else _plain_tags(each)
+        for each in tags
+    ]
 
 
 def _lift(function: Callable[..., Kernel]) -> Callable[..., Any]:

@@ -153,12 +153,28 @@ static void add_writer(Definition *definition, Item *item, const Symbol *tempora
         PUSH(scratch(), &facts->starters, item);
 }
 
+/* The two items after a search hold its targets, whose subscripts give it loops too. */
+static void start_search(Inference *inference, Item *search) {
+    Definition *definition = inference->definition;
+    definition->shares_reduction_loops = search->shares_reduction_loop = true;
+    for (int result = 1; result <= 2; result++) {
+        const Expr *target = definition->items.items[search->index + result]->statement->target;
+        const Usage usage = usage_of(&definition->finder, target->count, target->args);
+        FOR_EACH (symbol, usage.symbols) {
+            if (symbol->kind == SYMBOL_INAME)
+                add_loop(inference, search, symbol);
+            else if (symbol_is_temporary(symbol))
+                add_reader(inference, search, symbol);
+        }
+    }
+}
+
 static void start_item(Inference *inference, Item *item) {
     Definition *definition = inference->definition;
     const Expr *target = item->statement->target;
     statement_focus(item->statement);
     if (item->options->is_search)
-        definition->shares_reduction_loops = item->shares_reduction_loop = true;
+        start_search(inference, item);
     add_written_loops(inference, item, item->block);
     FOR_EACH (iname, item->options->inames)
         add_loop(inference, item, iname);

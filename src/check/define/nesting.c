@@ -11,7 +11,8 @@ static void number_blocks(Definition *definition, int *numbers, const Item *item
         if (numbers[block->id])
             return;
         InameFacts *facts = iname_facts(definition, block->iname);
-        PUSH(scratch(), &facts->loops, (LoopFacts){.block = block, .first_item = item->index});
+        if (!facts->loops.count || !definition->draft->joins_blocks)
+            PUSH(scratch(), &facts->loops, (LoopFacts){.block = block, .first_item = item->index});
         numbers[block->id] = facts->loops.count;
     }
 }

@@ -43,6 +43,31 @@ def _stays_narrow(wide: np.dtype[Any], given: list[np.dtype[Any]]) -> bool:
     return bool(floating) and all(fits)
 
 
+def _literal_type(name: str, statements: list[dict[str, Any]]) -> str | None:
+    """For an output that starts from literals. It is also read, so inference leaves it open."""
+    writers = [statement for statement in statements if name in statement["writes"]]
+    if all(statement["reads"] for statement in writers):
+        return None
+    text = " ".join(statement["value"] for statement in writers)
+    if re.search(r"\dj", text):
+        return "complex128"
+    is_closed = all(set(statement["reads"]) <= {name} for statement in writers)
+    return "int32" if is_closed and not re.search(r"[./]|\de|\w\(|\d{10}", text) else "float64"
+
+
+def with_literal_outputs(kernel: Kernel) -> Kernel:
+    """Gives a type to each such output, provided that every input has one."""
+    while True:
+        untyped = [each for each in add_and_infer_dtypes(kernel, {}).args if each.dtype is None]
+        if not untyped or not all(each.is_output for each in untyped):
+            return kernel
+        statements = kernel.describe()["statements"]
+        types = {each.name: _literal_type(each.name, statements) for each in untyped}
+        if not any(types.values()):
+            return kernel
+        kernel = add_dtypes(kernel, {name: dtype for name, dtype in types.items() if dtype})
+
+
 def with_narrow_outputs(kernel: Kernel) -> Kernel:
     given = {each.name: each.dtype for each in (*kernel.args, *kernel.temporaries)}
     inferred = add_and_infer_dtypes(kernel, {}).args
