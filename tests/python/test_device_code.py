@@ -271,6 +271,14 @@ def test_a_reduction_gathers_in_registers_first():
     check_everywhere(knl, {"b": values(5, 30).sum(1)}, a=values(5, 30))
 
 
+def test_no_barrier_stands_under_a_condition():
+    """PoCL gets wrong what follows one, even if the whole group agrees on the condition."""
+    knl = kernel("{ [i, j] : 0 <= i < 3 and 1 <= j < m - 1 }", "b[i] = sum(j, i * j)")
+    knl = plm.tag_inames(spread(knl, "j"), "i:g.1")
+    assert set(re.findall(r"( *)barrier", source_of(knl))) == {"  "}
+    check_everywhere(knl, {"b": [0, 1, 2]}, m=3)
+
+
 def test_a_row_of_sums_over_work_items():
     knl = kernel(
         "{ [i, j] : 0 <= i < n and 0 <= j < 3 }", "for i, j\nb[j] += a[i, j]\nend", floats="a,b"

@@ -114,10 +114,11 @@ static void print_launch_parameter(const Writer *writer, const Symbol *symbol, b
         text_printf(printer->text, "const %s %s", type, binding->name);
         return;
     }
-    text_printf(printer->text, "%s%s%s *%s%s", pointer_qualifier(printer->prelude, variable),
+    text_printf(printer->text, "%s%s%s *%s%s",
+                pointer_qualifier(printer->prelude, symbol->variable),
                 binding->is_written ? "" : "const ", type,
                 may_restrict || !binding->is_written ? "restrict " : "", binding->name);
-    if (writer->has_offsets && variable->role == PLM_ARRAY)
+    if (writer->has_offsets && symbol->variable->role == PLM_ARRAY)
         text_printf(printer->text, ", const int64_t plm_%s_offset", binding->name);
 }
 

@@ -167,6 +167,11 @@ bool condition_is_steady(const Expr *condition);
 
 NodeList drop_spare_guards(Kernel *kernel, const Launch *launch, NodeList nodes);
 
+/* uniform.c */
+
+/* Leaves no barrier under a condition. */
+NodeList free_barriers(Kernel *kernel, NodeList nodes);
+
 /* device.c */
 
 /* A private temporary of this shape, which may be NULL for one that is yet to be found. */

@@ -108,7 +108,7 @@ static void add_launch(StepList *steps, Planner *planner, Section *section, Node
     nodes = nodes_of_one_item(device, launch, section->axes,
                               replace_marks(planner, nodes, &(RingList){0}));
     nodes = drop_spare_guards(device->kernel, launch, tidy_launch(device->kernel, launch, nodes));
-    launch->body = move_vectors(device, nodes);
+    launch->body = move_vectors(device, free_barriers(device->kernel, nodes));
     if (!launch->body.count)
         return;
     add_step(steps, (Step){.kind = STEP_LAUNCH, .launch = planner->plan.launches.count});

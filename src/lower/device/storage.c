@@ -203,7 +203,8 @@ static bool declare_anew(const Layout *layout, EventList events) {
         fail(PLM_ERROR_DEPENDENCE,
              "'%s' bounds a loop and differs between the iterations of '%s', so it cannot be kept "
              "across a barrier",
-             variable->symbol->name, expr_inames(layout->gained.items[0]).items[0]->name);
+             variable->symbol->name,
+             symbols_string(temporary_of(layout->device, variable->symbol)->owners));
     const Variable old = *variable;
     widen_declaration(kernel, variable, layout->gained.count);
     nest_axes(layout, &old, is_passed(events));
