@@ -106,3 +106,16 @@ def test_split_arrays_are_compared_in_memory_order():
     split = lp.tag_array_axes(lp.split_array_dim(knl, [("a", 0), ("b", 0)], 4), "a, b", "c, vec")
     assert split.default_entrypoint.all_inames() == {"i_outer", "i_inner"}
     assert lp.auto_test_vs_ref(knl, None, split, quiet=True)["timing_rounds"] > 0
+
+
+def test_a_kernel_that_is_right_only_for_whole_tiles():
+    knl = lp.make_kernel(
+        "{ [g, i, k] : 0 <= 4*g + i < n and 0 <= i, k < 4 }",
+        "<> tile[i] = a[4*g + i]\nout[4*g + i] = sum(k, tile[k])",
+    )
+    knl = lp.set_temporary_address_space(lp.tag_inames(knl, "g:g.0, i:l.0"), "tile", "local")
+    for size in (8, 12, 8):
+        a = np.arange(size)
+        assert (knl(a=a)[1][0] == a.reshape(-1, 4).sum(axis=1).repeat(4)).all()
+    with pytest.raises(plm.DependenceError):
+        knl(a=np.arange(7))

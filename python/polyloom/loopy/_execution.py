@@ -9,8 +9,9 @@ import numpy as np
 
 from ..codegen import generate_code
 from ..devices import Device, open_device
-from ..errors import ArgumentError
+from ..errors import ArgumentError, DependenceError
 from ..kernel import Kernel
+from ..parameters import assume
 from ..program import Program, compile
 from ._diagnostics import CallError
 from ._kernel import LoopKernel, with_index_type
@@ -29,6 +30,18 @@ def _type_of(value: Any) -> Any:
     return value.dtype if hasattr(value, "dtype") else np.asarray(value).dtype
 
 
+def _sizes_of(entry: LoopKernel, given: Mapping[str, Any]) -> str:
+    """An assumption that fixes the parameters which are passed, or are the extent of an array."""
+    values: dict[int | str, Any] = {}
+    for name, argument in entry.kernel.arg_dict.items():
+        if argument.role == "array":
+            values |= dict(zip(argument.shape, getattr(given.get(name), "shape", ()), strict=False))
+        elif isinstance(given.get(name), int | np.integer):
+            values[name] = given[name]
+    parameters = entry.all_params() & entry.kernel.arg_dict.keys()
+    return " and ".join(f"{name} = {values[name]}" for name in sorted(parameters) if name in values)
+
+
 class Executor:
     """Compiles once for each set of types: for the queue's device, or without one for the CPU."""
 
@@ -39,6 +52,7 @@ class Executor:
         arguments = with_index_type(entry.kernel, entry.index_dtype).args
         self._untyped = [argument.name for argument in arguments if argument.dtype is None]
         self._compiled: dict[tuple[Any, ...], Compiled] = {}
+        self._needs_sizes = False
         self._last_queue: tuple[Any, Device] | None = None
 
     def __call__(
@@ -70,21 +84,25 @@ class Executor:
 
     def _compiled_for(self, given: Mapping[str, Any], target: str, queue: Any) -> Compiled:
         types = [_type_of(given[name]) if name in given else None for name in self._untyped]
-        key = (None if queue is None else (queue.context, queue.device), *types)
+        sizes = _sizes_of(self._entry, given) if self._needs_sizes else ""
+        key = (None if queue is None else (queue.context, queue.device), sizes, *types)
         compiled = self._compiled.get(key)
-        if compiled is None:
-            dtypes = {
-                name: dtype
-                for name, dtype in zip(self._untyped, types, strict=True)
-                if dtype is not None
-            }
-            device = None if queue is None else self._device_of(queue)
-            compiled = self._compiled[key] = realize(
-                self.t_unit,
-                self._entry,
-                dtypes,
-                lambda kernel: self._compile(kernel, target, device),
+        if compiled is not None:
+            return compiled
+        dtypes = {name: _type_of(given[name]) for name in self._untyped if name in given}
+        entry = self._entry.apply(assume, sizes) if sizes else self._entry
+        device = None if queue is None else self._device_of(queue)
+        try:
+            compiled = realize(
+                self.t_unit, entry, dtypes, lambda kernel: self._compile(kernel, target, device)
             )
+        except DependenceError:
+            # Many of loopy's kernels are right only for some sizes, such as whole tiles.
+            if self._needs_sizes:
+                raise
+            self._needs_sizes = True
+            return self._compiled_for(given, target, queue)
+        self._compiled[key] = compiled
         return compiled
 
     def _compile(self, kernel: Kernel, target: str, device: Device | None) -> Compiled:
