@@ -4,6 +4,7 @@
 #include "emit/declare.h"
 #include "emit/external.h"
 #include "emit/function.h"
+#include "emit/long_statements.h"
 #include "emit/team.h"
 
 /* A unit costs a process of its own, so it must have at least this much to do. */
@@ -73,7 +74,9 @@ static Text *join_functions(Printer *printer, const Outline *outline) {
 
 Source emit_source_with(Lowered *lowered, unsigned flags, const Thresholds *thresholds) {
     job_phase("writing C");
-    const NodeList body = form_teams(lowered->kernel, lowered->body);
+    const NodeList body = form_teams(
+        lowered->kernel,
+        thresholds ? split_long_statements(lowered->kernel, lowered->body) : lowered->body);
     const Shaper shaper = thresholds ? shaper_new(lowered->kernel, thresholds) : (Shaper){0};
     const NodeList nodes = thresholds ? shape_nodes(&shaper, body) : body;
     Printer *printer = printer_new(lowered->kernel, flags);
@@ -154,7 +157,8 @@ static void add_floating_options(Build *build, const Prelude *prelude, bool for_
 Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processors, bool for_clang) {
     job_phase("writing C");
     const bool is_quick = kind == BUILD_QUICK;
-    const NodeList body = form_teams(lowered->kernel, lowered->body);
+    const NodeList body =
+        form_teams(lowered->kernel, split_long_statements(lowered->kernel, lowered->body));
     const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
     const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, body);
     Printer *printer = printer_new(lowered->kernel, flags);

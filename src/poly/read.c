@@ -71,6 +71,36 @@ static void check_powers(const char *text) {
     }
 }
 
+static bool is_word(const char *start, size_t length, const char *word) {
+    return length == strlen(word) && strncasecmp(start, word, length) == 0;
+}
+
+/* isl would hand such a division to GMP, which aborts. NULL if there is none. The nesting must
+ * have been checked. */
+static const char *find_zero_divisor(const char *text) {
+    bool divides[LIMIT_BLOCK_DEPTH + 1] = {
+        false}; /* whether each open bracket is floord's or ceild's */
+    int brackets = 0;
+    bool is_divisor = false;
+    bool follows_division = false;
+    for (const char *at = text; *(at += strspn(at, " \t\r\n\v\f\\-"));) {
+        const size_t digits = strspn(at, "0123456789");
+        const size_t length = digits                 ? digits
+                              : strchr(letters, *at) ? strspn(at, name_characters)
+                                                     : 1;
+        if (is_divisor && digits && strspn(at, "0") == digits)
+            return at;
+        if (*at == '(' || *at == '[')
+            divides[++brackets] = follows_division;
+        brackets -= brackets && (*at == ')' || *at == ']');
+        is_divisor = *at == '/' || *at == '%' || is_word(at, length, "mod") ||
+                     (*at == ',' && divides[brackets]);
+        follows_division = is_word(at, length, "floord") || is_word(at, length, "ceild");
+        at += length;
+    }
+    return NULL;
+}
+
 /* A name is a parameter unless it first stands alone in a tuple or after `exists`. */
 static void scan_names(Scan *scan, const char *at) {
     int brackets = 0;
@@ -154,6 +184,11 @@ isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_
     text = without_comments(text, length);
     check_nesting(text);
     check_powers(text);
+    const char *zero = find_zero_divisor(text);
+    if (zero) {
+        *error_offset = (size_t)(zero - text);
+        return NULL;
+    }
     Scan scan = {0};
     const char *body = scan_declared(&scan, text);
     body += strspn(body, blanks);

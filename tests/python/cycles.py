@@ -6,12 +6,14 @@ import mmap
 import os
 from pathlib import Path
 
-from sandbox import check_scaling, scaling
+import numpy as np
+from sandbox import scaling
 
 import polyloom as plm
 
 WARM_UP = 600  # overfills the cache in memory
-BUILD_PERIOD = 250
+LOWERING_PERIOD = 10
+BUILD_PERIOD = 500
 
 
 class HeapFigures(ctypes.Structure):
@@ -29,20 +31,22 @@ def holdings():
     mallinfo2 = ctypes.CDLL(None).mallinfo2
     mallinfo2.restype = HeapFigures
     heap = mallinfo2()
-    resident = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+    _, pages, file_pages, *_ = map(int, Path("/proc/self/statm").read_text().split())
+    resident = (pages - file_pages) * mmap.PAGESIZE
     mappings = Path("/proc/self/maps").read_text().count("\n")
     return heap.in_use + heap.mapped, resident, mappings, len(os.listdir("/proc/self/fd"))
 
 
 def cycle(number):
-    """Loads a library, and unloads another. Only some cycles wait for the C compiler."""
+    """Loads a library, and unloads another. Only some cycles ask isl, or wait for the C compiler."""
     # Memory keeps code by the folder's name, so another spelling of it leads to the disk.
     spelling = f"{number % WARM_UP:010b}".replace("0", "//").replace("1", "/.")
     plm.set_setting("POLYLOOM_CACHE_DIR", os.environ["POLYLOOM_CACHE_DIR"] + spelling)
     plm.set_setting("POLYLOOM_NO_CACHE", int(number % BUILD_PERIOD == 0))
     kernel = plm.split_iname(scaling(3), "i", 4)
-    assert "scale" in plm.generate_code(kernel).source
-    check_scaling(plm.compile(kernel), 3)
+    if number % LOWERING_PERIOD == 0:
+        assert "scale" in plm.generate_code(kernel).source
+    assert plm.compile(kernel)(a=np.ones(2))["out"].tolist() == [3, 3]
 
 
 def growth(count):

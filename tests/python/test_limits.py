@@ -132,6 +132,15 @@ def test_a_huge_power_in_a_set_is_refused():
         plm.Set("{ [i] : i = 9^999999999 }")
 
 
+@pytest.mark.parametrize(
+    "value", ["5 // 0", "n/0", "n % 00", "n mod 0", "floord(n, 0)", "ceild((n), -0)", "floor(n/0)"]
+)
+def test_a_division_by_zero_in_a_set_is_refused(value):
+    with pytest.raises(plm.ParseError):
+        plm.Set(f"{{ [i] : i = {value} }}")
+    assert plm.Set("{ [i] : i = floord(min(0, 0), 10) }") == plm.Set("{ [i] : i = 0 }")
+
+
 def test_the_bounds_of_a_box_with_many_sizes_are_checked():
     axes = range(5)
     inames = ", ".join(f"i{axis}" for axis in axes)
@@ -158,17 +167,27 @@ def test_the_bounds_of_a_box_with_many_sizes_are_checked():
 # ---- Size ----
 
 
-@pytest.mark.parametrize("term", ["a[{k}]", "{k}.5 * a[({k} + i) % 7]"])
-def test_a_sum_of_100000_terms(term):
-    count = 100_000
-    terms = [term.format(k=k) for k in range(count)]
-    a = np.arange(count if term == "a[{k}]" else 7) / 3
-    expected = [0.0, 0.0]
-    for i in range(2):
-        for k in range(count):
-            expected[i] += a[k] if term == "a[{k}]" else (k + 0.5) * a[(k + i) % 7]
-    program = plm.compile(make("out[i] = " + " + ".join(terms)))
-    np.testing.assert_allclose(program(a=a, n=2)["out"], expected, rtol=1e-13)
+def test_a_sum_of_100000_terms():
+    a = np.random.default_rng(0).normal(size=(2, 100_000))
+    terms = " + ".join(f"a[i, {k}]" for k in range(a.shape[1]))
+    out = plm.compile(make(f"out[i] = {terms}"))(a=a)["out"]
+    np.testing.assert_array_equal(out, np.cumsum(a, axis=1)[:, -1])
+
+
+@pytest.mark.parametrize("tags", ["", "i:g.0"])
+def test_a_long_statement_keeps_its_grouping_and_its_types(tags):
+    def chain(term, count):
+        return "".join(f" {'+-'[k % 3 == 1]} {term.format(k % 7)}" for k in range(count))
+
+    value = f"k[i, 0]{chain('k[i, {}] * 20000000', 500)}{chain('float32(a[i, {}])', 500)}"
+    value = f"{value} - (a[i, 0]{chain('a[i, {}] / 3', 800)}) * abs(0.5{chain('a[i, {}] * 1.5', 800)})"
+    kernel = plm.tag_inames(make(f"out[i] = {value}"), tags)
+    assert "piece" in plm.generate_code(kernel, shaped=True).source
+    generator = np.random.default_rng(1)
+    a, k = generator.normal(size=(3, 7)), generator.integers(99, size=(3, 7), dtype=np.int32)
+    names = {"a": a, "k": k, "i": slice(None), "float32": np.float32}
+    expected = eval(value, names)
+    np.testing.assert_array_equal(compile_quickly(kernel)(a=a, k=k)["out"], expected)
 
 
 def sparse(*shape):
@@ -260,7 +279,6 @@ def test_cycles_of_compiling_and_freeing_leave_nothing_behind(sandbox):
     sandbox.set("POLYLOOM_CFLAGS", "-O0")
     growth = sandbox.run(f"import cycles; print(*cycles.growth({round(1000 * SCALE)}))")
     heap_bytes, resident_bytes, mappings, descriptors = map(int, growth.split())
-    print(growth)
     assert heap_bytes < 16 << 10
     assert resident_bytes < 1 << 20
     assert mappings <= 2

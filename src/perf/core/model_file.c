@@ -12,7 +12,7 @@
 
 enum { LIMIT_MODEL_BYTES = 16 << 20, LARGEST_FIGURE = 1000000 };
 
-static const char blanks[] = " \t\r";
+static const char blanks[] = " \t";
 
 static const struct {
     const char *name;
@@ -47,8 +47,11 @@ ModelFile model_file_read(const char *path) {
     if (strlen(rest) != bytes.length)
         fail(PLM_ERROR_SYNTAX, "'%s' is not text in UTF-8", path);
     ModelFile file = {.path = path};
-    for (rest += byte_order_mark_length(rest); rest;)
-        PUSH(scratch(), &file.lines, without_comment(strsep(&rest, "\n")));
+    for (rest += byte_order_mark_length(rest); rest;) {
+        const bool has_pair = strncmp(rest + strcspn(rest, "\r\n"), "\r\n", 2) == 0;
+        PUSH(scratch(), &file.lines, without_comment(strsep(&rest, "\r\n")));
+        rest = has_pair ? rest + 1 : rest;
+    }
     return file;
 }
 
@@ -63,7 +66,7 @@ static StringList words_of(const char *text, const char *separators) {
 }
 
 static StringList words_of_setting(const char *text) {
-    return words_of(text, " \t\r=,");
+    return words_of(text, " \t=,");
 }
 
 static bool turns_llvm_off(const char *line) {
