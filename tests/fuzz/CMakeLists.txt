@@ -3,6 +3,10 @@ add_library(fuzz_support OBJECT support.c exercise.c)
 target_link_libraries(fuzz_support PUBLIC polyloom_objects)
 target_compile_definitions(fuzz_support PUBLIC FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/inputs")
 
+if(NOT POLYLOOM_FUZZ)
+  require_library(cmocka libcmocka-dev libcmocka-devel)
+endif()
+
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source IN LISTS fuzz_sources)
   cmake_path(GET source STEM name)
