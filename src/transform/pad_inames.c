@@ -23,6 +23,7 @@ typedef struct Padding {
 typedef struct PaddingRewriter {
     Rewriter rewriter;
     Padding *padding;
+    const Expr *deciding; /* what the conditionals around test, or NULL */
 } PaddingRewriter;
 
 static bool is_computed(const Padding *padding, const Expr *expr) {
@@ -36,32 +37,58 @@ static bool is_computed(const Padding *padding, const Expr *expr) {
     return false;
 }
 
-/* That the statement's padded loops are in their old ranges; for NULL, all of those loops. */
-static const Expr *inside_for(const Padding *padding, const Expr *access) {
+/* That the statement's padded loops are in their old ranges: those that the expression mentions, or
+ * for NULL all of them. */
+static const Expr *inside_for(const Padding *padding, const Expr *expr) {
     const Expr *inside = expr_bool(padding->kernel, true);
-    const bool needs_all = !access || is_computed(padding, access);
+    const bool needs_all = !expr || is_computed(padding, expr);
     FOR_EACH (iname, padding->inames)
         if (statement_loop_depth(padding->statement, iname) >= 0 &&
-            (needs_all || expr_mentions(access, iname)))
+            (needs_all || expr_mentions(expr, iname)))
             inside = expr_and(padding->kernel, inside, padding->insides.items[iname_index]);
     return inside;
 }
 
+static bool is_conditional(const Expr *expr) {
+    return expr->kind == EXPR_SELECT || expr->kind == EXPR_AND || expr->kind == EXPR_OR;
+}
+
+static const Expr *guard_reads(Rewriter *rewriter, const Expr *expr);
+
+static const Expr *guard_under(Padding *padding, const Expr *deciding, const Expr *expr) {
+    PaddingRewriter guarding = {
+        {padding->kernel, guard_reads, HAS_NAME | HAS_INDEX, {0}}, padding, deciding};
+    return rewrite(&guarding.rewriter, expr);
+}
+
+/* An extra iteration may choose a side that no old one does, and whose reads are out of bounds. */
+static const Expr *guard_sides(const PaddingRewriter *guarding, const Expr *conditional) {
+    Kernel *kernel = guarding->padding->kernel;
+    const Expr **args = NEW_ARRAY(scratch(), const Expr *, conditional->count);
+    const Expr *deciding = guarding->deciding;
+    for (int arg = 0; arg < conditional->count; arg++) {
+        args[arg] = guard_under(guarding->padding, deciding, conditional->args[arg]);
+        if (!arg || conditional->kind != EXPR_SELECT)
+            deciding = expr_and(kernel, deciding, conditional->args[arg]);
+    }
+    return expr_with_args(kernel, conditional, args);
+}
+
 static const Expr *guard_reads(Rewriter *rewriter, const Expr *expr) {
-    const Padding *padding = ((PaddingRewriter *)rewriter)->padding;
+    const PaddingRewriter *guarding = (PaddingRewriter *)rewriter;
+    const Padding *padding = guarding->padding;
     Kernel *kernel = padding->kernel;
+    if (is_conditional(expr))
+        return guard_sides(guarding, expr);
     if (!expr_is_access(expr) || expr->symbol->kind != SYMBOL_VARIABLE)
         return rewrite_args(rewriter, expr);
-    const Expr *inside = inside_for(padding, expr);
+    const Expr *inside =
+        inside_for(padding, expr->count ? expr_and(kernel, guarding->deciding, expr) : expr);
     if (expr_is_bool(inside, true))
         return expr;
     const plm_dtype dtype = symbol_find(padding->typed, expr->symbol->name)->variable->dtype;
     return expr_select(kernel, inside, expr,
                        dtype == PLM_BOOL ? expr_bool(kernel, false) : expr_int(kernel, 0));
-}
-
-static bool is_conditional(const Expr *expr) {
-    return expr->kind == EXPR_SELECT || expr->kind == EXPR_AND || expr->kind == EXPR_OR;
 }
 
 static const Expr *hoist_reductions(Rewriter *rewriter, const Expr *expr) {
@@ -77,12 +104,11 @@ static const Expr *hoist_reductions(Rewriter *rewriter, const Expr *expr) {
     require_fixed_bounds(kernel, reduced, "pad around");
     Symbol *total = symbol_fresh(kernel, "total");
     variable_set_rank(kernel, variable_declare(kernel, total, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
-    PaddingRewriter guarding = {{kernel, guard_reads, HAS_NAME | HAS_INDEX, {0}}, padding};
     Statement *hoisted = statement_copy(kernel, padding->statement);
     hoisted->id = statement_fresh_id(kernel, format_string("%s_%s", hoisted->id, total->name));
     hoisted->flags &= ~(unsigned)STATEMENT_ATOMIC;
     hoisted->target = total->expr;
-    hoisted->value = rewrite(&guarding.rewriter, expr);
+    hoisted->value = guard_under(padding, NULL, expr);
     PUSH(&kernel->arena, &padding->out, hoisted);
     return total->expr;
 }
@@ -92,7 +118,7 @@ static void pad_statement(Padding *padding, Statement *statement) {
     padding->statement = statement;
     const Expr *inside = inside_for(padding, NULL);
     if (!expr_is_bool(inside, true)) {
-        PaddingRewriter hoisting = {{kernel, hoist_reductions, HAS_REDUCE, {0}}, padding};
+        PaddingRewriter hoisting = {{kernel, hoist_reductions, HAS_REDUCE, {0}}, padding, NULL};
         const Expr *value = expr_expand(kernel, statement->value);
         const bool has_plain_guard = !statement->guard || expr_is_of_arguments(statement->guard);
         if (has_plain_guard && (value->holds & HAS_REDUCE) && !(value->holds & HAS_EXTERNAL))

@@ -139,6 +139,9 @@ void replace_inames(Kernel *kernel, Replacement replacement) {
 
 void replace_iname(Kernel *kernel, Symbol *iname, Symbol *successor) {
     *successor->iname = *iname->iname;
+    FOR_EACH (fusion, kernel->fusions)
+        if (fusion.time == iname)
+            kernel->fusions.items[fusion_index].time = successor;
     replace_inames(kernel, (Replacement){.old_inames = symbols_of(iname),
                                          .new_inames = symbols_of(successor),
                                          .values = {&successor->expr, 1, 1}});

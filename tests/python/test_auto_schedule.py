@@ -133,6 +133,38 @@ def test_keep_rounding_keeps_every_bit():
         np.testing.assert_array_equal(got, expected)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "out[j,i] += a[j,i]\nout[j,i+1] += 3*a[j,i]",
+        "out[j,i+1] += a[j,i]\nout[j+1,i] += 3*a[j,i]",
+        "out[j//2,i//2] += a[j,i]",
+    ],
+)
+@pytest.mark.parametrize("inames", ["i,j", "j,i"])
+def test_keep_rounding_keeps_the_order_of_updates_that_meet(text, inames):
+    arguments = [plm.GlobalArg("out", np.float64, shape="n+1, m+1"), ...]
+    kernel = plm.make_kernel(PLANE.replace("i,j", inames), text, arguments, seq_dependencies=True)
+    kernel = plm.add_dtypes(kernel, {"a": np.float64})
+    a, out = np.random.default_rng(4).random((2, 41, 41))
+    expected, got = (
+        plm.compile(each)(a=a[1:, 1:].copy(), out=out.copy())["out"]
+        for each in (kernel, plm.auto_schedule(kernel, keep_rounding=True))
+    )
+    np.testing.assert_array_equal(got, expected)
+
+
+def test_padded_rows_take_no_side_that_is_out_of_bounds():
+    kernel = plm.make_kernel(
+        "{ [i,j,k] : 0 <= i, j, k < n }",
+        "C[i,j] = sum(k, A[i,k] * B[k+1,j] if k < i else 0)",
+        [plm.GlobalArg("A, B, C", np.float64, shape="n, n")],
+    )
+    a, b = small_integers(5, np.float64, (31, 31), (31, 31))
+    got = plm.compile(plm.auto_schedule(kernel))(A=a, B=b)["C"]
+    np.testing.assert_array_equal(got, np.tril(a, -1)[:, :-1] @ b[1:])
+
+
 def test_small_and_hand_scheduled_kernels_stay_as_they_are():
     small = typed("{ [i,j] : 0 <= i, j < 9 }", "out[j,i] = a[j,i]")
     assert plm.auto_schedule(small) == small

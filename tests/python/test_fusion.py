@@ -202,6 +202,13 @@ def test_a_fusion_survives_pickling_batching_and_chaining():
     assert np.array_equal(plm.compile(twice)(u=u.copy())["u"], [diffused(one, 2) for one in u])
 
 
+def test_the_loop_over_time_can_be_renamed():
+    fused = plm.fuse_stencils(plm.repeat_kernel(diffusion(), 3), time_iname="t")
+    u = field(17, 12)
+    run = plm.compile(plm.rename_iname(fused, "t", "moment"))
+    assert np.array_equal(run(u=u.copy())["u"], diffused(u, 3))
+
+
 def test_later_transformations_are_held_to_the_same_check():
     fused = plm.fuse_stencils(diffusion(), tiles=[4])
     with pytest.raises(plm.Error, match="the nests cannot be fused"):

@@ -173,6 +173,30 @@ def test_inactive_lanes_touch_nothing(machine):
     compare(plm.assume_collision_free(kernel_of(text, data=[output("hit")]), "hit"))
 
 
+def test_lanes_past_the_end_choose_no_side(machine):
+    text = """
+        <> x = a[i]
+        <> t = b[n + to[0]] if x == 0 else 1
+        out[i] = t
+        """
+    compare(kernel_of(text), lengths=[1, 3, 9])
+
+
+def test_integers_are_divided_and_shifted_by_scalars(machine):
+    values = [
+        f"{name}[i] {operation}"
+        for name in "pquh"
+        for operation in ("// 3", "% 7", "<< u[0] % 80", ">> u[0] % 80", ">> 3")
+    ]
+    values += ["p[i] >> q[0]", "p[i] << p[0]", "uint8(20 * abs(a[i]))", "int16(900 * f[i])"]
+    values += ["0.5 * u[i]", "f[i] * h[i]"]
+    compare(kernel_of(assignments(*values)))
+
+
+def test_functions_skip_the_lanes_that_do_not_ask(machine):
+    compare(kernel_of(assignments("log(a[i]) if a[i] > 1 else a[i] ** 3 if on[i] else 0")))
+
+
 def test_inner_loops_and_private_temporaries(machine):
     text = """
         for i

@@ -90,14 +90,18 @@ static void add_lane_by_lane(NodeList *out, const Branch *branch, Node *node) {
             1, body);
 }
 
-/* Whether an inactive lane could reach memory that is not there, or call C. */
+/* Whether an inactive lane could reach memory that is not there, or call C. It may also choose a
+ * side of a conditional that no active lane does. */
 static bool needs_mask(const Expr *expr, const Symbol *lane) {
     if (expr->holds & HAS_EXTERNAL)
         return true;
     if (expr->kind == EXPR_INDEX)
         return !is_whole_vector(expr, lane) && expr_mentions(expr, lane);
+    const bool chooses =
+        expr->kind == EXPR_SELECT || expr->kind == EXPR_AND || expr->kind == EXPR_OR;
     for (int arg = 0; (expr->holds & HAS_INDEX) && arg < expr->count; arg++)
-        if (needs_mask(expr->args[arg], lane))
+        if ((chooses && arg && (expr->args[arg]->holds & HAS_INDEX)) ||
+            needs_mask(expr->args[arg], lane))
             return true;
     return false;
 }

@@ -21,6 +21,18 @@ static bool is_harmless(const Lanes *lanes, const Expr *expr) {
     return true;
 }
 
+/* Whether it has a function such as exp, which may well take one call for each lane. */
+static bool is_costly(const Expr *expr) {
+    if (expr->kind == EXPR_POWER
+            ? !expr_is_int(expr->args[1], 2)
+            : expr->kind == EXPR_CALL && glibc_has_vector_form((int)expr->integer))
+        return true;
+    for (int arg = 0; expr->kind != EXPR_INDEX && arg < expr->count; arg++)
+        if (is_costly(expr->args[arg]))
+            return true;
+    return false;
+}
+
 /* ---- Comparisons ---- */
 
 /* Compares the lane's number with a scalar, so that narrow lanes will do for 64-bit indices. */
@@ -182,7 +194,7 @@ static void print_side(const Lanes *lanes, const Expr *side, plm_dtype dtype, co
     Text *text = lanes->printer->text;
     Lanes chosen = *lanes;
     chosen.depth++;
-    if (is_harmless(lanes, side)) {
+    if (is_harmless(lanes, side) && !is_costly(side)) {
         print_vector(&chosen, side, dtype, LEVEL_ANY);
         return;
     }

@@ -62,6 +62,16 @@ static const HelperInfo helpers[VECTOR_HELPER_COUNT] = {
                       "    result = left & 1 ? result * a : result;\n"
                       "  return b < 0 ? 1 / result : result;\n",
                       NULL},
+    [VECTOR_SHIFT_LEFT] = {"shift_left", "$V", "$V a, $T b",
+                           "  return (uint64_t)b < 8 * sizeof b ? a << b : ($V){0};\n", NULL},
+    [VECTOR_SHIFT_RIGHT] =
+        {"shift_right", "$V", "$V a, $T b",
+         "  return (uint64_t)b < 8 * sizeof b ? a >> b : a >> ($T)(8 * sizeof b - 1) >> 1;\n",
+         NULL},
+    [VECTOR_FLOOR_DIVIDE] = {"floor_divide", "$V", "$V a, $T b",
+                             "  $V sign = ($V)(a < 0);\n  return (a ^ sign) / b ^ sign;\n", NULL},
+    [VECTOR_MODULO] = {"modulo", "$V", "$V a, $T b", "  return a - @floor_divide(a, b) * b;\n",
+                       NULL},
     [VECTOR_TRUTH_OF] = {"truth_of", "$V", "int64_t mask",
                          "  $V truth = {0};\n"
                          "  if ($N <= 8 * sizeof($T))\n"
@@ -354,8 +364,9 @@ const char *vector_function_name(Prelude *prelude, int function, VectorType type
     const int arity = functions[function].arity;
     const char *body =
         format_string("  for (int lane = 0; lane < $N; ++lane)\n"
-                      "    a[lane] = %s(%s);\n"
+                      "    %sa[lane] = %s(%s);\n"
                       "  return a;\n",
+                      glibc_has_vector_form(function) ? "if (mask >> lane & 1)\n      " : "",
                       library_name(prelude, function, type.element), operands[arity]);
     const char *special = special_body(prelude, function, type);
     if (special)
@@ -363,6 +374,7 @@ const char *vector_function_name(Prelude *prelude, int function, VectorType type
     /* Sources with and without fast_math may be joined. */
     const char *stem =
         format_string("%s%s", prelude->is_fast_math ? "fast_" : "", functions[function].name);
+    const char *list = format_string("int64_t mask __attribute__((unused)), %s", parameters[arity]);
     return define_function(prelude, ENTRY_FIRST_FUNCTION + function, type,
-                           (HelperInfo){stem, "$V", parameters[arity], body, NULL});
+                           (HelperInfo){stem, "$V", list, body, NULL});
 }

@@ -22,7 +22,11 @@ typedef enum VectorHelper {
     VECTOR_MAX,
     VECTOR_ABS,
     VECTOR_SQUARE,
-    VECTOR_POWER,    /* to an int */
+    VECTOR_POWER,      /* to an int */
+    VECTOR_SHIFT_LEFT, /* by a scalar */
+    VECTOR_SHIFT_RIGHT,
+    VECTOR_FLOOR_DIVIDE, /* of signed integers, by a positive scalar */
+    VECTOR_MODULO,
     VECTOR_TRUTH_OF, /* a mask */
     VECTOR_MASK_OF,  /* a truth */
     VECTOR_LOAD,     /* under a mask */
@@ -38,7 +42,8 @@ typedef enum VectorHelper {
 plm_dtype truth_element(int size);
 const char *vector_type_name(Prelude *prelude, VectorType type);
 const char *vector_helper_name(Prelude *prelude, VectorHelper helper, VectorType type);
-/* For an entry of `functions` whose operands and result are all of this real type. */
+/* For an entry of `functions` whose operands and result are all of this real type. It takes a mask
+ * first, and may skip the other lanes. */
 const char *vector_function_name(Prelude *prelude, int function, VectorType type);
 /* A macro that applies PLM_LANE_VALUE or PLM_LANE_DO, and then its other arguments, to each lane.
  */

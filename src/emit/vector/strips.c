@@ -13,6 +13,7 @@ enum {
     FEWEST_TO_ALIGN = 12,        /* vectors of a row */
     PARTIAL_SETS = 4,            /* hide the latency of an addition */
     LIGHT_WEIGHT = 40,           /* of a body that is too short to hide it */
+    LONGEST_PLAIN_ROW = 4,
     MOST_WEIGHT_TO_ALIGN = 300,
     MOST_WEIGHT_TO_COPY = 600
 };
@@ -225,6 +226,17 @@ static void add_strips(NodeList *out, VectorPlan *plan, int64_t weight) {
     add_partial_folds(out, plan);
 }
 
+/* A masked store delays the next load of its elements, and partial results must be folded. On a
+ * row of a few updates, either costs more than the row. */
+static bool is_row_of_updates(const VectorPlan *plan, int64_t weight) {
+    if (plan->inner_inames.count || weight > LIGHT_WEIGHT)
+        return false;
+    FOR_EACH (node, plan->loop->body)
+        if (node->kind == NODE_ASSIGN && node_accumulation(node) >= 0)
+            return true;
+    return false;
+}
+
 void add_vector_loop(NodeList *out, VectorPlan *plan, int64_t weight) {
     Kernel *kernel = plan->kernel;
     const Node *loop = plan->loop;
@@ -239,5 +251,9 @@ void add_vector_loop(NodeList *out, VectorPlan *plan, int64_t weight) {
     }
     NodeList strips = {0};
     add_strips(&strips, plan, weight);
-    add_if(out, expr_binary(kernel, EXPR_LESS, loop->lower, loop_end(plan)), strips);
+    const int64_t plain = is_row_of_updates(plan, weight) ? LONGEST_PLAIN_ROW : 0;
+    const Expr *past_plain = index_offset(kernel, loop->lower, plain * loop->step);
+    add_if(out, expr_binary(kernel, EXPR_LESS, past_plain, loop_end(plan)), strips);
+    if (plain)
+        add_plain_rest(&out->items[out->count - 1]->otherwise, plan, loop->lower);
 }

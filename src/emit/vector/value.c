@@ -114,23 +114,35 @@ static void print_binary(const Lanes *lanes, const Expr *expr, plm_dtype dtype) 
     text_char(text, ')');
 }
 
-/* Shifts by a constant, and // and % by a power of two. */
-static bool print_bit_field(const Lanes *lanes, const Expr *expr, plm_dtype dtype) {
-    const bool is_shift = expr->kind == EXPR_SHIFT_LEFT || expr->kind == EXPR_SHIFT_RIGHT;
-    const int64_t number = expr->args[1]->kind == EXPR_INT ? expr->args[1]->integer : -1;
-    if (!dtype_is_integer(dtype) || number < 0 || !dtype_holds(dtype, number) ||
-        (is_shift ? number >= INT64_C(8) * dtypes[dtype].size : !number || (number & (number - 1))))
+static bool print_by_scalar(const Lanes *lanes, VectorHelper helper, const Expr *expr,
+                            plm_dtype dtype) {
+    if (!dtype_is_integer(dtype) || varies(lanes, expr->args[1]))
         return false;
+    open_helper(lanes, helper, dtype);
+    print_vector(lanes, expr->args[0], dtype, LEVEL_ANY);
+    text_add(lanes->printer->text, ", ");
+    print_as(lanes->printer, expr->args[1], dtype, LEVEL_ANY);
+    text_char(lanes->printer->text, ')');
+    return true;
+}
+
+/* // and % by a positive constant, which the C compiler turns into shifts or multiplications. */
+static bool print_division(const Lanes *lanes, const Expr *expr, plm_dtype dtype) {
+    const bool is_rest = expr->kind == EXPR_MODULO;
+    const int64_t divisor = expr->args[1]->kind == EXPR_INT ? expr->args[1]->integer : 0;
+    if (!dtype_is_integer(dtype) || divisor <= 0 || !dtype_holds(dtype, divisor))
+        return false;
+    const bool is_power_of_two = !(divisor & (divisor - 1));
+    if (!is_power_of_two && dtypes[dtype].kind == KIND_SIGNED)
+        return print_by_scalar(lanes, is_rest ? VECTOR_MODULO : VECTOR_FLOOR_DIVIDE, expr, dtype);
     Text *text = lanes->printer->text;
     text_char(text, '(');
     print_vector(lanes, expr->args[0], dtype, LEVEL_UNARY);
-    text_add(text, expr->kind == EXPR_MODULO       ? " & "
-                   : expr->kind == EXPR_SHIFT_LEFT ? " << "
-                                                   : " >> ");
-    text_int(text, is_shift                    ? number
-                   : expr->kind == EXPR_MODULO ? number - 1
-                                               : __builtin_ctzll((uint64_t)number));
-    text_char(text, ')');
+    if (is_power_of_two)
+        text_printf(text, is_rest ? " & %lld)" : " >> %lld)",
+                    (long long)(is_rest ? divisor - 1 : __builtin_ctzll((uint64_t)divisor)));
+    else
+        text_printf(text, " %c %lld)", is_rest ? '%' : '/', (long long)divisor);
     return true;
 }
 
@@ -154,9 +166,9 @@ static bool print_helper(const Lanes *lanes, VectorHelper helper, const Expr *ca
 
 static bool print_math(const Lanes *lanes, int function, const Expr *call, plm_dtype dtype) {
     Printer *printer = lanes->printer;
-    text_printf(
-        printer->text, "%s(",
-        vector_function_name(printer->prelude, function, (VectorType){dtype, lanes->count}));
+    text_printf(printer->text, "%s(%s, ",
+                vector_function_name(printer->prelude, function, (VectorType){dtype, lanes->count}),
+                lanes->mask ? lanes->mask : "-1");
     print_arguments(lanes, call, call->count, dtype);
     return true;
 }
@@ -233,9 +245,11 @@ static bool print_unconverted(const Lanes *lanes, const Expr *expr, plm_dtype dt
         return true;
     case EXPR_FLOOR_DIVIDE:
     case EXPR_MODULO:
+        return print_division(lanes, expr, dtype);
     case EXPR_SHIFT_LEFT:
+        return print_by_scalar(lanes, VECTOR_SHIFT_LEFT, expr, dtype);
     case EXPR_SHIFT_RIGHT:
-        return print_bit_field(lanes, expr, dtype);
+        return print_by_scalar(lanes, VECTOR_SHIFT_RIGHT, expr, dtype);
     case EXPR_POWER:
         return print_power(lanes, expr, dtype);
     case EXPR_CALL:
@@ -248,7 +262,12 @@ static bool print_unconverted(const Lanes *lanes, const Expr *expr, plm_dtype dt
 /* Out of range, a real becomes the same integer in a vector only if the instruction is the same. */
 static bool converts_alike(plm_dtype from, plm_dtype to) {
     return dtypes[from].kind != KIND_COMPLEX &&
-           (!is_real(from) || is_real(to) || to == PLM_INT32 || to == PLM_INT64);
+           (!is_real(from) || (to != PLM_UINT32 && to != PLM_UINT64));
+}
+
+/* The processor converts reals only to and from integers of 32 bits or more. */
+static bool is_narrow_integer(plm_dtype dtype) {
+    return dtype_is_integer(dtype) && dtypes[dtype].size < dtypes[PLM_INT32].size;
 }
 
 static void print_converted(const Lanes *lanes, const Expr *expr, plm_dtype own, plm_dtype dtype) {
@@ -258,6 +277,8 @@ static void print_converted(const Lanes *lanes, const Expr *expr, plm_dtype own,
     if (own == PLM_BOOL || dtype == PLM_BOOL) {
         text_char(printer->text, '-');
         print_truth(lanes, expr, dtypes[dtype].size);
+    } else if (is_real(own) ? is_narrow_integer(dtype) : is_real(dtype) && is_narrow_integer(own)) {
+        print_converted(lanes, expr, own, PLM_INT32);
     } else if (!print_unconverted(lanes, expr, own, LEVEL_ANY)) {
         print_each_lane(lanes, expr, own, own);
     }

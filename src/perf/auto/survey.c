@@ -115,11 +115,31 @@ bool nest_is_directed(Nest nest) {
     return false;
 }
 
+/* Whether two iterations give the subscripts different values, also with `first` in one of them. */
+static bool tells_apart(const Symbol *iname, const Expr *index, const Expr *first) {
+    Affine form;
+    affine_init(&form, 0);
+    affine_add(&form, index, 1);
+    for (int term = 0; term < form.count; term++)
+        if (form.terms[term].atom != iname->expr && expr_has_iname(form.terms[term].atom))
+            return false;
+    const int64_t step = affine_coefficient(&form, iname->expr);
+    int64_t offset;
+    return !form.overflowed && expr_is_affine(index) && index_difference(&offset, index, first) &&
+           offset >= 0 && (offset < step || -offset > step);
+}
+
+/* The first update of a variable, and the axes on which all its updates tell iterations apart. */
+typedef struct Updates {
+    const Expr *first;
+    uint64_t own_axes;
+} Updates;
+
 /* A variable that the loop also assigns to starts afresh in it, or else the checker objects. */
 bool nest_folds_along(Nest nest, const Symbol *iname) {
     if (symbols_find(nest_reduced_inames(nest), iname) >= 0)
         return true;
-    Table assigned = {0};
+    Table assigned = {0}, updated = {0};
     FOR_EACH (statement, nest.statements)
         if (statement_loop_depth(statement, iname) >= 0 && statement_accumulation(statement) < 0)
             table_set(&assigned, statement->target->symbol, statement);
@@ -127,13 +147,15 @@ bool nest_folds_along(Nest nest, const Symbol *iname) {
         const Expr *target = statement->target;
         if (statement_loop_depth(statement, iname) < 0 || table_get(&assigned, target->symbol))
             continue;
-        bool has_own_place = false;
-        for (int axis = 0; axis < target->count; axis++) {
-            const SymbolList inames = expr_inames(target->args[axis]);
-            has_own_place |=
-                inames.count == 1 && inames.items[0] == iname && expr_is_affine(target->args[axis]);
+        Updates *updates = table_get(&updated, target->symbol);
+        if (!updates) {
+            table_set(&updated, target->symbol, updates = NEW(scratch(), Updates));
+            *updates = (Updates){target, (UINT64_C(1) << target->count) - 1};
         }
-        if (!has_own_place)
+        for (int axis = 0; axis < target->count; axis++)
+            if (!tells_apart(iname, target->args[axis], updates->first->args[axis]))
+                updates->own_axes &= ~(UINT64_C(1) << axis);
+        if (!updates->own_axes)
             return true;
     }
     return false;
