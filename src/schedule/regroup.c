@@ -40,6 +40,23 @@ static bool note_swept_inames(void *data, const Expr *expr, const Context *conte
     return false;
 }
 
+static bool is_over_items(const Symbol *iname) {
+    return iname->iname->tag == TAG_LOCAL || iname->iname->tag == TAG_LOCAL_AUTO;
+}
+
+/* A buffer that work items fill together is filled outside the other loops over them. */
+static void note_item_inames(Schedule *schedule, const Statement *statement) {
+    FOR_EACH (fill, schedule->fills) {
+        bool is_shared = false;
+        FOR_EACH (loop, fill->loops)
+            is_shared |= loop.role == LOOP_OWN && is_over_items(loop.iname);
+        FOR_EACH (loop, statement->loops)
+            if (is_shared && is_over_items(loop.iname) &&
+                statement_loop_depth(fill, loop.iname) < 0)
+                table_set(&schedule->swept_inames, loop.iname, loop.iname);
+    }
+}
+
 static void note_rigid_inames(Schedule *schedule, const Statement *statement) {
     FOR_EACH (loop, statement->loops) {
         if (loop.iname->iname->tag != TAG_ILP)
@@ -124,6 +141,7 @@ void regroup_statements(Schedule *schedule) {
     note_context_inames(schedule);
     FOR_EACH (statement, schedule->statements) {
         statement_walk(statement, VIEW_BUFFERS, note_swept_inames, schedule);
+        note_item_inames(schedule, statement);
         note_rigid_inames(schedule, statement);
     }
     FOR_EACH (statement, schedule->statements) {

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pymbolic.primitives as p
+import pyopencl as cl
 import pytest
 
 import polyloom as plm
@@ -119,3 +120,19 @@ def test_a_kernel_that_is_right_only_for_whole_tiles():
         assert (knl(a=a)[1][0] == a.reshape(-1, 4).sum(axis=1).repeat(4)).all()
     with pytest.raises(plm.DependenceError):
         knl(a=np.arange(7))
+
+
+def test_a_private_prefetch_beside_a_shared_one():
+    knl = lp.make_kernel(
+        "{ [i, j, k] : 0 <= i, j < n and 0 <= k < 3 }",
+        "out[i] = sum(j, sum(k, (x[i, k] - x[j, k])**2))",
+    )
+    knl = lp.split_iname(knl, "i", 4, outer_tag="g.0", inner_tag="l.0")
+    knl = lp.split_iname(knl, "j", 4)
+    knl = lp.add_prefetch(
+        knl, "x[j, k]", "j_inner, k", ["row", "column"], fetch_outer_inames="i_outer, j_outer"
+    )
+    knl = lp.add_prefetch(lp.tag_inames(knl, "row:l.0"), "x[i, k]", "k")
+    x = np.random.default_rng(0).random((10, 3))
+    _, (out,) = knl(cl.CommandQueue(cl.create_some_context(interactive=False)), x=x)
+    assert np.allclose(out, ((x[:, None] - x) ** 2).sum(axis=(1, 2)))
