@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "poly/formula.h"
 
+#include <errno.h>
 #include <isl/stream.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -213,7 +214,7 @@ isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_
     isl_ctx *ctx = solver_get()->ctx;
     isl_map *map = read_file(ctx, file, scan.is_map);
     enum isl_error error = isl_ctx_last_error(ctx);
-    if (map || error == isl_error_quota || error == isl_error_alloc)
+    if (map || error == isl_error_quota || error == isl_error_alloc || errno == ENOMEM)
         return hold_map(isl_map_flatten(map));
     size_t consumed = (size_t)ftell(file);
     *error_offset = (size_t)(body - text) + (consumed > preface ? consumed - preface - 1 : 0);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 
+#include <errno.h>
 #include <isl/options.h>
 #include <isl/val.h>
 #include <limits.h>
@@ -52,6 +53,7 @@ isl_ctx *solver_begin(void) {
         isl_options_set_on_error(solver->ctx, ISL_ON_ERROR_CONTINUE);
         isl_ctx_set_max_operations(solver->ctx, LIMIT_SOLVER_OPERATIONS);
     }
+    errno = 0;
     isl_ctx_reset_error(solver->ctx);
     isl_ctx_reset_operations(solver->ctx);
     return solver->ctx;
@@ -63,7 +65,8 @@ void solver_fail(void) {
     if (error == isl_error_quota)
         fail(PLM_ERROR_LIMIT, "a question about integer sets passes isl's limit of %d operations",
              LIMIT_SOLVER_OPERATIONS);
-    if (error == isl_error_alloc || error == isl_error_none)
+    /* What follows from a failed allocation may have replaced that error. */
+    if (error == isl_error_alloc || error == isl_error_none || errno == ENOMEM)
         fail_memory();
     const char *message = isl_ctx_last_error_msg(ctx);
     fail(PLM_ERROR_INTERNAL, "isl failed: %s", message ? message : "no reason given");

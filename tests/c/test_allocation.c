@@ -60,6 +60,7 @@ WRAP(list_grow, FROM_ARENA, fail_memory(),
             real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                    \
         if (!is_victim(FROM_ISL))                                                                  \
             return real arguments;                                                                 \
+        errno = ENOMEM;                                                                            \
         isl_ctx_set_error(ctx, isl_error_alloc);                                                   \
         return NULL;                                                                               \
     }
