@@ -102,6 +102,22 @@ end
     @test sweeps(block, fields()...) == 2
 end
 
+@testset "a block may hold a loop over arrays, and be left early" begin
+    function pass!(A, B)
+        for _ in 1:2
+            @fuse begin
+                for F in (A, B)
+                    @parallel (1:NX, 1:NY) source!(F, 1.0)
+                end
+                @parallel (1:NX, 1:NY) source!(A, 1.0)
+                NX > 0 && break
+            end
+        end
+        return A, B
+    end
+    @test strictly(() -> pass!(zeros(NX, NY), zeros(NX, NY))) == (fill(2, NX, NY), fill(1, NX, NY))
+end
+
 @testset "what cannot be fused warns once, and is right" begin
     periodic = @either (A, B) (A, B) for _ in 1:3
         @parallel smooth!(A, B)

@@ -127,7 +127,7 @@ const Expr *sweep_pieces(Kernel *kernel, Box box, int64_t length) {
 /* Gives the time loop's value in the block's first step. */
 static const Expr *open_blocks(Sweep *sweep) {
     const Box range = sweep->pipeline->time_range;
-    const char *stem = format_string("%s_block", sweep->fusion.time->name);
+    const char *stem = format_string("%s_block", sweep->pipeline->time->name);
     const Expr *count = sweep_pieces(sweep->kernel, range, sweep->fusion.steps);
     return index_add(sweep->kernel, range.lower, sweep->fusion.steps,
                      sweep_open_count(sweep, stem, count, TAG_NONE));

@@ -99,7 +99,9 @@ function rewrite(context::Context, code)
     head === :macrocall && return rewrite_macro(context, code)
     head in (:for, :while) && has_launch(code) && return rewrite_loop(context, code)
     head in (:if, :elseif, :&&, :||) && return rewrite_parts(context, code, true)
-    head in (:block, :..., :break, :continue) && return rewrite_parts(context, code, false)
+    # Outside of its loops, these two would leave the block before its end.
+    head in (:break, :continue) && context.is_in_loop && return code
+    head in (:block, :...) && return rewrite_parts(context, code, false)
     head in (:global, :local) && all(is_simple_declaration, parts) && return rewrite_parts(context, code, false)
     head === :tuple && !any(is_keyword, parts) && return rewrite_parts(context, code, false)
     head === :(=) && is_target(parts[1]) && return Expr(head, parts[1], rewrite(context, parts[2]))

@@ -73,7 +73,7 @@ const PIECES = IdDict{Any,Vector{Piece}}()
 function translated!(pieces::Vector{Piece}, request::Tuple)
     translation = Translator.translate(request; splits=false)
     code = preparation_code(translation)
-    recipe = Any[translation.instructions, translation.domains, translation.arrays, code]
+    recipe = Stencils.recipe_of(translation, code)
     at = findfirst(piece -> isequal(piece.recipe, recipe), pieces)
     if at === nothing
         signature = Tuple{typeof(request),Int}

@@ -109,6 +109,7 @@ function is_harmless(queue::Queue, f, arguments::Tuple)
     isempty(arguments) && return false
     source, rest = arguments[1], Base.tail(arguments)
     any(known -> known === f, SHAPE_FUNCTIONS) && all(is_plain, rest) && return true
+    f === identity && source isa Tuple && return true
     if f === getindex && all(is_plain, rest)
         source isa Union{Tuple,NamedTuple,Base.RefValue} && return true
         source isa Array && return !will_change(queue, source)
