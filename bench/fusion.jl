@@ -130,15 +130,15 @@ function fused_heat!((T, T2), (rate,))
     end
 end
 
+@inline d2(before, here, after) = (after - here) - (here - before)
+
 function plain_heat_step!(T2, T, rate)
     nx, ny, nz = size(T)
     each_row(2:ny-1, 2:nz-1) do j, k
         @inbounds @simd for i in 2:nx-1
             t = T[i, j, k]
-            x = (T[i+1, j, k] - t) - (t - T[i-1, j, k])
-            y = (T[i, j+1, k] - t) - (t - T[i, j-1, k])
-            z = (T[i, j, k+1] - t) - (t - T[i, j, k-1])
-            T2[i, j, k] = t + rate * (x + y + z)
+            T2[i, j, k] = t + rate * (d2(T[i-1, j, k], t, T[i+1, j, k]) + d2(T[i, j-1, k], t, T[i, j+1, k]) +
+                                      d2(T[i, j, k-1], t, T[i, j, k+1]))
         end
     end
 end

@@ -142,6 +142,18 @@ end
     test_fallback(aliased, r"share memory", fields()[1:2]...)
 end
 
+@parallel_indices (i, j) sorted!(A, B) = (A[i, j] = sort([B[i, j], 0.0])[1]; nothing)
+
+@testset "a launch in plain Julia keeps its place" begin
+    block = @either (A, B) (A, B) begin
+        @parallel smooth!(B, A)
+        @parallel sorted!(A, B)
+        @parallel smooth!(B, A)
+    end
+    arrays = fields()[1:2]
+    @test (@test_logs (:warn, r"launch by launch") match_mode = :any block(true, arrays)) == block(false, arrays)
+end
+
 @testset "errors are those of the launches" begin
     (A, B), table = fields(), [1.0, 2.0]
     @test_throws BoundsError strictly() do

@@ -6,8 +6,8 @@ module Fusion
 
 using ...Polyloom: Polyloom, PolyloomError, Executable, Kernel, check
 using ...LibPolyloom
-using ..Stencils: Stencils, Translator, Translation, Untranslatable, NoKernelMethod, TRANSLATION_LOCK,
-                  MAX_VARIANTS, extent_of, intersects, shares_memory
+using ..Stencils: Stencils, MAX_VARIANTS, TRANSLATION_LOCK, extent_of, intersects, shares_memory
+using ..Translator: Translator, Translation, BadLaunch, Untranslatable
 
 # All of this runs once for each launch or less, on values of any type.
 Base.Experimental.@compiler_options optimize = 1 max_methods = 1

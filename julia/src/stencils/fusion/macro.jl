@@ -28,7 +28,8 @@ has_launch(code) = is_launch(code) || (code isa Expr && any(has_launch, code.arg
 function Interruption(context::Context, code)
     cuts = context.follows_launch && context.precedes_launch
     text = code isa Expr ? replace(string(Base.remove_linenums!(copy(code))), r"#=.*?=# " => "") : string(code)
-    return Interruption(first(first(eachsplit(text, '\n')), 80), cuts, cuts || (context.is_in_loop && !context.is_conditional))
+    separates = cuts || (context.is_in_loop && !context.is_conditional)
+    return Interruption(first(first(eachsplit(text, '\n')), 80), cuts, separates)
 end
 
 "Code that the macro does not look into."
@@ -80,7 +81,8 @@ end
 function rewrite_loop(context::Context, code::Expr)
     header, body = code.args
     queue = context.queue
-    inside = context.is_in_loop ? changed(context; follows_launch=true, precedes_launch=true) : Context(; queue, is_in_loop=true)
+    inside = context.is_in_loop ? changed(context; follows_launch=true, precedes_launch=true) :
+             Context(; queue, is_in_loop=true)
     header = code.head === :for ? rewrite_header(inside, header) : rewrite(inside, header)
     context.is_in_loop && return Expr(code.head, header, rewrite(inside, body))
     loop = Expr(code.head, header, Expr(:block, :($begin_step!($queue)), rewrite(inside, body)))

@@ -107,7 +107,7 @@ record(request::Tuple) = @lock TRANSLATION_LOCK begin
     try
         return prepared(translated!(pieces, request), request)
     catch error
-        error isa Union{Untranslatable,NoKernelMethod,BoundsError,ArgumentError} || rethrow()
+        error isa Union{Untranslatable,BadLaunch} || rethrow()
         return error
     end
 end

@@ -18,7 +18,8 @@ end
 
 function Queue(block::Block, scratch)
     arrays = scratch isa Union{Tuple,NamedTuple} ? collect(Any, scratch) : Any[scratch]
-    all(array -> array isa AbstractArray, arrays) || throw(ArgumentError("@fuse: `scratch` must be an array or a tuple of arrays"))
+    all(array -> array isa AbstractArray, arrays) ||
+        throw(ArgumentError("@fuse: `scratch` must be an array or a tuple of arrays"))
     return Queue(block, arrays, Step[Step(Launch[], false)], IdSet{Any}())
 end
 
@@ -98,8 +99,9 @@ end
 "Functions that look at no element of an array."
 const SHAPE_FUNCTIONS = (size, length, axes, ndims, eltype, eachindex, view, tuple)
 
-is_plain(value) = value isa Union{Base.BitInteger,Bool,Base.IEEEFloat,Complex,Rational,Irrational,AbstractRange,Colon,Symbol} ||
-                  (value isa Union{Tuple,NamedTuple} && all(is_plain, value))
+const Plain = Union{Base.BitInteger,Bool,Base.IEEEFloat,Complex,Rational,Irrational,AbstractRange,Colon,Symbol}
+
+is_plain(value) = value isa Plain || (value isa Union{Tuple,NamedTuple} && all(is_plain, value))
 
 will_change(queue::Queue, array::Array) =
     any(other -> intersects(extent_of(array), extent_of(other)), queue.written)
@@ -114,7 +116,8 @@ function is_harmless(queue::Queue, f, arguments::Tuple)
         source isa Union{Tuple,NamedTuple,Base.RefValue} && return true
         source isa Array && return !will_change(queue, source)
     end
-    return f isa Union{Function,DataType} && Base.moduleroot(parentmodule(f)) in (Base, Core) && all(is_plain, arguments)
+    return f isa Union{Function,DataType} && Base.moduleroot(parentmodule(f)) in (Base, Core) &&
+           all(is_plain, arguments)
 end
 
 @specialize
