@@ -7,6 +7,6 @@
 
 /* `within` selects the statements and their calls, and may be NULL. Types are given as far as they
  * can be inferred. */
-void describe_kernel(Report *record, const Kernel *kernel, const char *within);
+void describe_kernel(Report *record, const Kernel *original, const char *within);
 
 #endif

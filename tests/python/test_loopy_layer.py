@@ -57,7 +57,8 @@ def test_arrays_without_a_shape_take_any_rank():
 def test_outputs_are_as_wide_as_their_sources(value, dtype):
     data = [lp.GlobalArg("x", np.float32, "n"), lp.GlobalArg("y", np.float64, "n"), ...]
     knl = lp.make_kernel(LINE, f"<> t = {value}\nout[i] = t", data)
-    assert lp.to_polyloom(knl).describe()["variables"][3]["dtype"] == np.dtype(dtype)
+    assert knl.default_entrypoint.arg_dict["out"].dtype == dtype
+    assert knl(x=np.ones(2, np.float32), y=np.ones(2))[1][0].dtype == dtype
 
 
 def test_a_kernel_that_gives_a_scalar():

@@ -18,6 +18,7 @@ from ..parameters import add_and_infer_dtypes, add_dtypes
 from ._data import KernelArgument, variable_from
 from ._diagnostics import unsupported
 from ._instructions import InstructionBase, SubstitutionRule, instruction_from
+from ._output_types import with_narrow_outputs
 from ._source import Source
 from ._targets import Options, PyOpenCLTarget
 from ._text import parse
@@ -148,7 +149,7 @@ class LoopKernel:
 
     @cached_property
     def description(self) -> dict[str, Any]:
-        return with_index_type(self.kernel, self.index_dtype).describe()
+        return with_narrow_outputs(with_index_type(self.kernel, self.index_dtype)).describe()
 
     @property
     def name(self) -> str:

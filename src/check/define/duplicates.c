@@ -42,8 +42,10 @@ static void add_followers(Copies *plan, Kernel *kernel, SymbolList inames, bool 
 }
 
 static Symbol *copy_of(const Copies *plan, Symbol *iname) {
-    const int position = symbols_find(plan->originals, iname);
-    return position < 0 ? iname : plan->copies.items[position];
+    FOR_EACH (copy, plan->copies)
+        if (plan->originals.items[copy_index] == iname)
+            return copy;
+    return iname;
 }
 
 /* The blocks from the outermost duplicated one inward are the statement's own. */

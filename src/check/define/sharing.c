@@ -116,6 +116,7 @@ static Symbol *realize_search(StatementList *statements, Kernel *kernel) {
 
 /* The two items after a search hand out its results. */
 static void finish_search(Definition *definition, ItemList parts, const Symbol *position) {
+    ENSURE(parts.count > 3);
     Item *whole = parts.items[parts.count - 1];
     Item *const *results = &definition->items.items[whole->index + 1];
     PUSH(scratch(), &parts.items[parts.count - 2]->waits_for, parts.items[parts.count - 3]);
