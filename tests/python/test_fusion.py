@@ -231,6 +231,7 @@ def test_auto_schedule_fuses_and_prints_a_step_that_repeats_it(capsys):
     "plain",
     [
         lambda: plm.fix_parameters(diffusion(), m=20, n=20),
+        lambda: plm.repeat_kernel(plm.fix_parameters(diffusion(), m=20, n=20), "nt"),
         lambda: kernel("{ [i, j] : 0 <= i, j < n }", "a[i] = 1\n b[j] = 2", a="n", b="n"),
         lambda: kernel(
             "{ [i, j, k, l, m] : 0 <= i, j, k, l, m < n }",

@@ -141,6 +141,15 @@ static bool is_large(Nest nest) {
     return nest_work(nest) >= (double)LEAST_POINTS * nest.statements.count;
 }
 
+/* A loop over many small problems has nothing to keep in the cache. */
+static bool has_large_part(Nest nest) {
+    const NestList parts = nest_parts(nest);
+    FOR_EACH (part, parts)
+        if (part.depth > nest.depth && is_large(part))
+            return true;
+    return false;
+}
+
 static Nest join_parts(Nest outer, NestList parts, int first, int end) {
     outer.statements = (StatementList){parts.items[first].statements.items, 0, 0};
     for (int index = first; index < end; index++)
@@ -164,7 +173,7 @@ static void search_parts(Search *search, Nest outer) {
         if (part.depth == outer.depth || !is_large(part)) {
             first++;
         } else if (is_time_loop(part)) {
-            if (!try_fusion(search, part, nest_iname(part)->name))
+            if (has_large_part(part) && !try_fusion(search, part, nest_iname(part)->name))
                 search_parts(search, part);
             first++;
         } else {
