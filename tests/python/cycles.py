@@ -38,7 +38,7 @@ def holdings():
 
 
 def cycle(number):
-    """Loads a library, and unloads another. Only some cycles ask isl, or wait for the C compiler."""
+    """Loads a library, and unloads another. Only some cycles ask isl or run the C compiler."""
     # Memory keeps code by the folder's name, so another spelling of it leads to the disk.
     spelling = f"{number % WARM_UP:010b}".replace("0", "//").replace("1", "/.")
     plm.set_setting("POLYLOOM_CACHE_DIR", os.environ["POLYLOOM_CACHE_DIR"] + spelling)

@@ -180,7 +180,9 @@ def test_a_long_statement_keeps_its_grouping_and_its_types(tags):
         return "".join(f" {'+-'[k % 3 == 1]} {term.format(k % 7)}" for k in range(count))
 
     value = f"k[i, 0]{chain('k[i, {}] * 20000000', 500)}{chain('float32(a[i, {}])', 500)}"
-    value = f"{value} - (a[i, 0]{chain('a[i, {}] / 3', 800)}) * abs(0.5{chain('a[i, {}] * 1.5', 800)})"
+    value = (
+        f"{value} - (a[i, 0]{chain('a[i, {}] / 3', 800)}) * abs(0.5{chain('a[i, {}] * 1.5', 800)})"
+    )
     kernel = plm.tag_inames(make(f"out[i] = {value}"), tags)
     assert "piece" in plm.generate_code(kernel, shaped=True).source
     generator = np.random.default_rng(1)
@@ -188,6 +190,16 @@ def test_a_long_statement_keeps_its_grouping_and_its_types(tags):
     names = {"a": a, "k": k, "i": slice(None), "float32": np.float32}
     expected = eval(value, names)
     np.testing.assert_array_equal(compile_quickly(kernel)(a=a, k=k)["out"], expected)
+
+
+def test_a_sweep_of_too_many_statements_or_steps_is_refused():
+    text = "".join(f"out[i, {k}] = a[i]\n" for k in range(2001))
+    with pytest.raises(plm.LimitError, match="2000 statements"):
+        plm.fuse_stencils(plm.repeat_kernel(make(text), "m"), time_iname="t")
+    with pytest.raises(plm.LimitError, match="1024"):
+        plm.fuse_stencils(
+            plm.repeat_kernel(make("a[i] = 2 * a[i]"), "m"), time_iname="t", steps=1025
+        )
 
 
 def sparse(*shape):
@@ -238,6 +250,16 @@ def test_a_size_that_its_type_cannot_hold_is_refused():
 # ---- The host ----
 
 MODEL = "llvm = off\nwidth = 1.5\nports = P\naddsd %xmm0, %xmm1 ; latency=2.5 P=0.5"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_model_file_may_end_its_lines_in_any_way(tmp_path, line_end):
+    path = tmp_path / "model"
+    path.write_text(f"# A comment\n{MODEL}\n", newline=line_end)
+    assert plm.analyze_assembly("addsd %xmm0, %xmm1", model=path).cycles == 2.5
+    path.write_text(f"{MODEL}\n\nnonsense", newline=line_end)
+    with pytest.raises(plm.ParseError, match="line 6"):
+        plm.analyze_assembly("addsd %xmm0, %xmm1", model=path)
 
 
 def everything_with_numbers(model):
