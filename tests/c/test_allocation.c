@@ -26,7 +26,8 @@ typedef enum Source { FROM_HEAP, FROM_ARENA, FROM_ISL, SOURCE_COUNT } Source;
 static _Thread_local struct {
     long counts[SOURCE_COUNT];
     Source source;
-    long victim; /* from 1, or 0 for none */
+    long victim;     /* from 1, or 0 for none */
+    long references; /* to isl's contexts */
 } allocations;
 
 static bool is_victim(Source source) {
@@ -53,18 +54,41 @@ WRAP(list_grow, FROM_ARENA, fail_memory(),
      (Arena * arena, void *items, int count, int *capacity, size_t size),
      (arena, items, count, capacity, size))
 
+void ignore_leak(const void *block) __asm__("__lsan_ignore_object") __attribute__((weak));
+
+/* On some of its paths out of a failure, isl loses a buffer of its own. An object that the library
+ * lost would show in the count of references to the context. */
+static void *excused(void *block) {
+    if (ignore_leak && block && allocations.victim && allocations.source == FROM_ISL)
+        ignore_leak(block);
+    return block;
+}
+
+#define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+
 #define OVERRIDE(name, parameters, arguments)                                                      \
     PLM_API void *name parameters {                                                                \
         static __typeof__(name) *real;                                                             \
         if (!real)                                                                                 \
-            real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                    \
+            real = REAL(name);                                                                     \
         if (!is_victim(FROM_ISL))                                                                  \
-            return real arguments;                                                                 \
+            return excused(real arguments);                                                        \
         errno = ENOMEM;                                                                            \
         isl_ctx_set_error(ctx, isl_error_alloc);                                                   \
         return NULL;                                                                               \
     }
 
+#define COUNT_REFERENCES(name, change)                                                             \
+    PLM_API void name(isl_ctx *ctx) {                                                              \
+        static __typeof__(name) *real;                                                             \
+        if (!real)                                                                                 \
+            real = REAL(name);                                                                     \
+        allocations.references += (change);                                                        \
+        real(ctx);                                                                                 \
+    }
+
+COUNT_REFERENCES(isl_ctx_ref, 1)
+COUNT_REFERENCES(isl_ctx_deref, -1)
 OVERRIDE(isl_malloc_or_die, (isl_ctx * ctx, size_t size), (ctx, size))
 OVERRIDE(isl_calloc_or_die, (isl_ctx * ctx, size_t nmemb, size_t size), (ctx, nmemb, size))
 OVERRIDE(isl_realloc_or_die, (isl_ctx * ctx, void *ptr, size_t size), (ctx, ptr, size))
@@ -86,6 +110,7 @@ static plm_status run_failing(uint64_t *hash, Step step, Source source, long vic
     allocations.victim = victim;
     const plm_status status = step(hash);
     allocations.victim = 0;
+    assert_int_equal(allocations.references, 0);
     return status;
 }
 
