@@ -20,6 +20,7 @@ if(NOT PKG_CONFIG_FOUND)
 endif()
 
 require_library(isl libisl-dev isl-devel)
+require_library(gmp libgmp-dev gmp-devel) # isl links to it
 require_library(libffi libffi-dev libffi-devel)
 require_library(jansson libjansson-dev jansson-devel)
 

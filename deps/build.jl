@@ -5,8 +5,8 @@ const FOLDER = joinpath(ROOT, "build", "julia")
 
 const ADVICE = """
     Polyloom needs a C compiler, CMake, make, pkg-config, and the headers of isl, libffi, Jansson and xxHash:
-      apt install gcc cmake make pkg-config libisl-dev libffi-dev libjansson-dev libxxhash-dev    (Debian, Ubuntu)
-      dnf install gcc cmake make pkgconf-pkg-config isl-devel libffi-devel jansson-devel xxhash-devel    (Fedora)
+      apt install gcc cmake make pkg-config libisl-dev libgmp-dev libffi-dev libjansson-dev libxxhash-dev    (Debian, Ubuntu)
+      dnf install gcc cmake make pkgconf-pkg-config isl-devel gmp-devel libffi-devel jansson-devel xxhash-devel    (Fedora)
     Then run `import Pkg; Pkg.build("Polyloom")`. For libraries in another prefix, set CMAKE_PREFIX_PATH.
     To use a libpolyloom.so that is built already, name it in POLYLOOM_LIBRARY."""
 
