@@ -146,3 +146,82 @@ bool is_covered_by_boxes(Boxes *boxes, EventList events, Event read, int depth) 
     }
     return !missing;
 }
+
+/* ---- Arrays that are filled at once ---- */
+
+/* Whether its loops from `shared` on write a box of elements, the same one each time. */
+static bool fills_box(Boxes *boxes, Access write, int shared) {
+    const Statement *writer = write.statement;
+    if (write.context || writer->rule || statement_is_call(writer))
+        return false;
+    SymbolList swept = {0};
+    for (int axis = 0; axis < write.expr->count; axis++)
+        if (!sweeps_densely(&swept, writer, write.expr->args[axis], shared))
+            return false;
+    FOR_EACH (iname, swept) {
+        const Box *box = boxes_find(boxes, iname);
+        if (!box || !expr_is_of_arguments(box->lower) || !expr_is_of_arguments(box->upper))
+            return false;
+    }
+    return swept.count == writer->loops.count - shared;
+}
+
+/* NULL if it is unknown. */
+static const Expr *reach_of(Boxes *boxes, const Expr *access, int axis, Extreme extreme) {
+    Affine form;
+    const Expr *index = access->args[axis];
+    return boxes_reach(&form, boxes, index, extreme)
+               ? affine_expr(boxes->kernel, &form)
+               : remainder_reach(boxes->kernel, access->symbol->variable, index, extreme);
+}
+
+static Box span_of(Boxes *boxes, const Expr *access, int axis) {
+    return (Box){reach_of(boxes, access, axis, EXTREME_MIN),
+                 reach_of(boxes, access, axis, EXTREME_MAX)};
+}
+
+static bool box_holds(Box outer, Box inner) {
+    int64_t below, above;
+    return outer.lower && outer.upper && inner.lower && inner.upper &&
+           index_difference(&below, inner.lower, outer.lower) && below >= 0 &&
+           index_difference(&above, outer.upper, inner.upper) && above >= 0;
+}
+
+/* An axis without a declared extent spans the affine subscripts and remainders that are written. */
+static bool spans_axis(Boxes *boxes, EventList events, const Expr *fill, int axis) {
+    Kernel *kernel = boxes->kernel;
+    const Variable *variable = fill->symbol->variable;
+    const Box filled = span_of(boxes, fill, axis);
+    if (variable->shape[axis]) {
+        const Expr *base = variable_base(kernel, variable, axis);
+        const Expr *end = index_add(kernel, base, 1, variable->shape[axis]);
+        return box_holds(filled, (Box){base, index_offset(kernel, end, -1)});
+    }
+    FOR_EACH (event, events) {
+        if (!event.access.is_write)
+            continue;
+        const Box span = span_of(boxes, event.access.expr, axis);
+        if ((span.upper || expr_is_affine(event.access.expr->args[axis])) &&
+            !box_holds(filled, span))
+            return false;
+    }
+    return true;
+}
+
+bool is_covered_whole(Boxes *boxes, EventList events, Event read, int depth) {
+    if (read.reference.items != read.actual.items)
+        return false;
+    FOR_EACH (write, events) {
+        if (write.access.statement == read.access.statement)
+            break;
+        const int shared =
+            write.access.is_write ? times_shared_depth(write.actual, read.actual) : -1;
+        if (shared < depth)
+            continue;
+        bool is_whole = fills_box(boxes, write.access, shared);
+        for (int axis = 0; is_whole && axis < write.access.expr->count; axis++)
+            is_whole = spans_axis(boxes, events, write.access.expr, axis);
+        return is_whole;
+    }
+    return false;
+}

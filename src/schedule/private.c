@@ -139,8 +139,9 @@ static bool is_covered(const Timeline *timeline, Boxes *boxes, EventList events,
                        int depth) {
     return is_covered_in_text(timeline, events, read, depth) ||
            is_covered_by_boxes(boxes, events, read, depth) ||
-           (access_is_affine(read.access.expr) &&
-            is_covered_exactly(timeline->kernel, events, read, depth));
+           (access_is_affine(read.access.expr)
+                ? is_covered_exactly(timeline->kernel, events, read, depth)
+                : is_covered_whole(boxes, events, read, depth));
 }
 
 bool reads_are_covered(const Timeline *timeline, EventList events, int depth) {

@@ -162,6 +162,29 @@ def test_an_array_is_private_only_if_each_iteration_fills_all_that_it_reads(writ
         assert "PLM_OMP" in plm.generate_code(kernel).source
 
 
+def histogram_of_rows(cleared, data=()):
+    domains = [ROWS, f"{{ [b] : {cleared} }}", "{ [c] : 0 <= c < bins }"]
+    target = "h[b]" if data else "<int32> h[b]"
+    text = f"for i\n{target} = 0\nh[a[i, j]] += 1\nout[i] = max(c, h[c])\nend"
+    return make(domains, text, data=data, a=np.int64)
+
+
+DECLARED = [plm.TemporaryVariable("h", np.int32, shape="bins")]
+
+
+@pytest.mark.parametrize("data", [(), DECLARED])
+def test_an_array_that_is_filled_whole_may_take_subscripts_from_data(data):
+    a = abs(A).astype(np.int64)
+    out = run(histogram_of_rows("0 <= b < bins", data), a=a, bins=5000)["out"]
+    assert out.tolist() == [np.bincount(row).max() for row in a]
+
+
+@pytest.mark.parametrize("cleared", ["1 <= b < bins", "0 <= b < bins - 1", "0 <= b <= i"])
+def test_an_array_that_is_filled_in_part_may_not(cleared):
+    with pytest.raises(plm.DependenceError, match="'h'"):
+        plm.generate_code(histogram_of_rows(cleared, DECLARED))
+
+
 def test_temporaries_pass_into_and_out_of_a_parallel_loop():
     text = """
         <> scale = a[0]
