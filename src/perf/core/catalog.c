@@ -48,11 +48,19 @@ static void put_uses(Text *text, PortUseList uses) {
     }
 }
 
-static PortUseList take_uses(Cursor *cursor) {
+static double take_figure(Cursor *cursor) {
+    const double figure = take_real(cursor);
+    format_expect(cursor, figure >= 0 && figure <= INT32_MAX, "a figure is out of range");
+    return figure;
+}
+
+static PortUseList take_uses(Cursor *cursor, StringList names) {
     PortUseList uses = {0};
     for (int count = take_count(cursor); count > 0; count--) {
         const uint64_t ports = take_number(cursor);
-        PUSH(scratch(), &uses, {ports, take_real(cursor)});
+        format_expect(cursor, ports && LIMIT_PORTS - __builtin_clzll(ports) <= names.count,
+                      "a port is unknown");
+        PUSH(scratch(), &uses, {ports, take_figure(cursor)});
     }
     return uses;
 }
@@ -89,14 +97,15 @@ static void load(void *data) {
     mca->version = take_string(&cursor, scratch());
     mca->width = take_below(&cursor, INT32_MAX);
     mca->ports = split_list(take_string(&cursor, scratch()));
-    mca->groups = take_uses(&cursor);
+    format_expect(&cursor, mca->ports.count <= LIMIT_PORTS, "there are too many ports");
+    mca->groups = take_uses(&cursor, mca->ports);
     for (int count = take_count(&cursor); count > 0; count--) {
         const char *key = take_string(&cursor, scratch());
         Cost *cost = take_number(&cursor) ? NEW(scratch(), Cost) : NULL;
         if (cost) {
-            cost->latency = take_real(&cursor);
-            cost->uops = take_real(&cursor);
-            cost->uses = take_uses(&cursor);
+            cost->latency = take_figure(&cursor);
+            cost->uops = take_figure(&cursor);
+            cost->uses = take_uses(&cursor, mca->ports);
         }
         add(catalog, key, cost);
     }

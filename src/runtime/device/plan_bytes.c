@@ -1,6 +1,10 @@
 /* Only the build that wrote these bytes reads them, so the form is free to change. */
 #include "runtime/device/plan_bytes.h"
 
+#include "base/limits.h"
+#include "base/stack.h"
+#include "ir/function.h"
+
 /* ---- Writing ---- */
 
 static void put_expr(Text *text, const Expr *expr) {
@@ -72,17 +76,37 @@ static Symbol *take_symbol(Cursor *cursor, Kernel *kernel) {
     return symbol_named(kernel, take_string(cursor, scratch()));
 }
 
-static const Expr *take_expr(Cursor *cursor, Kernel *kernel) {
+static void require_depth(const Cursor *cursor, int depth) {
+    format_expect(cursor, depth <= LIMIT_EXPR_DEPTH, "it is nested too deeply");
+    stack_require(depth);
+}
+
+static bool is_for_the_host(ExprKind kind, int64_t integer, int count) {
+    if (kind == EXPR_CALL)
+        return integer >= 0 && integer < function_count && functions[integer].arity == count;
+    if (kind == EXPR_CAST && (integer <= PLM_DTYPE_AUTO || integer >= DTYPE_COUNT))
+        return false;
+    return (kind == EXPR_INT || kind == EXPR_BOOL || kind == EXPR_CAST || kind >= EXPR_SELECT) &&
+           count >= expr_kinds[kind].least_args && count <= expr_kinds[kind].most_args;
+}
+
+static const Expr *take_operand(Cursor *cursor, Kernel *kernel, int depth) {
+    require_depth(cursor, depth);
     ExprKind kind = (ExprKind)take_below(cursor, EXPR_KIND_COUNT);
     if (kind == EXPR_NAME)
         return take_symbol(cursor, kernel)->expr;
     int64_t integer = take_signed(cursor);
     ExprList args = {0};
     for (int left = take_count(cursor); left > 0; left--)
-        PUSH(scratch(), &args, take_expr(cursor, kernel));
+        PUSH(scratch(), &args, take_operand(cursor, kernel, depth + 1));
+    format_expect(cursor, is_for_the_host(kind, integer, args.count), "an operator is misused");
     if (kind == EXPR_INT || kind == EXPR_BOOL)
         return kind == EXPR_INT ? expr_int(kernel, integer) : expr_bool(kernel, integer);
     return expr_node(kernel, kind, integer, args.count, args.items);
+}
+
+static const Expr *take_expr(Cursor *cursor, Kernel *kernel) {
+    return take_operand(cursor, kernel, 0);
 }
 
 static GlobalTemporary take_temporary(Cursor *cursor, Kernel *kernel) {
@@ -107,7 +131,8 @@ static Launch *take_launch(Cursor *cursor, Kernel *kernel) {
     return launch;
 }
 
-static StepList take_steps(Cursor *cursor, const DevicePlan *plan) {
+static StepList take_steps(Cursor *cursor, const DevicePlan *plan, int depth) {
+    require_depth(cursor, depth);
     Kernel *kernel = plan->kernel;
     StepList steps = {0};
     for (int left = take_count(cursor); left > 0; left--) {
@@ -124,7 +149,7 @@ static StepList take_steps(Cursor *cursor, const DevicePlan *plan) {
         }
         if (step->kind == STEP_IF)
             step->condition = take_expr(cursor, kernel);
-        step->body = take_steps(cursor, plan);
+        step->body = take_steps(cursor, plan, depth + 1);
         PUSH(&kernel->arena, &steps, step);
     }
     return steps;
@@ -136,6 +161,6 @@ DevicePlan plan_take(Cursor *cursor, Kernel *signature) {
         PUSH(&signature->arena, &plan.temporaries, take_temporary(cursor, signature));
     for (int left = take_count(cursor); left > 0; left--)
         PUSH(&signature->arena, &plan.launches, take_launch(cursor, signature));
-    plan.steps = take_steps(cursor, &plan);
+    plan.steps = take_steps(cursor, &plan, 0);
     return plan;
 }
