@@ -26,6 +26,10 @@ endforeach()
 foreach(function disk_read module_load dlopen commands_run generator_identity nvrtc_identity)
   target_link_options(fuzz_cache PRIVATE LINKER:--wrap=${function})
 endforeach()
+
+# Only libFuzzer calls the mutator, but it always gets the warnings and the linter.
+add_library(fuzz_mutator OBJECT mutate_text.c)
+target_link_libraries(fuzz_mutator PRIVATE polyloom_objects)
 if(POLYLOOM_FUZZ)
-  target_sources(fuzz_text PRIVATE mutate_text.c)
+  target_link_libraries(fuzz_text PRIVATE fuzz_mutator)
 endif()
