@@ -189,7 +189,7 @@ def test_integers_are_divided_and_shifted_by_scalars(machine):
         for operation in ("// 3", "% 7", "<< u[0] % 80", ">> u[0] % 80", ">> 3")
     ]
     values += ["p[i] >> q[0]", "p[i] << p[0]", "uint8(20 * abs(a[i]))", "int16(900 * f[i])"]
-    values += ["0.5 * u[i]", "f[i] * h[i]"]
+    values += ["0.5 * u[i]", "f[i] * h[i]", "uint64(int8(u[i]))", "uint32(int8(u[i])) + u[i]"]
     compare(kernel_of(assignments(*values)))
 
 

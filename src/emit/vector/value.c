@@ -265,9 +265,20 @@ static bool converts_alike(plm_dtype from, plm_dtype to) {
            (!is_real(from) || (to != PLM_UINT32 && to != PLM_UINT64));
 }
 
-/* The processor converts reals only to and from integers of 32 bits or more. */
 static bool is_narrow_integer(plm_dtype dtype) {
     return dtype_is_integer(dtype) && dtypes[dtype].size < dtypes[PLM_INT32].size;
+}
+
+/* The type that a conversion passes through last, or PLM_DTYPE_AUTO. In one step, gcc would take
+ * narrow integers lane by lane. */
+static plm_dtype last_stop(plm_dtype from, plm_dtype to) {
+    if (is_real(from))
+        return is_narrow_integer(to) ? PLM_INT32 : PLM_DTYPE_AUTO;
+    if (!is_narrow_integer(from) || is_narrow_integer(to))
+        return PLM_DTYPE_AUTO;
+    if (is_real(to) || dtypes[to].size > dtypes[PLM_INT32].size)
+        return PLM_INT32;
+    return dtypes[from].size == 1 ? PLM_INT16 : PLM_DTYPE_AUTO;
 }
 
 static void print_converted(const Lanes *lanes, const Expr *expr, plm_dtype own, plm_dtype dtype) {
@@ -277,8 +288,8 @@ static void print_converted(const Lanes *lanes, const Expr *expr, plm_dtype own,
     if (own == PLM_BOOL || dtype == PLM_BOOL) {
         text_char(printer->text, '-');
         print_truth(lanes, expr, dtypes[dtype].size);
-    } else if (is_real(own) ? is_narrow_integer(dtype) : is_real(dtype) && is_narrow_integer(own)) {
-        print_converted(lanes, expr, own, PLM_INT32);
+    } else if (last_stop(own, dtype)) {
+        print_converted(lanes, expr, own, last_stop(own, dtype));
     } else if (!print_unconverted(lanes, expr, own, LEVEL_ANY)) {
         print_each_lane(lanes, expr, own, own);
     }
