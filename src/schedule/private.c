@@ -19,11 +19,10 @@ static bool leads_to(Event write, Event read) {
            position_at(write, depth) < position_at(read, depth);
 }
 
-static bool is_written_between(EventList events, Event write, Event read) {
-    int depth = depth_of(write);
+static bool is_written_between(EventList events, Event write, Event read, int depth) {
     FOR_EACH (event, events)
         if (event.access.is_write &&
-            times_shared_depth(event.reference, write.reference) == depth &&
+            times_shared_depth(event.reference, write.reference) >= depth &&
             position_at(event, depth) >= position_at(write, depth) &&
             position_at(event, depth) <= position_at(read, depth))
             return true;
@@ -61,19 +60,24 @@ static bool are_exhaustive(Kernel *kernel, Cases cases, int splits) {
            are_exhaustive(kernel, assume_fact(kernel, cases, expr_not(kernel, fact)), splits + 1);
 }
 
-/* Whether `expr` has one value at the write and at the read, given that `write` leads to it. */
-static bool keeps_value(const Timeline *timeline, const Expr *expr, Event write, Event read) {
-    int length = 2 * depth_of(write);
+/* Whether `expr` has one value at the write and at the read, in one iteration of the first
+ * `depth` loops around both. */
+static bool keeps_value(const Timeline *timeline, const Expr *expr, Event write, Event read,
+                        int depth) {
+    const int length = 2 * depth;
     SymbolList inputs = expr_symbols(expr);
     FOR_EACH (input, inputs) {
         if (input->kind != SYMBOL_INAME) {
-            if (is_written_between(timeline_events(timeline, input), write, read))
+            if (is_written_between(timeline_events(timeline, input), write, read, depth))
                 return false;
             continue;
         }
         for (int at = 0; at < read.reference.count; at++)
             if (at < length ? read.reference.items[at] != write.reference.items[at]
                             : expr_mentions(read.reference.items[at], input))
+                return false;
+        for (int at = length; at < write.reference.count; at++)
+            if (expr_mentions(write.reference.items[at], input))
                 return false;
     }
     return true;
@@ -84,9 +88,23 @@ static bool writes_same_element(const Timeline *timeline, Event write, Event rea
     if (write.access.expr != access || !leads_to(write, read))
         return false;
     for (int axis = 0; axis < access->count; axis++)
-        if (!keeps_value(timeline, access->args[axis], write, read))
+        if (!keeps_value(timeline, access->args[axis], write, read, depth_of(write)))
             return false;
     return true;
+}
+
+/* What holds wherever the access is made. */
+static ExprList facts_at(Kernel *kernel, Access access) {
+    ExprList facts = {0};
+    for (const Context *context = access.context; context; context = context->outer) {
+        if (!context->condition)
+            continue;
+        const ExprList parts = expr_conjuncts(
+            context->is_negated ? expr_not(kernel, context->condition) : context->condition);
+        FOR_EACH (part, parts)
+            PUSH(scratch(), &facts, part);
+    }
+    return facts;
 }
 
 /* The quick test: the very same access is written earlier in an enclosing loop. */
@@ -99,17 +117,12 @@ static bool is_covered_in_text(const Timeline *timeline, EventList events, Event
             continue;
         if (!guard)
             return true;
-        if (keeps_value(timeline, guard, write, read))
+        if (keeps_value(timeline, guard, write, read, depth_of(write)))
             PUSH(scratch(), &cases, expr_conjuncts(guard));
     }
-    for (const Context *context = read.access.context; context; context = context->outer) {
-        if (!context->condition)
-            continue;
-        ExprList facts = expr_conjuncts(context->is_negated ? expr_not(kernel, context->condition)
-                                                            : context->condition);
-        FOR_EACH (fact, facts)
-            cases = assume_fact(kernel, cases, fact);
-    }
+    const ExprList facts = facts_at(kernel, read.access);
+    FOR_EACH (fact, facts)
+        cases = assume_fact(kernel, cases, fact);
     return are_exhaustive(kernel, cases, 0);
 }
 
@@ -135,13 +148,60 @@ static bool is_covered_exactly(Kernel *kernel, EventList events, Event read, int
     return formula_implies(kernel, reads, covered);
 }
 
+static bool is_covered_by_elements(Boxes *boxes, EventList events, Event read, int depth) {
+    return is_covered_by_boxes(boxes, events, read, depth) ||
+           (access_is_affine(read.access.expr)
+                ? is_covered_exactly(boxes->kernel, events, read, depth)
+                : is_covered_whole(boxes, events, read, depth));
+}
+
+/* Takes out of the write's guard the tests that the read has passed as well. */
+static bool drop_common_tests(const Timeline *timeline, Event *write, Event read, int depth) {
+    Kernel *kernel = timeline->kernel;
+    if (!write->access.is_write || !write->access.context ||
+        times_shared_depth(write->reference, read.reference) < depth)
+        return false;
+    const ExprList passed = facts_at(kernel, read.access);
+    const ExprList tests = facts_at(kernel, write->access);
+    ExprList kept = {0};
+    FOR_EACH (test, tests) {
+        bool is_common = false;
+        FOR_EACH (fact, passed)
+            is_common |= fact == test;
+        if (!is_common || !keeps_value(timeline, test, *write, read, depth))
+            PUSH(scratch(), &kept, test);
+    }
+    if (kept.count == tests.count || write->access.context->outer ||
+        write->access.context->reduction)
+        return false;
+    const Context rest = {.condition = expr_all(kernel, kept)};
+    write->access.context = kept.count ? arena_copy(scratch(), &rest, 1, sizeof rest) : NULL;
+    return true;
+}
+
+/* An array that is filled and then read under one test of data. */
+static bool is_covered_under_tests(const Timeline *timeline, Boxes *boxes, EventList events,
+                                   Event read, int depth) {
+    const Access access = read.access;
+    if (!access.expr->count || !access.context ||
+        instances_of(timeline->kernel, access.statement, access.context).is_exact)
+        return false;
+    for (; depth <= depth_of(read); depth++) {
+        const EventList eased = LIST_COPY(scratch(), events);
+        bool has_dropped = false;
+        for (int index = 0; index < eased.count; index++)
+            has_dropped |= drop_common_tests(timeline, &eased.items[index], read, depth);
+        if (has_dropped && is_covered_by_elements(boxes, eased, read, depth))
+            return true;
+    }
+    return false;
+}
+
 static bool is_covered(const Timeline *timeline, Boxes *boxes, EventList events, Event read,
                        int depth) {
     return is_covered_in_text(timeline, events, read, depth) ||
-           is_covered_by_boxes(boxes, events, read, depth) ||
-           (access_is_affine(read.access.expr)
-                ? is_covered_exactly(timeline->kernel, events, read, depth)
-                : is_covered_whole(boxes, events, read, depth));
+           is_covered_by_elements(boxes, events, read, depth) ||
+           is_covered_under_tests(timeline, boxes, events, read, depth);
 }
 
 bool reads_are_covered(const Timeline *timeline, EventList events, int depth) {

@@ -332,6 +332,35 @@ def test_a_histogram_in_local_memory():
     check_everywhere(knl, {"total": np.bincount(a.ravel())}, a=a)
 
 
+def tile_under_tests(filled_if, between, read_if):
+    text = f"""
+    for g
+        <> c = a[g, 0]
+        t[i] = -a[g, i] {{if={filled_if}}}
+        {between}
+        a[g, j] = t[7 - j] {{if={read_if}}}
+    end
+    """
+    tile = plm.TemporaryVariable("t", np.float64, shape=8)
+    domain = "{ [g, i, j] : 0 <= g < n and 0 <= i, j < 8 }"
+    knl = kernel(domain, text, tile, floats="a", seq_dependencies=True)
+    return plm.tag_inames(knl, "g:g.0, i:l.0, j:l.0")
+
+
+def test_a_tile_that_is_filled_and_read_under_one_test_of_data():
+    knl, a = tile_under_tests("c > 0", "", "c > 0"), values(6, 8)
+    assert "\n  barrier(" in source_of(knl)
+    check_everywhere(knl, {"a": np.where(a[:, :1] > 0, -a[:, ::-1], a)}, a=a)
+
+
+@pytest.mark.parametrize(
+    "tests", [("c > 0", "c = -c", "c > 0"), ("c > 1", "", "c > 0"), ("a[g, i] > 0", "", "c > 0")]
+)
+def test_a_tile_that_may_hold_what_another_group_left(tests):
+    with pytest.raises(plm.DependenceError, match="'g' cannot run in parallel.*'t'"):
+        plm.generate_code(tile_under_tests(*tests), "opencl")
+
+
 # ---- Vectors, rings and the examples ----
 
 
