@@ -49,6 +49,18 @@ def test_a_matrix_product_has_the_textbook_counts():
     assert "read b, stride m" in str(counts)
 
 
+def test_a_split_leaves_a_footprint_with_gaps_alone():
+    kernel = typed(
+        "{ [i,j] : 0 <= i < n and 0 <= j < m and i - 2 <= j <= i + 2 }", "b[i,j] = a[2*i + 3*j]"
+    )
+    for iname, length in ("i", 16), ("j", 8), ("i_inner", 4):
+        kernel = plm.split_iname(kernel, iname, length)
+    touched = plm.count(kernel).footprints["a"].touched
+    for n, m in (0, 3), (5, 1), (21, 19):
+        elements = {2 * i + 3 * j for i in range(n) for j in range(m) if abs(i - j) <= 2}
+        assert touched(n=n, m=m) == len(elements)
+
+
 def test_splitting_and_prefetching_leave_the_flops_alone():
     kernel = MATMUL
     for iname, length in ("i", 16), ("j", 7), ("i_inner", 4):

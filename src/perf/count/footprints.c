@@ -64,25 +64,93 @@ static const Expr *box_elements(Kernel *kernel, Access access, SymbolList inames
     return expr_all(kernel, constraints);
 }
 
+/* The instances of an access, and the element that each touches. */
+typedef struct Sweep {
+    const Expr *condition;
+    ExprList subscripts;
+    SymbolList names;
+} Sweep;
+
+/* Whether the terms are c*inner and c*length*outer, where `inner` takes `length` values. */
+static bool are_halves(int64_t *length, Kernel *kernel, const Sweep *sweep, Term inner,
+                       Term outer) {
+    int64_t first;
+    int64_t last;
+    if (inner.atom->kind != EXPR_NAME || outer.atom->kind != EXPR_NAME ||
+        !expr_has_iname(inner.atom) || !expr_has_iname(outer.atom) ||
+        outer.coefficient == INT64_MIN || outer.coefficient % inner.coefficient)
+        return false;
+    *length = outer.coefficient / inner.coefficient;
+    return *length > 1 &&
+           formula_constant_extreme(&first, kernel, sweep->condition, inner.atom, EXTREME_MIN) &&
+           formula_constant_extreme(&last, kernel, sweep->condition, inner.atom, EXTREME_MAX) &&
+           (uint64_t)last - (uint64_t)first == (uint64_t)*length - 1;
+}
+
+/* Lets `inner` stand for length*outer + inner, if the subscripts then do without `outer`. */
+static bool join_halves(Sweep *sweep, Kernel *kernel, Symbol *inner, Symbol *outer,
+                        int64_t length) {
+    const Expr *rest = index_add(kernel, inner->expr, -length, outer->expr);
+    const ExprList subscripts = LIST_COPY(scratch(), sweep->subscripts);
+    FOR_EACH (subscript, subscripts) {
+        subscripts.items[subscript_index] =
+            index_simplify(kernel, expr_substitute(kernel, subscript, inner, rest));
+        if (expr_mentions(subscripts.items[subscript_index], outer))
+            return false;
+    }
+    sweep->subscripts = subscripts;
+    sweep->condition =
+        formula_project(kernel, expr_substitute(kernel, sweep->condition, inner, rest),
+                        (SymbolList){&outer, 1, 0}, NULL);
+    return true;
+}
+
+/* A split changes no footprint, but isl takes very long over one in a subscript with gaps. */
+static bool undo_one_split(Sweep *sweep, Kernel *kernel) {
+    FOR_EACH (subscript, sweep->subscripts) {
+        Affine form;
+        affine_init(&form, 0);
+        affine_add(&form, subscript, 1);
+        for (int pair = 0; !form.overflowed && pair < form.count * form.count; pair++) {
+            const Term inner = form.terms[pair / form.count];
+            const Term outer = form.terms[pair % form.count];
+            int64_t length;
+            if (are_halves(&length, kernel, sweep, inner, outer) &&
+                join_halves(sweep, kernel, inner.atom->symbol, outer.atom->symbol, length))
+                return true;
+        }
+    }
+    return false;
+}
+
+static const Expr *swept_elements(Kernel *kernel, Sweep sweep, SymbolList axes) {
+    while (undo_one_split(&sweep, kernel))
+        job_poll();
+    FOR_EACH (axis, axes)
+        sweep.condition = expr_and(
+            kernel, sweep.condition,
+            expr_binary(kernel, EXPR_EQUAL, axis->expr, sweep.subscripts.items[axis_index]));
+    return formula_project(kernel, sweep.condition, sweep.names, NULL);
+}
+
 /* NULL if the subscripts or the loops' bounds are read from data, or are not affine. */
 static const Expr *elements_of(Kernel *kernel, Footprint *footprint, Access access) {
     const Instances instances = instances_of(kernel, access.statement, access.context);
     footprint->is_exact &= instances.is_exact;
-    const Expr *condition = instances.condition;
+    Sweep sweep = {instances.condition, .names = instances_names(&instances)};
     SymbolList data = {0};
     inames_add_data_bounds(&data, kernel, instances.inames);
-    FOR_EACH (axis, footprint->axes) {
-        const Expr *subscript = access.expr->args[axis_index];
+    for (int axis = 0; axis < footprint->axes.count; axis++) {
+        const Expr *subscript = access.expr->args[axis];
         Instances reads = {.is_exact = true};
         instances_hide_data(&reads, subscript);
         if (!expr_is_affine(subscript) || !reads.is_exact || data.count)
             return NULL;
-        condition =
-            expr_and(kernel, condition, expr_binary(kernel, EXPR_EQUAL, axis->expr, subscript));
+        PUSH(scratch(), &sweep.subscripts, subscript);
     }
     const Expr *box =
         data.count ? NULL : box_elements(kernel, access, instances.inames, footprint->axes);
-    return box ? box : formula_project(kernel, condition, instances_names(&instances), NULL);
+    return box ? box : swept_elements(kernel, sweep, footprint->axes);
 }
 
 static void add_part(Kernel *kernel, Elements *elements, const Expr *part) {
