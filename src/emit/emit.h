@@ -39,6 +39,8 @@ typedef struct Build {
 enum { EMIT_LINE_MARKS = 1 << 20, FIRST_MARKED_LINE = 1 << 20, LINES_PER_MARK = 64 };
 
 #define BUILD_FUNCTION "plm_entry"
+/* The names of the functions that its parts become, with * for anything. */
+#define BUILD_PARTS "plm_part_* plm_" BUILD_FUNCTION "_*"
 /* With parallel loops, it also exports a pointer for the loader to set, to an int (void) that gives
  * the number of threads; and one more symbol if it was compiled without OpenMP. */
 #define BUILD_THREAD_COUNTER "plm_thread_counter"

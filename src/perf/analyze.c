@@ -150,8 +150,7 @@ static const char *add_loops(Report *list, Text *text, const Kernel *kernel, Ana
     for (int index = 0; index < loops.count; index++)
         add_loop(report_add_record(list, NULL), text, order[index].loop, opening.model);
     if (!loops.count)
-        text_add(text, "\nNo loop of the machine code holds a statement: each is unrolled, or "
-                       "calls the functions that a long body was cut into.");
+        text_add(text, "\nNo loop of the machine code holds a statement.");
     return problem;
 }
 

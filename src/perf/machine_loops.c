@@ -36,6 +36,16 @@ static bool translate_for(Translation *order, const char *cpu, const Architectur
     return true;
 }
 
+/* A long body is cut into functions, which the loop around it runs through. */
+static Listing whole_listing(StringList texts, const Architecture *architecture) {
+    ListingList listings = {0};
+    FOR_EACH (text, texts) {
+        const Listing listing = listing_read(text, architecture);
+        PUSH(scratch(), &listings, arena_copy(scratch(), &listing, 1, sizeof listing));
+    }
+    return listings_join(listings, BUILD_PARTS);
+}
+
 /* ---- From instructions to the tree ---- */
 
 static const Node *node_of(const Instruction *instruction, NodeList marks) {
@@ -118,15 +128,13 @@ MachineLoopList machine_loops_of(const Kernel *kernel, unsigned flags, const cha
         translate(&order);
     job_phase("analysing loops");
     Counter counter = counter_new(lowered.kernel);
+    const Listing listing = whole_listing(order.listings, architecture);
+    const BodyList bodies = listing_innermost_loops(&listing);
     MachineLoopList loops = {0};
-    FOR_EACH (text, order.listings) {
-        const Listing listing = listing_read(text, architecture);
-        const BodyList bodies = listing_innermost_loops(&listing);
-        FOR_EACH (body, bodies) {
-            MachineLoop loop = tie(body, order.build.marks);
-            if (loop.statements.count)
-                PUSH(scratch(), &loops, with_facts(loop, &timeline, &counter));
-        }
+    FOR_EACH (body, bodies) {
+        MachineLoop loop = tie(body, order.build.marks);
+        if (loop.statements.count)
+            PUSH(scratch(), &loops, with_facts(loop, &timeline, &counter));
     }
     choose_main_loops(loops);
     return loops;

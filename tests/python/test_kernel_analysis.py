@@ -4,11 +4,15 @@ import platform
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import polyloom as plm
+
+sys.path.append(str(Path(__file__).parents[2] / "examples"))
+from form import FORMS, Form
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("llvm-mca-16") or platform.machine() != "x86_64",
@@ -56,6 +60,27 @@ def test_a_recurrence_that_the_addresses_hide_comes_from_the_dependences():
 def test_private_temporaries_carry_nothing():
     kernel = typed("{ [i] : 0 <= i < n }", "<> t = 2*b[i]\na[i] = a[i] + t*t")
     assert [loop.dependences for loop in plm.analyze(kernel).loops if loop.is_main] == [[]]
+
+
+def test_a_loop_runs_through_the_functions_that_its_body_was_cut_into():
+    form = Form(FORMS / "holzapfel_residual_p2_tet.json")
+    kernel = form.make_kernel(plm)
+    assert "PLM_PART" in plm.generate_code(kernel, shaped=True).source
+    (loop,) = plm.analyze(kernel).loops
+    assert loop.inames == ["ip"] and len(loop.statements) > 100
+    assert not [text for text in loop.core.unknown if "plm_" in text]
+
+
+def test_a_threaded_product_is_bound_by_its_register_tile():
+    kernel = typed("{ [i,j,k] : 0 <= i, j, k < n }", "c[i,j] = sum(k, a[i,k]*b[k,j])")
+    loops = plm.analyze(plm.auto_schedule(kernel), n=1000).loops
+    assert loops[0].inames[-1] == "k_inner" and loops[0].vector_bytes
+    assert not [text for loop in loops for text in loop.core.unknown if "plm_" in text]
+
+
+def test_a_locked_update_has_no_known_cost():
+    with pytest.warns(UserWarning, match="lock"):
+        assert plm.analyze_assembly("lock addq $1, (%rdi)", cpu="skylake").unknown
 
 
 def test_the_roofline_follows_the_sizes():

@@ -330,6 +330,7 @@ const Architecture aarch64 = {.name = "AArch64",
                               .triple = "aarch64-unknown-linux-gnu",
                               .probes = probes,
                               .marker = "x1",
+                              .jump = "b",
                               .flow = flow_of,
                               .decode = decode,
                               .register_name = register_name};

@@ -71,6 +71,7 @@ typedef struct Architecture {
     /* Common instructions, each of which uses a whole group of ports; then NULL. */
     const char *const *probes;
     const char *marker; /* the register that OSACA's byte markers set */
+    const char *jump;   /* the mnemonic of one without a condition */
     Flow (*flow)(const char *mnemonic);
     /* `memo` is for what it finds out about mnemonics. */
     void (*decode)(Instruction *instruction, Table *memo);

@@ -209,10 +209,20 @@ static void read_byte_marker(Reader *reader) {
     mark(reader, value == BEGIN);
 }
 
+static void end_routine(Reader *reader, const char *operands) {
+    const char *name = trimmed(operands, operands + strcspn(operands, ","));
+    const Routine routine = {name, (int)number_at(&reader->places, name) - 1,
+                             reader->listing.instructions.count};
+    if (0 <= routine.first && routine.first < routine.end)
+        PUSH(scratch(), &reader->listing.routines, routine);
+}
+
 static void read_directive(Reader *reader, const char *text) {
     const char *name = take_word(&text);
     if (strcmp(name, ".byte") == 0) {
         read_byte_marker(reader);
+    } else if (strcmp(name, ".size") == 0) {
+        end_routine(reader, text);
     } else if (strcmp(name, ".loc") == 0) {
         take_word(&text);
         const char *line = take_word(&text);

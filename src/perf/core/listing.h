@@ -15,17 +15,28 @@ typedef struct Marked {
     int first, end;
 } Marked;
 
+/* A function, as its label and its .size directive enclose it. */
+typedef struct Routine {
+    const char *name;
+    int first, end;
+} Routine;
+
 typedef struct Listing {
     const Architecture *architecture;
     InstructionList instructions;
     StringList labels; /* for each instruction, the last label just before it, or NULL */
     LIST(Marked) marked;
+    LIST(Routine) routines;
 } Listing;
+typedef LIST(const Listing *) ListingList;
 
 size_t byte_order_mark_length(const char *text);
 /* NULL if nothing in the text tells. */
 const Architecture *architecture_of(const char *text);
 Listing listing_read(const char *text, const Architecture *architecture);
+/* The routines of at least one listing, with those whose names match `callees` copied to wherever
+ * they are called. The patterns are those of mnemonic_matches. */
+Listing listings_join(ListingList listings, const char *callees);
 /* One instruction without a label or a comment. `line` is for messages. */
 Instruction instruction_read(const char *text, const Architecture *architecture, int line);
 

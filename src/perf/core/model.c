@@ -138,7 +138,10 @@ Demand model_demand(const Model *model, const Instruction *instruction) {
     Cost cost;
     const bool is_listed = find_cost(&cost, model, instruction->form);
     const bool is_given = override_of(model, instruction->form) != NULL;
-    Demand demand = {.is_known = is_given || (is_listed && instruction->flow != FLOW_CALL),
+    /* The tables price a call without its callee, and a locked update as a plain one. */
+    const bool is_priced =
+        instruction->flow != FLOW_CALL && !starts_with(instruction->prefix, "lock");
+    Demand demand = {.is_known = is_given || (is_listed && is_priced),
                      .slots = is_given ? cost.uops : fmax(cost.uops, 1),
                      .latency = cost.latency,
                      .operation_latency = cost.latency,

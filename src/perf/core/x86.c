@@ -322,6 +322,7 @@ const Architecture x86_64 = {.name = "x86-64",
                              .triple = "x86_64-unknown-linux-gnu",
                              .probes = probes,
                              .marker = "%ebx",
+                             .jump = "jmp",
                              .flow = flow_of,
                              .decode = decode,
                              .register_name = x86_register_name};
