@@ -8,6 +8,9 @@
 /* A flag for OpenCL, whose buffers cannot point into their middle: the pointer of each array
  * argument is followed by a long, the count of elements to skip. */
 enum { DEVICE_OFFSETS = 1 << 16 };
+/* A flag for CUDA, whose grids are short along g.1 and g.2, so that a launch may have to run in
+ * slices: each function ends with an int for each of these axes, the first group of the slice. */
+enum { DEVICE_SLICES = 1 << 17 };
 
 typedef struct DeviceSource {
     Text *code;

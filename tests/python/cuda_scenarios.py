@@ -121,10 +121,18 @@ def test_dlpack_arrays_are_used_in_place():
     np.testing.assert_array_equal(out.get(), VALUES + 1)
 
 
+@pytest.mark.parametrize("axis, grid", [("g.1", "1 {} 1"), ("g.2", "1 1 {}")])
+def test_a_long_grid_runs_in_slices(axis, grid):
+    a = np.arange(70000.0)
+    np.testing.assert_array_equal(
+        plm.compile(increment(1, (axis, None)), "cuda")(a=a)["out"], a + 1
+    )
+    launches = [event for event in events() if event.startswith("launch")]
+    assert launches == [f"launch 0 on 0: {grid.format(n)} of 1 1 1" for n in (65535, 4465)]
+
+
 def test_limits_are_named():
     with pytest.raises(plm.LimitError, match="1024 x 1 x 1 work items.*512.*registers"):
         plm.compile(increment(1024), "cuda")
-    with pytest.raises(plm.LimitError, match="70000 groups along g.1.*65535.*on g.0"):
-        plm.compile(increment(1, ("g.1", None)), "cuda")(a=np.zeros(70000))
     with pytest.raises(plm.OutOfMemoryError, match="CUDA_ERROR_OUT_OF_MEMORY"):
         plm.open_device("cuda").zeros(1 << 30)

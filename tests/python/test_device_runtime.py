@@ -137,6 +137,11 @@ def test_pyopencl_arrays_bring_their_context(scale, cl, properties):
         scale(a=cl.array.Array(queue, 101, np.float64, data=a.data), c=2)
 
 
+def test_memory_ends_with_a_whole_word_for_atomics_on_small_types(scale, cl):
+    array = scale.device.zeros(3, np.int16)
+    assert cl.Buffer.from_int_ptr(array.memory).size == 8
+
+
 def test_a_queue_chooses_the_device(scale, cl):
     queue = new_queue(cl)
     program = plm.compile(guarded_scaling(), "opencl", device=queue)

@@ -12,7 +12,7 @@ typedef struct Writer {
     DevicePlan *plan;
     Text *functions;
     const char *name;
-    bool has_offsets;
+    bool has_offsets, has_slices;
     SymbolList host_inames; /* of the loops around the launch */
 } Writer;
 
@@ -33,16 +33,20 @@ static bool is_pointer(const Symbol *symbol) {
 
 /* ---- Declarations ---- */
 
-static void enter_ids(Printer *printer, const Launch *launch, Text *declarations) {
+static void enter_ids(const Writer *writer, const Launch *launch, Text *declarations) {
+    Printer *printer = writer->printer;
     const Spelling *spelling = printer->prelude->dialect->spelling;
     for (int axis = 0; axis < HARDWARE_AXES; axis++) {
         const Node loop = launch_axis(printer->kernel, launch, axis);
         if (!loop.iname)
             continue;
         ranges_enter_loop(&printer->ranges, &loop);
-        text_printf(declarations, "  const %s %s = %s;\n",
+        text_printf(declarations, "  const %s %s = %s",
                     counter_type(printer, loop.iname, printer->ranges.inames[loop.iname->id]),
                     binding_of(printer, loop.iname)->name, spelling->ids[axis]);
+        if (writer->has_slices && 0 < axis && axis < AXIS_COUNT)
+            text_printf(declarations, " + plm_first_group%d", axis);
+        text_add(declarations, ";\n");
     }
 }
 
@@ -137,6 +141,9 @@ static void print_launch_signature(const Writer *writer, const Launch *launch) {
         text_add(text, symbol_index ? ",\n    " : "\n    ");
         print_launch_parameter(writer, symbol, may_restrict);
     }
+    for (int axis = 1; writer->has_slices && axis < AXIS_COUNT; axis++)
+        text_printf(text, "%s\n    const int plm_first_group%d",
+                    axis > 1 || launch->parameters.count ? "," : "", axis);
     text_add(text, ")\n{\n");
     FOR_EACH (symbol, writer->printer->kernel->arguments)
         if (writer->has_offsets && is_pointer(symbol)) {
@@ -154,7 +161,7 @@ static void print_launch(Writer *writer, int number) {
                            ? writer->name
                            : format_string("%s_launch%d", writer->name, number);
     Text *declarations = text_new();
-    enter_ids(printer, launch, declarations);
+    enter_ids(writer, launch, declarations);
     Text *body = printer->text = text_new();
     printer->depth = 1;
     print_nodes(printer, launch->body);
@@ -209,8 +216,12 @@ DeviceSource emit_device(DevicePlan *plan, DeviceLanguage language, unsigned fla
     Dialect *dialect = printer->prelude->dialect = dialect_new(language);
     names_avoid_device_words(&printer->names);
     assume_ranges(printer);
-    Writer writer = {printer, plan, text_new(), names_function(&printer->names),
-                     .has_offsets = flags & DEVICE_OFFSETS};
+    Writer writer = {printer,
+                     plan,
+                     text_new(),
+                     names_function(&printer->names),
+                     .has_offsets = flags & DEVICE_OFFSETS,
+                     .has_slices = flags & DEVICE_SLICES};
     print_steps(&writer, plan->steps);
 
     Text *code = text_new();

@@ -83,9 +83,6 @@ static void open_device(Device *device, int index) {
         .items = {attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                   attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                   attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-        .groups = {attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
-                   attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
-                   attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
         .local_bytes = attribute(handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)};
     set_architecture(device, 10 * attribute(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                                  attribute(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
@@ -104,10 +101,8 @@ static bool imagine_device(Device *device, const char *name) {
     long architecture = strtol(name + strlen("sm_"), &end, 10);
     if (*end || architecture < 1 || architecture > LAST_ARCHITECTURE)
         return false;
-    device->limits = (DeviceLimits){.group_items = 1024,
-                                    .items = {1024, 1024, 64},
-                                    .groups = {INT32_MAX, UINT16_MAX, UINT16_MAX},
-                                    .local_bytes = 48 << 10};
+    device->limits =
+        (DeviceLimits){.group_items = 1024, .items = {1024, 1024, 64}, .local_bytes = 48 << 10};
     set_architecture(device, (int)architecture);
     (void)snprintf(device->name, sizeof device->name, "sm_%ld", architecture);
     return true;
@@ -237,6 +232,23 @@ static void copy_memory(const Device *device, Address target, Address source, in
     CALL(cuMemcpyDtoDAsync, pointer_at(target), pointer_at(source), (size_t)bytes, device->stream);
 }
 
+/* The most that any architecture takes along g.1 and g.2. */
+enum { SLICE_GROUPS = UINT16_MAX };
+
+static unsigned slice_length(int64_t groups_left) {
+    return groups_left < SLICE_GROUPS ? (unsigned)groups_left : SLICE_GROUPS;
+}
+
+static void launch_slice(const Device *device, const Dispatch *dispatch, int y, int z) {
+    const int64_t *groups = dispatch->groups;
+    const int *items = dispatch->items;
+    dispatch->room[dispatch->operand_count] = &y;
+    dispatch->room[dispatch->operand_count + 1] = &z;
+    CALL(cuLaunchKernel, dispatch->function, (unsigned)groups[0], slice_length(groups[1] - y),
+         slice_length(groups[2] - z), (unsigned)items[0], (unsigned)items[1], (unsigned)items[2], 0,
+         device->stream, dispatch->room, NULL);
+}
+
 static void launch(const Device *device, const Dispatch *dispatch) {
     for (int index = 0; index < dispatch->operand_count; index++) {
         Operand *operand = &dispatch->operands[index];
@@ -245,16 +257,16 @@ static void launch(const Device *device, const Dispatch *dispatch) {
             operand->value ? (void *)operand->value : (void *)&operand->address.memory;
     }
     const int64_t *groups = dispatch->groups;
-    const int *items = dispatch->items;
-    CALL(cuLaunchKernel, dispatch->function, (unsigned)groups[0], (unsigned)groups[1],
-         (unsigned)groups[2], (unsigned)items[0], (unsigned)items[1], (unsigned)items[2], 0,
-         device->stream, dispatch->room, NULL);
+    for (int64_t z = 0; z < groups[2]; z += SLICE_GROUPS)
+        for (int64_t y = 0; y < groups[1]; y += SLICE_GROUPS)
+            launch_slice(device, dispatch, (int)y, (int)z);
 }
 
 const Driver cuda_driver = {.target = "cuda",
                             .title = "CUDA",
                             .setting = "POLYLOOM_CUDA_DEVICE",
                             .language = LANGUAGE_CUDA,
+                            .emit_flags = DEVICE_SLICES,
                             .names = list_names,
                             .open = open_device,
                             .branch = branch_device,

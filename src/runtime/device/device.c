@@ -164,10 +164,14 @@ static void free_allocation(void *data) {
     device_free(allocation->device, allocation->memory);
 }
 
-/* Neither driver allocates nothing. */
+/* An atomic update of a small type swaps the whole word around it, so the last word is whole too.
+ * Neither driver allocates nothing. */
 static Allocation *allocate(const Device *device, int64_t bytes) {
+    enum { WORD_BYTES = 4 };
+    if (__builtin_add_overflow(bytes, bytes > 0 ? -bytes & (WORD_BYTES - 1) : WORD_BYTES, &bytes))
+        fail_memory();
     Allocation *allocation = NEW(scratch(), Allocation);
-    *allocation = (Allocation){device, device->driver->allocate(device, bytes > 0 ? bytes : 1)};
+    *allocation = (Allocation){device, device->driver->allocate(device, bytes)};
     job_defer(free_allocation, allocation);
     return allocation;
 }

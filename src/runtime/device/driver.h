@@ -14,7 +14,7 @@ typedef struct Driver Driver;
 
 typedef struct DeviceLimits {
     int64_t group_items; /* over all axes */
-    int64_t items[AXIS_COUNT], groups[AXIS_COUNT];
+    int64_t items[AXIS_COUNT];
     int64_t local_bytes;
     bool has_double, has_long_atomics;
 } DeviceLimits;
@@ -60,7 +60,7 @@ typedef struct Dispatch {
     const int *items;
     int operand_count;
     Operand *operands;
-    void **room; /* for the driver: one pointer for each operand */
+    void **room; /* for the driver: a pointer for each operand and each axis */
 } Dispatch;
 
 struct Driver {

@@ -107,10 +107,8 @@ static DeviceLimits limits_of(cl_device_id handle) {
                            .local_bytes = (int64_t)local_bytes,
                            .has_double = strstr(extensions, "cl_khr_fp64"),
                            .has_long_atomics = strstr(extensions, "cl_khr_int64_base_atomics")};
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
         limits.items[axis] = (int64_t)items[axis];
-        limits.groups[axis] = INT32_MAX; /* OpenCL states none, but drivers count in 32 bits */
-    }
     return limits;
 }
 

@@ -128,14 +128,13 @@ static bool size_grid(Run *run, const Launch *launch) {
         if (groups[axis] < 1)
             return false;
     }
-    const Device *device = run->device;
+    /* Drivers count groups in 32 bits. */
     for (int axis = 0; axis < AXIS_COUNT; axis++)
-        if (groups[axis] > device->limits.groups[axis])
+        if (groups[axis] > INT32_MAX)
             fail(PLM_ERROR_LIMIT,
-                 "the call needs %" PRId64 " groups along g.%d, but '%s' allows %" PRId64 "; %s",
-                 groups[axis], axis, device->name, device->limits.groups[axis],
-                 groups[axis] <= device->limits.groups[0] ? "put the longest loop on g.0"
-                                                          : "give each group more work");
+                 "the call needs %" PRId64 " groups along g.%d, but a device allows %d; give each "
+                 "group more work",
+                 groups[axis], axis, INT32_MAX);
     return true;
 }
 
@@ -203,7 +202,7 @@ static Run run_begin(Call *call) {
                  .integers = NEW_ARRAY(scratch(), int64_t, count),
                  .operands = NEW_ARRAY(scratch(), Operand, count),
                  .dispatch = {.operands = NEW_ARRAY(scratch(), Operand, count),
-                              .room = NEW_ARRAY(scratch(), void *, count)}};
+                              .room = NEW_ARRAY(scratch(), void *, count + AXIS_COUNT)}};
 }
 
 plm_status device_run(Call *call) {

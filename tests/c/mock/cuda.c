@@ -108,9 +108,6 @@ CUresult cuDeviceGetAttribute(int *value, unsigned attribute, CUdevice device) {
                           [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X] = 1024,
                           [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y] = 1024,
                           [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z] = 64,
-                          [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
-                          [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y] = UINT16_MAX,
-                          [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z] = UINT16_MAX,
                           [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 48 << 10,
                           [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = ARCHITECTURE_MAJOR,
                           [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = device ? 6 : 0};
@@ -237,14 +234,17 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_
                         unsigned groups_z, unsigned items_x, unsigned items_y, unsigned items_z,
                         unsigned shared_bytes, CUstream stream, void **values, void **extra) {
     NEED(depth && (CUcontext)function == stack[depth - 1], INVALID_CONTEXT);
-    NEED(!shared_bytes && !extra, INVALID_VALUE);
+    NEED(!shared_bytes && !extra && groups_y <= UINT16_MAX && groups_z <= UINT16_MAX,
+         INVALID_VALUE);
     LOG("launch %lu on %d: %u %u %u of %u %u %u\n", (uintptr_t)stream, stack[depth - 1]->index,
         groups_x, groups_y, groups_z, items_x, items_y, items_z);
     size_t count = (size_t) * (int32_t *)values[2];
     const double *a = (void *)resolve(*(CUdeviceptr *)values[0], count * sizeof *a);
     double *out = (void *)resolve(*(CUdeviceptr *)values[1], count * sizeof *a);
     NEED(a && out, INVALID_VALUE);
-    for (size_t index = 0; index < count && index < (size_t)groups_x * items_x; index++)
+    const size_t first = (size_t)(*(int *)values[3] + *(int *)values[4]) * items_x;
+    const size_t end = first + (size_t)groups_x * groups_y * groups_z * items_x;
+    for (size_t index = first; index < count && index < end; index++)
         out[index] = a[index] + 1;
     return CUDA_SUCCESS;
 }
