@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 HEADER = ROOT / "capi/include/polyloom.h"
 LAYER = ROOT / "julia/src/LibPolyloom.jl"
 
-OPENING = """\
+OPENING = '''\
 # Generated from capi/include/polyloom.h by `./dev generate`. Do not edit.
 
 "The C ABI, name for name. polyloom.h gives the contracts."
@@ -17,7 +17,28 @@ module LibPolyloom
 
 # Polyloom sets this to the library's path before the first call.
 library::String = ""
+
 """
+    @shielded library.f(x::T)::R
+
+A `@ccall` that may take long, so other threads collect garbage without waiting for it. isl shares
+GMP with Julia, whose allocator there can start a collection or deliver Ctrl-C. Finalizers must not
+run on a thread that others do not wait for, and no exception may cross the library's frames, so
+both are put off until the call returns.
+"""
+macro shielded(call)
+    return esc(quote
+        GC.enable_finalizers(false)
+        Base.sigatomic_begin()
+        try
+            @ccall gc_safe=true $call
+        finally
+            GC.enable_finalizers(true)
+            Base.sigatomic_end()
+        end
+    end)
+end
+'''
 
 CLOSING = """\
 for name in names(@__MODULE__; all=true)
@@ -53,7 +74,7 @@ RESERVED = re.compile(
     "|local|macro|module|quote|true|try|using"
 )
 
-# These run for every call of a kernel.
+# These run for every call of a kernel, and neither use isl nor report progress.
 QUICK = re.compile("plm_call_(set_|prepare)")
 
 
@@ -92,10 +113,10 @@ def function(result: str, name: str, parameters: str) -> str:
         for parameter, kind, length in variables
     )
     returned = julia_type(result)
-    # What can fail can also take long, and must not hold up the other threads' collections.
+    # What can fail can also take long, and use isl.
     may_be_slow = returned == "plm_status" and not QUICK.match(name)
-    option = "gc_safe=true " if may_be_slow else ""
-    return f"{name}({names}) =\n    @ccall {option}library.{name}({typed})::{returned}"
+    macro = "@shielded" if may_be_slow else "@ccall"
+    return f"{name}({names}) =\n    {macro} library.{name}({typed})::{returned}"
 
 
 def enumeration(name: str | None, body: str) -> str:

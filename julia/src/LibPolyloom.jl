@@ -6,6 +6,27 @@ module LibPolyloom
 # Polyloom sets this to the library's path before the first call.
 library::String = ""
 
+"""
+    @shielded library.f(x::T)::R
+
+A `@ccall` that may take long, so other threads collect garbage without waiting for it. isl shares
+GMP with Julia, whose allocator there can start a collection or deliver Ctrl-C. Finalizers must not
+run on a thread that others do not wait for, and no exception may cross the library's frames, so
+both are put off until the call returns.
+"""
+macro shielded(call)
+    return esc(quote
+        GC.enable_finalizers(false)
+        Base.sigatomic_begin()
+        try
+            @ccall gc_safe=true $call
+        finally
+            GC.enable_finalizers(true)
+            Base.sigatomic_end()
+        end
+    end)
+end
+
 const plm_status = Cuint
 const PLM_OK = plm_status(0)
 const PLM_ERROR_MEMORY = plm_status(1)
@@ -125,16 +146,16 @@ const PLM_REDUCE_MIN = plm_reduction(2)
 const PLM_REDUCE_MAX = plm_reduction(3)
 
 plm_builder_new(out, name) =
-    @ccall gc_safe=true library.plm_builder_new(out::Ptr{Ptr{plm_builder}}, name::Cstring)::plm_status
+    @shielded library.plm_builder_new(out::Ptr{Ptr{plm_builder}}, name::Cstring)::plm_status
 
 plm_builder_free(builder) =
     @ccall library.plm_builder_free(builder::Ptr{plm_builder})::Cvoid
 
 plm_builder_status(builder) =
-    @ccall gc_safe=true library.plm_builder_status(builder::Ptr{plm_builder})::plm_status
+    @shielded library.plm_builder_status(builder::Ptr{plm_builder})::plm_status
 
 plm_builder_finish(out, builder) =
-    @ccall gc_safe=true library.plm_builder_finish(out::Ptr{Ptr{plm_kernel}}, builder::Ptr{plm_builder})::plm_status
+    @shielded library.plm_builder_finish(out::Ptr{Ptr{plm_kernel}}, builder::Ptr{plm_builder})::plm_status
 
 plm_expr_int(builder, value) =
     @ccall library.plm_expr_int(builder::Ptr{plm_builder}, value::Int64)::Ptr{plm_expr}
@@ -170,85 +191,85 @@ plm_expr_parse(builder, text) =
     @ccall library.plm_expr_parse(builder::Ptr{plm_builder}, text::Cstring)::Ptr{plm_expr}
 
 plm_builder_add_domain(builder, text) =
-    @ccall gc_safe=true library.plm_builder_add_domain(builder::Ptr{plm_builder}, text::Cstring)::plm_status
+    @shielded library.plm_builder_add_domain(builder::Ptr{plm_builder}, text::Cstring)::plm_status
 
 plm_builder_add_range(builder, iname, start, stop) =
-    @ccall gc_safe=true library.plm_builder_add_range(builder::Ptr{plm_builder}, iname::Cstring, start::Ptr{plm_expr}, stop::Ptr{plm_expr})::plm_status
+    @shielded library.plm_builder_add_range(builder::Ptr{plm_builder}, iname::Cstring, start::Ptr{plm_expr}, stop::Ptr{plm_expr})::plm_status
 
 plm_builder_assume(builder, text) =
-    @ccall gc_safe=true library.plm_builder_assume(builder::Ptr{plm_builder}, text::Cstring)::plm_status
+    @shielded library.plm_builder_assume(builder::Ptr{plm_builder}, text::Cstring)::plm_status
 
 plm_builder_add_loop_priority(builder, inames) =
-    @ccall gc_safe=true library.plm_builder_add_loop_priority(builder::Ptr{plm_builder}, inames::Cstring)::plm_status
+    @shielded library.plm_builder_add_loop_priority(builder::Ptr{plm_builder}, inames::Cstring)::plm_status
 
 plm_builder_set_seq_dependencies(builder, enabled) =
-    @ccall gc_safe=true library.plm_builder_set_seq_dependencies(builder::Ptr{plm_builder}, enabled::Cint)::plm_status
+    @shielded library.plm_builder_set_seq_dependencies(builder::Ptr{plm_builder}, enabled::Cint)::plm_status
 
 plm_builder_set_join_blocks(builder, enabled) =
-    @ccall gc_safe=true library.plm_builder_set_join_blocks(builder::Ptr{plm_builder}, enabled::Cint)::plm_status
+    @shielded library.plm_builder_set_join_blocks(builder::Ptr{plm_builder}, enabled::Cint)::plm_status
 
 plm_builder_declare(builder, name, role, dtype, flags) =
-    @ccall gc_safe=true library.plm_builder_declare(builder::Ptr{plm_builder}, name::Cstring, role::plm_role, dtype::plm_dtype, flags::Cuint)::plm_status
+    @shielded library.plm_builder_declare(builder::Ptr{plm_builder}, name::Cstring, role::plm_role, dtype::plm_dtype, flags::Cuint)::plm_status
 
 plm_builder_infer_arguments(builder) =
-    @ccall gc_safe=true library.plm_builder_infer_arguments(builder::Ptr{plm_builder})::plm_status
+    @shielded library.plm_builder_infer_arguments(builder::Ptr{plm_builder})::plm_status
 
 plm_builder_infer_argument(builder, name) =
-    @ccall gc_safe=true library.plm_builder_infer_argument(builder::Ptr{plm_builder}, name::Cstring)::plm_status
+    @shielded library.plm_builder_infer_argument(builder::Ptr{plm_builder}, name::Cstring)::plm_status
 
 plm_builder_set_inferred_flags(builder, flags) =
-    @ccall gc_safe=true library.plm_builder_set_inferred_flags(builder::Ptr{plm_builder}, flags::Cuint)::plm_status
+    @shielded library.plm_builder_set_inferred_flags(builder::Ptr{plm_builder}, flags::Cuint)::plm_status
 
 plm_builder_set_shape(builder, name, rank, extents) =
-    @ccall gc_safe=true library.plm_builder_set_shape(builder::Ptr{plm_builder}, name::Cstring, rank::Cint, extents::Ptr{Ptr{plm_expr}})::plm_status
+    @shielded library.plm_builder_set_shape(builder::Ptr{plm_builder}, name::Cstring, rank::Cint, extents::Ptr{Ptr{plm_expr}})::plm_status
 
 plm_builder_parse_shape(builder, name, text) =
-    @ccall gc_safe=true library.plm_builder_parse_shape(builder::Ptr{plm_builder}, name::Cstring, text::Cstring)::plm_status
+    @shielded library.plm_builder_parse_shape(builder::Ptr{plm_builder}, name::Cstring, text::Cstring)::plm_status
 
 plm_builder_set_strides(builder, name, rank, strides) =
-    @ccall gc_safe=true library.plm_builder_set_strides(builder::Ptr{plm_builder}, name::Cstring, rank::Cint, strides::Ptr{Ptr{plm_expr}})::plm_status
+    @shielded library.plm_builder_set_strides(builder::Ptr{plm_builder}, name::Cstring, rank::Cint, strides::Ptr{Ptr{plm_expr}})::plm_status
 
 plm_builder_parse_strides(builder, name, text) =
-    @ccall gc_safe=true library.plm_builder_parse_strides(builder::Ptr{plm_builder}, name::Cstring, text::Cstring)::plm_status
+    @shielded library.plm_builder_parse_strides(builder::Ptr{plm_builder}, name::Cstring, text::Cstring)::plm_status
 
 plm_builder_set_offset(builder, name, offset) =
-    @ccall gc_safe=true library.plm_builder_set_offset(builder::Ptr{plm_builder}, name::Cstring, offset::Ptr{plm_expr})::plm_status
+    @shielded library.plm_builder_set_offset(builder::Ptr{plm_builder}, name::Cstring, offset::Ptr{plm_expr})::plm_status
 
 plm_builder_set_base(builder, name, rank, base) =
-    @ccall gc_safe=true library.plm_builder_set_base(builder::Ptr{plm_builder}, name::Cstring, rank::Cint, base::Ptr{Ptr{plm_expr}})::plm_status
+    @shielded library.plm_builder_set_base(builder::Ptr{plm_builder}, name::Cstring, rank::Cint, base::Ptr{Ptr{plm_expr}})::plm_status
 
 plm_builder_set_address_space(builder, name, space) =
-    @ccall gc_safe=true library.plm_builder_set_address_space(builder::Ptr{plm_builder}, name::Cstring, space::plm_address_space)::plm_status
+    @shielded library.plm_builder_set_address_space(builder::Ptr{plm_builder}, name::Cstring, space::plm_address_space)::plm_status
 
 plm_builder_set_initializer(builder, name, dtype, rank, shape, values) =
-    @ccall gc_safe=true library.plm_builder_set_initializer(builder::Ptr{plm_builder}, name::Cstring, dtype::plm_dtype, rank::Cint, shape::Ptr{Int64}, values::Ptr{Cvoid})::plm_status
+    @shielded library.plm_builder_set_initializer(builder::Ptr{plm_builder}, name::Cstring, dtype::plm_dtype, rank::Cint, shape::Ptr{Int64}, values::Ptr{Cvoid})::plm_status
 
 plm_builder_add_text(builder, text) =
-    @ccall gc_safe=true library.plm_builder_add_text(builder::Ptr{plm_builder}, text::Cstring)::plm_status
+    @shielded library.plm_builder_add_text(builder::Ptr{plm_builder}, text::Cstring)::plm_status
 
 plm_builder_add_rule(builder, name, parameters, body) =
-    @ccall gc_safe=true library.plm_builder_add_rule(builder::Ptr{plm_builder}, name::Cstring, parameters::Cstring, body::Ptr{plm_expr})::plm_status
+    @shielded library.plm_builder_add_rule(builder::Ptr{plm_builder}, name::Cstring, parameters::Cstring, body::Ptr{plm_expr})::plm_status
 
 plm_builder_assign(builder, target, value, options) =
-    @ccall gc_safe=true library.plm_builder_assign(builder::Ptr{plm_builder}, target::Ptr{plm_expr}, value::Ptr{plm_expr}, options::Cstring)::plm_status
+    @shielded library.plm_builder_assign(builder::Ptr{plm_builder}, target::Ptr{plm_expr}, value::Ptr{plm_expr}, options::Cstring)::plm_status
 
 plm_builder_begin_for(builder, inames) =
-    @ccall gc_safe=true library.plm_builder_begin_for(builder::Ptr{plm_builder}, inames::Cstring)::plm_status
+    @shielded library.plm_builder_begin_for(builder::Ptr{plm_builder}, inames::Cstring)::plm_status
 
 plm_builder_begin_if(builder, condition) =
-    @ccall gc_safe=true library.plm_builder_begin_if(builder::Ptr{plm_builder}, condition::Ptr{plm_expr})::plm_status
+    @shielded library.plm_builder_begin_if(builder::Ptr{plm_builder}, condition::Ptr{plm_expr})::plm_status
 
 plm_builder_elif(builder, condition) =
-    @ccall gc_safe=true library.plm_builder_elif(builder::Ptr{plm_builder}, condition::Ptr{plm_expr})::plm_status
+    @shielded library.plm_builder_elif(builder::Ptr{plm_builder}, condition::Ptr{plm_expr})::plm_status
 
 plm_builder_else(builder) =
-    @ccall gc_safe=true library.plm_builder_else(builder::Ptr{plm_builder})::plm_status
+    @shielded library.plm_builder_else(builder::Ptr{plm_builder})::plm_status
 
 plm_builder_end(builder) =
-    @ccall gc_safe=true library.plm_builder_end(builder::Ptr{plm_builder})::plm_status
+    @shielded library.plm_builder_end(builder::Ptr{plm_builder})::plm_status
 
 plm_make_kernel(out, name, domains, instructions) =
-    @ccall gc_safe=true library.plm_make_kernel(out::Ptr{Ptr{plm_kernel}}, name::Cstring, domains::Cstring, instructions::Cstring)::plm_status
+    @shielded library.plm_make_kernel(out::Ptr{Ptr{plm_kernel}}, name::Cstring, domains::Cstring, instructions::Cstring)::plm_status
 
 plm_kernel_retain(kernel) =
     @ccall library.plm_kernel_retain(kernel::Ptr{plm_kernel})::Ptr{plm_kernel}
@@ -260,13 +281,13 @@ plm_kernel_name(kernel) =
     @ccall library.plm_kernel_name(kernel::Ptr{plm_kernel})::Cstring
 
 plm_kernel_print(out, kernel) =
-    @ccall gc_safe=true library.plm_kernel_print(out::Ptr{Cstring}, kernel::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_kernel_print(out::Ptr{Cstring}, kernel::Ptr{plm_kernel})::plm_status
 
 plm_kernel_hash(out, kernel) =
-    @ccall gc_safe=true library.plm_kernel_hash(out::Ptr{UInt64}, kernel::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_kernel_hash(out::Ptr{UInt64}, kernel::Ptr{plm_kernel})::plm_status
 
 plm_kernel_equal(out, left, right) =
-    @ccall gc_safe=true library.plm_kernel_equal(out::Ptr{Cint}, left::Ptr{plm_kernel}, right::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_kernel_equal(out::Ptr{Cint}, left::Ptr{plm_kernel}, right::Ptr{plm_kernel})::plm_status
 
 abstract type plm_variable end
 
@@ -283,7 +304,7 @@ plm_kernel_temporary(kernel, index) =
     @ccall library.plm_kernel_temporary(kernel::Ptr{plm_kernel}, index::Cint)::Ptr{plm_variable}
 
 plm_kernel_inames(out, kernel) =
-    @ccall gc_safe=true library.plm_kernel_inames(out::Ptr{Cstring}, kernel::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_kernel_inames(out::Ptr{Cstring}, kernel::Ptr{plm_kernel})::plm_status
 
 plm_variable_name(variable) =
     @ccall library.plm_variable_name(variable::Ptr{plm_variable})::Cstring
@@ -301,154 +322,154 @@ plm_variable_flags(variable) =
     @ccall library.plm_variable_flags(variable::Ptr{plm_variable})::Cuint
 
 plm_variable_extent(out, variable, axis) =
-    @ccall gc_safe=true library.plm_variable_extent(out::Ptr{Cstring}, variable::Ptr{plm_variable}, axis::Cint)::plm_status
+    @shielded library.plm_variable_extent(out::Ptr{Cstring}, variable::Ptr{plm_variable}, axis::Cint)::plm_status
 
 plm_add_dtypes(out, kernel, count, names, dtypes) =
-    @ccall gc_safe=true library.plm_add_dtypes(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, names::Ptr{Cstring}, dtypes::Ptr{plm_dtype})::plm_status
+    @shielded library.plm_add_dtypes(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, names::Ptr{Cstring}, dtypes::Ptr{plm_dtype})::plm_status
 
 plm_add_and_infer_dtypes(out, kernel, count, names, dtypes) =
-    @ccall gc_safe=true library.plm_add_and_infer_dtypes(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, names::Ptr{Cstring}, dtypes::Ptr{plm_dtype})::plm_status
+    @shielded library.plm_add_and_infer_dtypes(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, names::Ptr{Cstring}, dtypes::Ptr{plm_dtype})::plm_status
 
 plm_fix_parameters(out, kernel, count, names, values) =
-    @ccall gc_safe=true library.plm_fix_parameters(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, names::Ptr{Cstring}, values::Ptr{Cstring})::plm_status
+    @shielded library.plm_fix_parameters(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, names::Ptr{Cstring}, values::Ptr{Cstring})::plm_status
 
 plm_assume(out, kernel, text) =
-    @ccall gc_safe=true library.plm_assume(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, text::Cstring)::plm_status
+    @shielded library.plm_assume(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, text::Cstring)::plm_status
 
 plm_split_iname(out, kernel, iname, length, outer_iname, inner_iname, outer_tag, inner_tag, first_slab, last_slab, within) =
-    @ccall gc_safe=true library.plm_split_iname(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, iname::Cstring, length::Int64, outer_iname::Cstring, inner_iname::Cstring, outer_tag::Cstring, inner_tag::Cstring, first_slab::Cint, last_slab::Cint, within::Cstring)::plm_status
+    @shielded library.plm_split_iname(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, iname::Cstring, length::Int64, outer_iname::Cstring, inner_iname::Cstring, outer_tag::Cstring, inner_tag::Cstring, first_slab::Cint, last_slab::Cint, within::Cstring)::plm_status
 
 plm_tag_inames(out, kernel, tags) =
-    @ccall gc_safe=true library.plm_tag_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, tags::Cstring)::plm_status
+    @shielded library.plm_tag_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, tags::Cstring)::plm_status
 
 plm_chunk_iname(out, kernel, iname, count, outer_iname, inner_iname, outer_tag, inner_tag, first_slab, last_slab, within) =
-    @ccall gc_safe=true library.plm_chunk_iname(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, iname::Cstring, count::Int64, outer_iname::Cstring, inner_iname::Cstring, outer_tag::Cstring, inner_tag::Cstring, first_slab::Cint, last_slab::Cint, within::Cstring)::plm_status
+    @shielded library.plm_chunk_iname(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, iname::Cstring, count::Int64, outer_iname::Cstring, inner_iname::Cstring, outer_tag::Cstring, inner_tag::Cstring, first_slab::Cint, last_slab::Cint, within::Cstring)::plm_status
 
 plm_prioritize_loops(out, kernel, inames) =
-    @ccall gc_safe=true library.plm_prioritize_loops(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring)::plm_status
+    @shielded library.plm_prioritize_loops(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring)::plm_status
 
 plm_join_inames(out, kernel, inames, new_iname, tag, within) =
-    @ccall gc_safe=true library.plm_join_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, new_iname::Cstring, tag::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_join_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, new_iname::Cstring, tag::Cstring, within::Cstring)::plm_status
 
 plm_rename_iname(out, kernel, old_iname, new_iname, existing_ok, preserve_tags, within) =
-    @ccall gc_safe=true library.plm_rename_iname(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, old_iname::Cstring, new_iname::Cstring, existing_ok::Cint, preserve_tags::Cint, within::Cstring)::plm_status
+    @shielded library.plm_rename_iname(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, old_iname::Cstring, new_iname::Cstring, existing_ok::Cint, preserve_tags::Cint, within::Cstring)::plm_status
 
 plm_duplicate_inames(out, kernel, inames, within, new_inames, suffix, tags) =
-    @ccall gc_safe=true library.plm_duplicate_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring, new_inames::Cstring, suffix::Cstring, tags::Cstring)::plm_status
+    @shielded library.plm_duplicate_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring, new_inames::Cstring, suffix::Cstring, tags::Cstring)::plm_status
 
 plm_map_domain(out, kernel, map) =
-    @ccall gc_safe=true library.plm_map_domain(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, map::Cstring)::plm_status
+    @shielded library.plm_map_domain(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, map::Cstring)::plm_status
 
 plm_split_reduction_inward(out, kernel, inames, within) =
-    @ccall gc_safe=true library.plm_split_reduction_inward(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_split_reduction_inward(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
 
 plm_split_reduction_outward(out, kernel, inames, within) =
-    @ccall gc_safe=true library.plm_split_reduction_outward(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_split_reduction_outward(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
 
 plm_accumulation_to_reduction(out, kernel, inames, within) =
-    @ccall gc_safe=true library.plm_accumulation_to_reduction(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_accumulation_to_reduction(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, within::Cstring)::plm_status
 
 plm_pad_inames(out, kernel, multiples) =
-    @ccall gc_safe=true library.plm_pad_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, multiples::Cstring)::plm_status
+    @shielded library.plm_pad_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, multiples::Cstring)::plm_status
 
 plm_extract_subst(out, kernel, name, pattern, parameters, within) =
-    @ccall gc_safe=true library.plm_extract_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring, pattern::Cstring, parameters::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_extract_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring, pattern::Cstring, parameters::Cstring, within::Cstring)::plm_status
 
 plm_assignment_to_subst(out, kernel, name, extra_arguments, within, retain_argument) =
-    @ccall gc_safe=true library.plm_assignment_to_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring, extra_arguments::Cstring, within::Cstring, retain_argument::Cint)::plm_status
+    @shielded library.plm_assignment_to_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring, extra_arguments::Cstring, within::Cstring, retain_argument::Cint)::plm_status
 
 plm_expand_subst(out, kernel, within) =
-    @ccall gc_safe=true library.plm_expand_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_expand_subst(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_buffer_array(out, kernel, array, inames, init, store, within, tag, space) =
-    @ccall gc_safe=true library.plm_buffer_array(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, array::Cstring, inames::Cstring, init::Cstring, store::Cstring, within::Cstring, tag::Cstring, space::plm_address_space)::plm_status
+    @shielded library.plm_buffer_array(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, array::Cstring, inames::Cstring, init::Cstring, store::Cstring, within::Cstring, tag::Cstring, space::plm_address_space)::plm_status
 
 plm_privatize_temporaries_with_inames(out, kernel, inames, temporaries) =
-    @ccall gc_safe=true library.plm_privatize_temporaries_with_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, temporaries::Cstring)::plm_status
+    @shielded library.plm_privatize_temporaries_with_inames(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, inames::Cstring, temporaries::Cstring)::plm_status
 
 plm_set_temporary_address_space(out, kernel, temporaries, space) =
-    @ccall gc_safe=true library.plm_set_temporary_address_space(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, temporaries::Cstring, space::plm_address_space)::plm_status
+    @shielded library.plm_set_temporary_address_space(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, temporaries::Cstring, space::plm_address_space)::plm_status
 
 plm_tag_array_axes(out, kernel, arrays, tags) =
-    @ccall gc_safe=true library.plm_tag_array_axes(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring, tags::Cstring)::plm_status
+    @shielded library.plm_tag_array_axes(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring, tags::Cstring)::plm_status
 
 plm_split_array_axis(out, kernel, arrays, axis, length, inner_first) =
-    @ccall gc_safe=true library.plm_split_array_axis(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring, axis::Cint, length::Int64, inner_first::Cint)::plm_status
+    @shielded library.plm_split_array_axis(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring, axis::Cint, length::Int64, inner_first::Cint)::plm_status
 
 plm_rename_argument(out, kernel, old_name, new_name, existing_ok) =
-    @ccall gc_safe=true library.plm_rename_argument(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, old_name::Cstring, new_name::Cstring, existing_ok::Cint)::plm_status
+    @shielded library.plm_rename_argument(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, old_name::Cstring, new_name::Cstring, existing_ok::Cint)::plm_status
 
 plm_assume_collision_free(out, kernel, arrays) =
-    @ccall gc_safe=true library.plm_assume_collision_free(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring)::plm_status
+    @shielded library.plm_assume_collision_free(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arrays::Cstring)::plm_status
 
 plm_make_atomic(out, kernel, within) =
-    @ccall gc_safe=true library.plm_make_atomic(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_make_atomic(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_tag_instructions(out, kernel, tags, within) =
-    @ccall gc_safe=true library.plm_tag_instructions(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, tags::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_tag_instructions(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, tags::Cstring, within::Cstring)::plm_status
 
 plm_remove_instructions(out, kernel, within) =
-    @ccall gc_safe=true library.plm_remove_instructions(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_remove_instructions(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_add_barrier(out, kernel, before, after, is_global) =
-    @ccall gc_safe=true library.plm_add_barrier(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, before::Cstring, after::Cstring, is_global::Cint)::plm_status
+    @shielded library.plm_add_barrier(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, before::Cstring, after::Cstring, is_global::Cint)::plm_status
 
 plm_set_argument_order(out, kernel, arguments) =
-    @ccall gc_safe=true library.plm_set_argument_order(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arguments::Cstring)::plm_status
+    @shielded library.plm_set_argument_order(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, arguments::Cstring)::plm_status
 
 plm_remove_unused_arguments(out, kernel) =
-    @ccall gc_safe=true library.plm_remove_unused_arguments(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_remove_unused_arguments(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel})::plm_status
 
 plm_to_batched(out, kernel, count, varying, iname) =
-    @ccall gc_safe=true library.plm_to_batched(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, varying::Cstring, iname::Cstring)::plm_status
+    @shielded library.plm_to_batched(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, varying::Cstring, iname::Cstring)::plm_status
 
 plm_fuse_kernels(out, count, kernels, suffixes) =
-    @ccall gc_safe=true library.plm_fuse_kernels(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}}, suffixes::Ptr{Cstring})::plm_status
+    @shielded library.plm_fuse_kernels(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}}, suffixes::Ptr{Cstring})::plm_status
 
 plm_compute(out, kernel, rule, map, storage_indices, placement_inames, inames_to_advance, temporary_name, space, dtype, statement_id, within) =
-    @ccall gc_safe=true library.plm_compute(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, rule::Cstring, map::Cstring, storage_indices::Cstring, placement_inames::Cstring, inames_to_advance::Cstring, temporary_name::Cstring, space::plm_address_space, dtype::plm_dtype, statement_id::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_compute(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, rule::Cstring, map::Cstring, storage_indices::Cstring, placement_inames::Cstring, inames_to_advance::Cstring, temporary_name::Cstring, space::plm_address_space, dtype::plm_dtype, statement_id::Cstring, within::Cstring)::plm_status
 
 plm_precompute(out, kernel, use, sweep_inames, outer_inames, storage_axes, new_inames, default_tag, temporary_name, space, dtype, statement_id, within) =
-    @ccall gc_safe=true library.plm_precompute(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, use::Cstring, sweep_inames::Cstring, outer_inames::Cstring, storage_axes::Cstring, new_inames::Cstring, default_tag::Cstring, temporary_name::Cstring, space::plm_address_space, dtype::plm_dtype, statement_id::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_precompute(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, use::Cstring, sweep_inames::Cstring, outer_inames::Cstring, storage_axes::Cstring, new_inames::Cstring, default_tag::Cstring, temporary_name::Cstring, space::plm_address_space, dtype::plm_dtype, statement_id::Cstring, within::Cstring)::plm_status
 
 plm_add_prefetch(out, kernel, footprint, sweep_inames, outer_inames, rule_name, axis_inames, default_tag, temporary_name, space, statement_id, within) =
-    @ccall gc_safe=true library.plm_add_prefetch(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, footprint::Cstring, sweep_inames::Cstring, outer_inames::Cstring, rule_name::Cstring, axis_inames::Cstring, default_tag::Cstring, temporary_name::Cstring, space::plm_address_space, statement_id::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_add_prefetch(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, footprint::Cstring, sweep_inames::Cstring, outer_inames::Cstring, rule_name::Cstring, axis_inames::Cstring, default_tag::Cstring, temporary_name::Cstring, space::plm_address_space, statement_id::Cstring, within::Cstring)::plm_status
 
 plm_chain_kernels(out, count, kernels) =
-    @ccall gc_safe=true library.plm_chain_kernels(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}})::plm_status
+    @shielded library.plm_chain_kernels(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}})::plm_status
 
 plm_repeat_kernel(out, kernel, count, swaps, varying, counter, iname) =
-    @ccall gc_safe=true library.plm_repeat_kernel(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, swaps::Cstring, varying::Cstring, counter::Cstring, iname::Cstring)::plm_status
+    @shielded library.plm_repeat_kernel(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cstring, swaps::Cstring, varying::Cstring, counter::Cstring, iname::Cstring)::plm_status
 
 plm_fuse_stencils(out, kernel, scratch_arrays, time_iname, steps, tile_count, tiles, tile_tag, row_tag, within) =
-    @ccall gc_safe=true library.plm_fuse_stencils(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, scratch_arrays::Cstring, time_iname::Cstring, steps::Cint, tile_count::Cint, tiles::Ptr{Int64}, tile_tag::Cstring, row_tag::Cstring, within::Cstring)::plm_status
+    @shielded library.plm_fuse_stencils(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, scratch_arrays::Cstring, time_iname::Cstring, steps::Cint, tile_count::Cint, tiles::Ptr{Int64}, tile_tag::Cstring, row_tag::Cstring, within::Cstring)::plm_status
 
 plm_expr_subarray(builder, inames, access) =
     @ccall library.plm_expr_subarray(builder::Ptr{plm_builder}, inames::Cstring, access::Ptr{plm_expr})::Ptr{plm_expr}
 
 plm_builder_add_call(builder, callee, assignee_count, assignees, argument_count, arguments, options) =
-    @ccall gc_safe=true library.plm_builder_add_call(builder::Ptr{plm_builder}, callee::Cstring, assignee_count::Cint, assignees::Ptr{Ptr{plm_expr}}, argument_count::Cint, arguments::Ptr{Ptr{plm_expr}}, options::Cstring)::plm_status
+    @shielded library.plm_builder_add_call(builder::Ptr{plm_builder}, callee::Cstring, assignee_count::Cint, assignees::Ptr{Ptr{plm_expr}}, argument_count::Cint, arguments::Ptr{Ptr{plm_expr}}, options::Cstring)::plm_status
 
 plm_builder_add_verbatim(builder, code, reads, writes, is_pure, options) =
-    @ccall gc_safe=true library.plm_builder_add_verbatim(builder::Ptr{plm_builder}, code::Cstring, reads::Cstring, writes::Cstring, is_pure::Cint, options::Cstring)::plm_status
+    @shielded library.plm_builder_add_verbatim(builder::Ptr{plm_builder}, code::Cstring, reads::Cstring, writes::Cstring, is_pure::Cint, options::Cstring)::plm_status
 
 plm_builder_set_c_type(builder, name, c_type) =
-    @ccall gc_safe=true library.plm_builder_set_c_type(builder::Ptr{plm_builder}, name::Cstring, c_type::Cstring)::plm_status
+    @shielded library.plm_builder_set_c_type(builder::Ptr{plm_builder}, name::Cstring, c_type::Cstring)::plm_status
 
 plm_merge(out, count, kernels) =
-    @ccall gc_safe=true library.plm_merge(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}})::plm_status
+    @shielded library.plm_merge(out::Ptr{Ptr{plm_kernel}}, count::Cint, kernels::Ptr{Ptr{plm_kernel}})::plm_status
 
 plm_inline_callable_kernel(out, kernel, name) =
-    @ccall gc_safe=true library.plm_inline_callable_kernel(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring)::plm_status
+    @shielded library.plm_inline_callable_kernel(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, name::Cstring)::plm_status
 
 plm_add_preamble(out, kernel, text) =
-    @ccall gc_safe=true library.plm_add_preamble(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, text::Cstring)::plm_status
+    @shielded library.plm_add_preamble(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, text::Cstring)::plm_status
 
 plm_add_compile_flags(out, kernel, count, words) =
-    @ccall gc_safe=true library.plm_add_compile_flags(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, words::Ptr{Cstring})::plm_status
+    @shielded library.plm_add_compile_flags(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, words::Ptr{Cstring})::plm_status
 
 plm_add_link_flags(out, kernel, count, words) =
-    @ccall gc_safe=true library.plm_add_link_flags(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, words::Ptr{Cstring})::plm_status
+    @shielded library.plm_add_link_flags(out::Ptr{Ptr{plm_kernel}}, kernel::Ptr{plm_kernel}, count::Cint, words::Ptr{Cstring})::plm_status
 
 abstract type plm_relation end
 
@@ -458,7 +479,7 @@ const PLM_NAMES_INPUTS = plm_name_kind(1)
 const PLM_NAMES_OUTPUTS = plm_name_kind(2)
 
 plm_relation_parse(out, text) =
-    @ccall gc_safe=true library.plm_relation_parse(out::Ptr{Ptr{plm_relation}}, text::Cstring)::plm_status
+    @shielded library.plm_relation_parse(out::Ptr{Ptr{plm_relation}}, text::Cstring)::plm_status
 
 plm_relation_free(relation) =
     @ccall library.plm_relation_free(relation::Ptr{plm_relation})::Cvoid
@@ -470,58 +491,58 @@ plm_relation_is_map(relation) =
     @ccall library.plm_relation_is_map(relation::Ptr{plm_relation})::Cint
 
 plm_relation_names(out, relation, kind) =
-    @ccall gc_safe=true library.plm_relation_names(out::Ptr{Cstring}, relation::Ptr{plm_relation}, kind::plm_name_kind)::plm_status
+    @shielded library.plm_relation_names(out::Ptr{Cstring}, relation::Ptr{plm_relation}, kind::plm_name_kind)::plm_status
 
 plm_relation_union(out, first, second) =
-    @ccall gc_safe=true library.plm_relation_union(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_union(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
 
 plm_relation_subtract(out, first, second) =
-    @ccall gc_safe=true library.plm_relation_subtract(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_subtract(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
 
 plm_relation_intersect(out, first, second) =
-    @ccall gc_safe=true library.plm_relation_intersect(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_intersect(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
 
 plm_relation_compose(out, first, second) =
-    @ccall gc_safe=true library.plm_relation_compose(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_compose(out::Ptr{Ptr{plm_relation}}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
 
 plm_relation_intersect_domain(out, map, set) =
-    @ccall gc_safe=true library.plm_relation_intersect_domain(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation}, set::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_intersect_domain(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation}, set::Ptr{plm_relation})::plm_status
 
 plm_relation_intersect_range(out, map, set) =
-    @ccall gc_safe=true library.plm_relation_intersect_range(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation}, set::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_intersect_range(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation}, set::Ptr{plm_relation})::plm_status
 
 plm_relation_reverse(out, map) =
-    @ccall gc_safe=true library.plm_relation_reverse(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_reverse(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation})::plm_status
 
 plm_relation_domain(out, map) =
-    @ccall gc_safe=true library.plm_relation_domain(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_domain(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation})::plm_status
 
 plm_relation_range(out, map) =
-    @ccall gc_safe=true library.plm_relation_range(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_range(out::Ptr{Ptr{plm_relation}}, map::Ptr{plm_relation})::plm_status
 
 plm_relation_project_out(out, relation, names) =
-    @ccall gc_safe=true library.plm_relation_project_out(out::Ptr{Ptr{plm_relation}}, relation::Ptr{plm_relation}, names::Cstring)::plm_status
+    @shielded library.plm_relation_project_out(out::Ptr{Ptr{plm_relation}}, relation::Ptr{plm_relation}, names::Cstring)::plm_status
 
 plm_relation_rename(out, relation, old_names, new_names) =
-    @ccall gc_safe=true library.plm_relation_rename(out::Ptr{Ptr{plm_relation}}, relation::Ptr{plm_relation}, old_names::Cstring, new_names::Cstring)::plm_status
+    @shielded library.plm_relation_rename(out::Ptr{Ptr{plm_relation}}, relation::Ptr{plm_relation}, old_names::Cstring, new_names::Cstring)::plm_status
 
 plm_relation_is_empty(out, relation) =
-    @ccall gc_safe=true library.plm_relation_is_empty(out::Ptr{Cint}, relation::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_is_empty(out::Ptr{Cint}, relation::Ptr{plm_relation})::plm_status
 
 plm_relation_is_injective(out, map) =
-    @ccall gc_safe=true library.plm_relation_is_injective(out::Ptr{Cint}, map::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_is_injective(out::Ptr{Cint}, map::Ptr{plm_relation})::plm_status
 
 plm_relation_is_subset(out, first, second) =
-    @ccall gc_safe=true library.plm_relation_is_subset(out::Ptr{Cint}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_is_subset(out::Ptr{Cint}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
 
 plm_relation_is_equal(out, first, second) =
-    @ccall gc_safe=true library.plm_relation_is_equal(out::Ptr{Cint}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
+    @shielded library.plm_relation_is_equal(out::Ptr{Cint}, first::Ptr{plm_relation}, second::Ptr{plm_relation})::plm_status
 
 plm_relation_bound(out, relation, name, upper) =
-    @ccall gc_safe=true library.plm_relation_bound(out::Ptr{Cstring}, relation::Ptr{plm_relation}, name::Cstring, upper::Cint)::plm_status
+    @shielded library.plm_relation_bound(out::Ptr{Cstring}, relation::Ptr{plm_relation}, name::Cstring, upper::Cint)::plm_status
 
 plm_relation_constant_bound(out, relation, name, upper) =
-    @ccall gc_safe=true library.plm_relation_constant_bound(out::Ptr{Int64}, relation::Ptr{plm_relation}, name::Cstring, upper::Cint)::plm_status
+    @shielded library.plm_relation_constant_bound(out::Ptr{Int64}, relation::Ptr{plm_relation}, name::Cstring, upper::Cint)::plm_status
 
 abstract type plm_facts end
 
@@ -536,16 +557,16 @@ const PLM_FACT_ANTI = plm_fact_kind(4)
 const PLM_FACT_OUTPUT = plm_fact_kind(5)
 
 plm_kernel_domain(out, kernel, inames) =
-    @ccall gc_safe=true library.plm_kernel_domain(out::Ptr{Ptr{plm_relation}}, kernel::Ptr{plm_kernel}, inames::Cstring)::plm_status
+    @shielded library.plm_kernel_domain(out::Ptr{Ptr{plm_relation}}, kernel::Ptr{plm_kernel}, inames::Cstring)::plm_status
 
 plm_kernel_domains(out, kernel) =
-    @ccall gc_safe=true library.plm_kernel_domains(out::Ptr{Ptr{plm_facts}}, kernel::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_kernel_domains(out::Ptr{Ptr{plm_facts}}, kernel::Ptr{plm_kernel})::plm_status
 
 plm_kernel_accesses(out, kernel, variable) =
-    @ccall gc_safe=true library.plm_kernel_accesses(out::Ptr{Ptr{plm_facts}}, kernel::Ptr{plm_kernel}, variable::Cstring)::plm_status
+    @shielded library.plm_kernel_accesses(out::Ptr{Ptr{plm_facts}}, kernel::Ptr{plm_kernel}, variable::Cstring)::plm_status
 
 plm_kernel_dependences(out, kernel, variable) =
-    @ccall gc_safe=true library.plm_kernel_dependences(out::Ptr{Ptr{plm_facts}}, kernel::Ptr{plm_kernel}, variable::Cstring)::plm_status
+    @shielded library.plm_kernel_dependences(out::Ptr{Ptr{plm_facts}}, kernel::Ptr{plm_kernel}, variable::Cstring)::plm_status
 
 plm_facts_free(facts) =
     @ccall library.plm_facts_free(facts::Ptr{plm_facts})::Cvoid
@@ -582,7 +603,7 @@ const PLM_SHAPED = plm_code_flag(2)
 const PLM_TIERED = plm_code_flag(4)
 
 plm_generate_code(out, kernel, target, flags) =
-    @ccall gc_safe=true library.plm_generate_code(out::Ptr{Ptr{plm_code}}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
+    @shielded library.plm_generate_code(out::Ptr{Ptr{plm_code}}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
 
 plm_code_free(code) =
     @ccall library.plm_code_free(code::Ptr{plm_code})::Cvoid
@@ -606,13 +627,13 @@ abstract type plm_call end
 const plm_function = Ptr{Cvoid}
 
 plm_set_setting(name, value) =
-    @ccall gc_safe=true library.plm_set_setting(name::Cstring, value::Cstring)::plm_status
+    @shielded library.plm_set_setting(name::Cstring, value::Cstring)::plm_status
 
 plm_setting_is_on(out, name) =
-    @ccall gc_safe=true library.plm_setting_is_on(out::Ptr{Cint}, name::Cstring)::plm_status
+    @shielded library.plm_setting_is_on(out::Ptr{Cint}, name::Cstring)::plm_status
 
 plm_compile(out, kernel, target, flags) =
-    @ccall gc_safe=true library.plm_compile(out::Ptr{Ptr{plm_program}}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
+    @shielded library.plm_compile(out::Ptr{Ptr{plm_program}}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
 
 plm_program_retain(program) =
     @ccall library.plm_program_retain(program::Ptr{plm_program})::Ptr{plm_program}
@@ -621,7 +642,7 @@ plm_program_release(program) =
     @ccall library.plm_program_release(program::Ptr{plm_program})::Cvoid
 
 plm_program_wait(program) =
-    @ccall gc_safe=true library.plm_program_wait(program::Ptr{plm_program})::plm_status
+    @shielded library.plm_program_wait(program::Ptr{plm_program})::plm_status
 
 plm_program_is_optimized(program) =
     @ccall library.plm_program_is_optimized(program::Ptr{plm_program})::Cint
@@ -633,7 +654,7 @@ plm_program_signature(program) =
     @ccall library.plm_program_signature(program::Ptr{plm_program})::Ptr{plm_kernel}
 
 plm_call_new(out, program) =
-    @ccall gc_safe=true library.plm_call_new(out::Ptr{Ptr{plm_call}}, program::Ptr{plm_program})::plm_status
+    @shielded library.plm_call_new(out::Ptr{Ptr{plm_call}}, program::Ptr{plm_program})::plm_status
 
 plm_call_free(call) =
     @ccall library.plm_call_free(call::Ptr{plm_call})::Cvoid
@@ -660,16 +681,16 @@ plm_call_set_complex(call, index, real, imaginary) =
     @ccall library.plm_call_set_complex(call::Ptr{plm_call}, index::Cint, real::Cdouble, imaginary::Cdouble)::plm_status
 
 plm_call_layout(shape, byte_strides, call, index) =
-    @ccall gc_safe=true library.plm_call_layout(shape::Ptr{Int64}, byte_strides::Ptr{Int64}, call::Ptr{plm_call}, index::Cint)::plm_status
+    @shielded library.plm_call_layout(shape::Ptr{Int64}, byte_strides::Ptr{Int64}, call::Ptr{plm_call}, index::Cint)::plm_status
 
 plm_call_run(call) =
-    @ccall gc_safe=true library.plm_call_run(call::Ptr{plm_call})::plm_status
+    @shielded library.plm_call_run(call::Ptr{plm_call})::plm_status
 
 plm_call_prepare(function_, values, returns_status, call) =
     @ccall library.plm_call_prepare(function_::Ptr{plm_function}, values::Ptr{Ptr{Ptr{Cvoid}}}, returns_status::Ptr{Cint}, call::Ptr{plm_call})::plm_status
 
 plm_set_thread_count(count) =
-    @ccall gc_safe=true library.plm_set_thread_count(count::Cint)::plm_status
+    @shielded library.plm_set_thread_count(count::Cint)::plm_status
 
 plm_thread_count() =
     @ccall library.plm_thread_count()::Cint
@@ -677,13 +698,13 @@ plm_thread_count() =
 abstract type plm_device end
 
 plm_device_names(out, target) =
-    @ccall gc_safe=true library.plm_device_names(out::Ptr{Cstring}, target::Cstring)::plm_status
+    @shielded library.plm_device_names(out::Ptr{Cstring}, target::Cstring)::plm_status
 
 plm_device_open(out, target, choice, stream) =
-    @ccall gc_safe=true library.plm_device_open(out::Ptr{Ptr{plm_device}}, target::Cstring, choice::Cstring, stream::Ptr{Cvoid})::plm_status
+    @shielded library.plm_device_open(out::Ptr{Ptr{plm_device}}, target::Cstring, choice::Cstring, stream::Ptr{Cvoid})::plm_status
 
 plm_device_with_new_stream(out, device) =
-    @ccall gc_safe=true library.plm_device_with_new_stream(out::Ptr{Ptr{plm_device}}, device::Ptr{plm_device})::plm_status
+    @shielded library.plm_device_with_new_stream(out::Ptr{Ptr{plm_device}}, device::Ptr{plm_device})::plm_status
 
 plm_device_retain(device) =
     @ccall library.plm_device_retain(device::Ptr{plm_device})::Ptr{plm_device}
@@ -704,25 +725,25 @@ plm_device_stream(device) =
     @ccall library.plm_device_stream(device::Ptr{plm_device})::Ptr{Cvoid}
 
 plm_device_synchronize(device) =
-    @ccall gc_safe=true library.plm_device_synchronize(device::Ptr{plm_device})::plm_status
+    @shielded library.plm_device_synchronize(device::Ptr{plm_device})::plm_status
 
 plm_device_allocate(out, device, bytes) =
-    @ccall gc_safe=true library.plm_device_allocate(out::Ptr{Ptr{Cvoid}}, device::Ptr{plm_device}, bytes::Csize_t)::plm_status
+    @shielded library.plm_device_allocate(out::Ptr{Ptr{Cvoid}}, device::Ptr{plm_device}, bytes::Csize_t)::plm_status
 
 plm_device_free(device, memory) =
     @ccall library.plm_device_free(device::Ptr{plm_device}, memory::Ptr{Cvoid})::Cvoid
 
 plm_device_write(device, target, offset, source, bytes) =
-    @ccall gc_safe=true library.plm_device_write(device::Ptr{plm_device}, target::Ptr{Cvoid}, offset::Csize_t, source::Ptr{Cvoid}, bytes::Csize_t)::plm_status
+    @shielded library.plm_device_write(device::Ptr{plm_device}, target::Ptr{Cvoid}, offset::Csize_t, source::Ptr{Cvoid}, bytes::Csize_t)::plm_status
 
 plm_device_read(device, target, source, offset, bytes) =
-    @ccall gc_safe=true library.plm_device_read(device::Ptr{plm_device}, target::Ptr{Cvoid}, source::Ptr{Cvoid}, offset::Csize_t, bytes::Csize_t)::plm_status
+    @shielded library.plm_device_read(device::Ptr{plm_device}, target::Ptr{Cvoid}, source::Ptr{Cvoid}, offset::Csize_t, bytes::Csize_t)::plm_status
 
 plm_device_copy(device, target, target_offset, source, source_offset, bytes) =
-    @ccall gc_safe=true library.plm_device_copy(device::Ptr{plm_device}, target::Ptr{Cvoid}, target_offset::Csize_t, source::Ptr{Cvoid}, source_offset::Csize_t, bytes::Csize_t)::plm_status
+    @shielded library.plm_device_copy(device::Ptr{plm_device}, target::Ptr{Cvoid}, target_offset::Csize_t, source::Ptr{Cvoid}, source_offset::Csize_t, bytes::Csize_t)::plm_status
 
 plm_compile_on(out, kernel, device, flags) =
-    @ccall gc_safe=true library.plm_compile_on(out::Ptr{Ptr{plm_program}}, kernel::Ptr{plm_kernel}, device::Ptr{plm_device}, flags::Cuint)::plm_status
+    @shielded library.plm_compile_on(out::Ptr{Ptr{plm_program}}, kernel::Ptr{plm_kernel}, device::Ptr{plm_device}, flags::Cuint)::plm_status
 
 plm_program_device(program) =
     @ccall library.plm_program_device(program::Ptr{plm_program})::Ptr{plm_device}
@@ -737,10 +758,10 @@ const plm_schedule_flag = Cuint
 const PLM_KEEP_ROUNDING = plm_schedule_flag(256)
 
 plm_auto_schedule(out, steps, kernel, target, flags) =
-    @ccall gc_safe=true library.plm_auto_schedule(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
+    @shielded library.plm_auto_schedule(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, kernel::Ptr{plm_kernel}, target::Cstring, flags::Cuint)::plm_status
 
 plm_autotune(out, steps, call, flags) =
-    @ccall gc_safe=true library.plm_autotune(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, call::Ptr{plm_call}, flags::Cuint)::plm_status
+    @shielded library.plm_autotune(out::Ptr{Ptr{plm_kernel}}, steps::Ptr{Cstring}, call::Ptr{plm_call}, flags::Cuint)::plm_status
 
 abstract type plm_report end
 
@@ -781,28 +802,28 @@ plm_report_text(report) =
     @ccall library.plm_report_text(report::Ptr{plm_report})::Cstring
 
 plm_count_operations(out, kernel, within) =
-    @ccall gc_safe=true library.plm_count_operations(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_count_operations(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_count_accesses(out, kernel, within) =
-    @ccall gc_safe=true library.plm_count_accesses(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_count_accesses(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_count_footprints(out, kernel, within) =
-    @ccall gc_safe=true library.plm_count_footprints(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_count_footprints(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_count_evaluate(out, formula, count, names, values) =
-    @ccall gc_safe=true library.plm_count_evaluate(out::Ptr{Int64}, formula::Cstring, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
+    @shielded library.plm_count_evaluate(out::Ptr{Int64}, formula::Cstring, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
 
 plm_kernel_describe(out, kernel, within) =
-    @ccall gc_safe=true library.plm_kernel_describe(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
+    @shielded library.plm_kernel_describe(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, within::Cstring)::plm_status
 
 plm_analyze_assembly(out, text, cpu, model, loop) =
-    @ccall gc_safe=true library.plm_analyze_assembly(out::Ptr{Ptr{plm_report}}, text::Cstring, cpu::Cstring, model::Cstring, loop::Cstring)::plm_status
+    @shielded library.plm_analyze_assembly(out::Ptr{Ptr{plm_report}}, text::Cstring, cpu::Cstring, model::Cstring, loop::Cstring)::plm_status
 
 plm_analyze(out, kernel, cpu, model, flags, count, names, values) =
-    @ccall gc_safe=true library.plm_analyze(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, cpu::Cstring, model::Cstring, flags::Cuint, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
+    @shielded library.plm_analyze(out::Ptr{Ptr{plm_report}}, kernel::Ptr{plm_kernel}, cpu::Cstring, model::Cstring, flags::Cuint, count::Cint, names::Ptr{Cstring}, values::Ptr{Int64})::plm_status
 
 plm_measure_machine(out, again) =
-    @ccall gc_safe=true library.plm_measure_machine(out::Ptr{Ptr{plm_report}}, again::Cint)::plm_status
+    @shielded library.plm_measure_machine(out::Ptr{Ptr{plm_report}}, again::Cint)::plm_status
 
 const plm_cache_figure = Cuint
 const PLM_CACHE_DISK_ENTRIES = plm_cache_figure(0)
@@ -815,25 +836,25 @@ const PLM_CACHE_BUILDS = plm_cache_figure(6)
 const PLM_CACHE_DAMAGED = plm_cache_figure(7)
 
 plm_cache_folder(out) =
-    @ccall gc_safe=true library.plm_cache_folder(out::Ptr{Cstring})::plm_status
+    @shielded library.plm_cache_folder(out::Ptr{Cstring})::plm_status
 
 plm_cache_statistic(out, figure) =
-    @ccall gc_safe=true library.plm_cache_statistic(out::Ptr{Int64}, figure::plm_cache_figure)::plm_status
+    @shielded library.plm_cache_statistic(out::Ptr{Int64}, figure::plm_cache_figure)::plm_status
 
 plm_cache_clear() =
-    @ccall gc_safe=true library.plm_cache_clear()::plm_status
+    @shielded library.plm_cache_clear()::plm_status
 
 plm_kernel_serialize(out, size, kernel) =
-    @ccall gc_safe=true library.plm_kernel_serialize(out::Ptr{Ptr{Cvoid}}, size::Ptr{Csize_t}, kernel::Ptr{plm_kernel})::plm_status
+    @shielded library.plm_kernel_serialize(out::Ptr{Ptr{Cvoid}}, size::Ptr{Csize_t}, kernel::Ptr{plm_kernel})::plm_status
 
 plm_kernel_deserialize(out, bytes, size) =
-    @ccall gc_safe=true library.plm_kernel_deserialize(out::Ptr{Ptr{plm_kernel}}, bytes::Ptr{Cvoid}, size::Csize_t)::plm_status
+    @shielded library.plm_kernel_deserialize(out::Ptr{Ptr{plm_kernel}}, bytes::Ptr{Cvoid}, size::Csize_t)::plm_status
 
 plm_program_serialize(out, size, program) =
-    @ccall gc_safe=true library.plm_program_serialize(out::Ptr{Ptr{Cvoid}}, size::Ptr{Csize_t}, program::Ptr{plm_program})::plm_status
+    @shielded library.plm_program_serialize(out::Ptr{Ptr{Cvoid}}, size::Ptr{Csize_t}, program::Ptr{plm_program})::plm_status
 
 plm_program_deserialize(out, bytes, size) =
-    @ccall gc_safe=true library.plm_program_deserialize(out::Ptr{Ptr{plm_program}}, bytes::Ptr{Cvoid}, size::Csize_t)::plm_status
+    @shielded library.plm_program_deserialize(out::Ptr{Ptr{plm_program}}, bytes::Ptr{Cvoid}, size::Csize_t)::plm_status
 
 for name in names(@__MODULE__; all=true)
     startswith(String(name), r"plm_"i) && @eval export $name

@@ -11,7 +11,7 @@ function report_phase(user::Ptr{Cvoid}, phase::Cstring)::Cint
     listener = unsafe_pointer_to_objref(user)::Listener
     listener.task === current_task() || return 0
     try
-        listener.callback(unsafe_string(phase))
+        reenable_sigint(() -> listener.callback(unsafe_string(phase)))
         return 0
     catch failure
         listener.failure = failure
@@ -26,8 +26,8 @@ const LISTENING = Base.Semaphore(1)
     with_progress(work, callback)
 
 Runs `work()`, while the library tells `callback(phase::String)` what it is doing, often. If the
-callback throws, the work is cancelled and that exception goes on. One task at a time listens, and
-the callback must not use Polyloom.
+callback throws, the work is cancelled and that exception goes on. So does Ctrl-C, which otherwise
+waits for the library to return. One task at a time listens, and the callback must not use Polyloom.
 """
 function with_progress(work, callback)
     task = current_task()

@@ -14,3 +14,33 @@ using Polyloom, Random, Test
 end
 
 @test_throws PolyloomError set_thread_count(-1)
+
+const SHIFT = make_kernel("{ [i] : 1 <= i <= n }", "b[i] = a[i + 1]", [ArrayArg(:a, Float64), "..."])
+
+@noinline abandon(on_collection) = (finalizer(_ -> on_collection(), Ref(0)); nothing)
+
+"Calls `action` once from within the library."
+function inside_library(action)
+    pending = Function[action]
+    return with_progress(() -> generate_code(SHIFT), _ -> isempty(pending) || pop!(pending)())
+end
+
+@testset "finalizers wait until the library has returned" begin
+    events = Symbol[]
+    inside_library() do
+        abandon(() -> push!(events, :finalized))
+        GC.gc()
+        push!(events, :collected)
+    end
+    GC.gc(false)
+    @test events == [:collected, :finalized]
+end
+
+@testset "isl allocates through Julia while other tasks make garbage" begin
+    expected = generate_code(split_iname(SHIFT, :i, 4)).source
+    work() = all(1:50) do _
+        foreach(_ -> big(3)^100_000, 1:20)
+        generate_code(split_iname(SHIFT, :i, 4)).source == expected
+    end
+    @test all(fetch, [Threads.@spawn work() for _ in 1:4])
+end
