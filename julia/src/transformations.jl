@@ -10,10 +10,10 @@ export add_dtypes, add_and_infer_dtypes, fix_parameters, assume, split_iname, ch
        to_batched, fuse_kernels, compute, precompute, add_prefetch, inline_callable_kernel,
        add_preamble, add_build_flags
 
-"Pairs that are given as arguments, in dictionaries or as keywords."
+"Pairs that are given as arguments, in dictionaries, in named tuples or as keywords."
 gather_pairs(given::Tuple, keywords) =
     Pair{Any,Any}[pair for group in (given..., keywords)
-                  for pair in (group isa Pair ? (group,) : group)]
+                  for pair in (group isa Pair ? (group,) : group isa NamedTuple ? pairs(group) : group)]
 
 with_table(f, kernel::Kernel, table::Vector{Pair{Any,Any}}, values::Vector) =
     new_kernel(f, kernel, length(table), String[text(name) for (name, _) in table], values)
