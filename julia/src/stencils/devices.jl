@@ -17,6 +17,8 @@ end
 
 Numbers{T,Rank}(array::AbstractArray) where {T,Rank} = Numbers{T,Rank,typeof(array)}(array)
 
+numbers_for(declared::Translator.ArrayArgument) = Numbers{declared.type,declared.rank}
+
 function layout_of((; array)::Numbers{T,Rank}) where {T,Rank}
     bytes = Base.elsize(array)
     width = sizeof(eltype(array)) == sizeof(T) ? () : (sizeof(eltype(array)) ÷ sizeof(T),)
@@ -44,10 +46,7 @@ end
 
 "As `call_code`, for the `program` of a translation that has a device."
 function device_call_code(translation::Translation)
-    variables = Polyloom.arguments(build_kernel(translation))
-    ranks = Int[length(variable.shape) for variable in variables]
-    values = Any[:($(Numbers{array.type,rank})($(array.code)))
-                 for (array, rank) in zip(translation.arrays, ranks)]
+    values = Any[:($(numbers_for(array))($(array.code))) for array in translation.arrays]
     for scalar in translation.scalars
         push!(values, :(reinterpret($(Translator.machine_type(scalar.type)), $(scalar.code))))
     end

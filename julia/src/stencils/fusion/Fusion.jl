@@ -6,7 +6,7 @@ module Fusion
 
 using ...Polyloom: Polyloom, PolyloomError, Executable, Kernel, check
 using ...LibPolyloom
-using ..Stencils: Stencils, MAX_VARIANTS, TRANSLATION_LOCK, extent_of, intersects, shares_memory
+using ..Stencils: Stencils, MAX_VARIANTS, TRANSLATION_LOCK, extent_of, intersects, numbers_for, shares_memory
 using ..Translator: Translator, Translation, BadLaunch, Untranslatable
 
 # All of this runs once for each launch or less, on values of any type.

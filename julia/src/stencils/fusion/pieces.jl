@@ -11,23 +11,6 @@ function Runner(kernel::Kernel)
     return Runner(executable, Symbol[argument.name for argument in Polyloom.arguments(executable)])
 end
 
-"An array with the axes that a translation gives it: one more for a struct, or only one."
-struct Passed
-    array::AbstractArray
-    declared::Translator.ArrayArgument
-end
-
-function Polyloom.set_argument!(call::Polyloom.Call, index::Int, ::Symbol, passed::Passed)
-    array, type = passed.array, passed.declared.type
-    width = Base.elsize(array) ÷ sizeof(type)
-    is_flat = count(',', passed.declared.shape) + 1 < ndims(array) + (width > 1)
-    shape = is_flat ? Int64[length(array)] : collect(Int64, size(array))
-    steps = Base.elsize(array) .* (is_flat ? Int64[1] : collect(Int64, strides(array)))
-    width > 1 && (pushfirst!(shape, width); pushfirst!(steps, sizeof(type)))
-    check(plm_call_set_array(call, index, Polyloom.dtype_code(type), pointer(array), length(shape), shape, steps, true))
-    return passed
-end
-
 function run(runner::Runner, values::Dict{Symbol,Any})
     call = Polyloom.take_call!(runner.executable)
     for (index, name) in pairs(runner.names)
@@ -123,7 +106,7 @@ function run_alone(launch::Launch)
     piece.alone === nothing && (piece.alone = Runner(Stencils.schedule(translation)))
     values = Dict{Symbol,Any}(Symbol(Translator.FAULT) => Int[0])
     for (declared, array) in zip(translation.arrays, launch.arrays)
-        values[Symbol(declared.name)] = Passed(array, declared)
+        values[Symbol(declared.name)] = numbers_for(declared)(array)
     end
     for (declared, scalar) in zip(translation.scalars, launch.scalars)
         values[Symbol(declared.name)] = scalar

@@ -26,7 +26,9 @@ end
 
 precompile(flush!, (Queue, Bool))
 precompile(Plan, (Outline,))
-precompile(Polyloom.set_argument!, (Polyloom.Call, Int, Symbol, Passed))
+for rank in 1:3
+    precompile(Polyloom.set_argument!, (Polyloom.Call, Int, Symbol, Stencils.Numbers{Float64,rank,Array{Float64,rank}}))
+end
 for type in (Int, Float64, Vector{Int}, Vector{Float64})
     precompile(Polyloom.set_argument!, (Polyloom.Call, Int, Symbol, type))
 end

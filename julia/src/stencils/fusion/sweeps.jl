@@ -82,7 +82,7 @@ function values_of(sweep::Sweep)
     for (number, launch) in pairs(launches_of(sweep))
         translation = launch.piece.translation
         for (declared, array) in zip(translation.arrays, launch.arrays)
-            values[array_name(sweep, array)] = Passed(array, declared)
+            values[array_name(sweep, array)] = numbers_for(declared)(array)
         end
         for (k, first) in pairs(launch.scalars)
             history = typeof(first)[step.launches[number].scalars[k] for step in sweep.steps]

@@ -5,6 +5,7 @@ struct ArrayArgument
     name::String
     type::DataType
     code::Symbol
+    rank::Int
     shape::String
     strides::Union{Nothing,String}
     is_written::Bool
@@ -139,7 +140,7 @@ function ArrayArgument(writer::Writer, field::Field, is_written::Bool)
     extents = field in writer.flat ? Any[field.length] : Vector{Any}(field.sizes)
     strides = String[text(writer, scaled(form_of(step), field.width)) for step in field.strides]
     field.width > 1 && (pushfirst!(extents, field.width); pushfirst!(strides, "1"))
-    return ArrayArgument(field.name, machine_type(field.scalar), field.code,
+    return ArrayArgument(field.name, machine_type(field.scalar), field.code, length(extents),
                          join(String[text(writer, e) for e in extents], ", "),
                          isempty(field.strides) ? nothing : join(strides, ", "), is_written)
 end
