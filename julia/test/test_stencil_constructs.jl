@@ -26,6 +26,7 @@ end
     @parallel_indices (i, j) function types!(A::AbstractMatrix{T}, B, extra, S) where {T}
         x = B[i, j]
         A[i, j] = kind(x) + (x isa Float64 ? 10 : 20) + (typeof(i) === Int ? 100 : 200) + eps(T) + S(0.1)
+        eltype(B) == Float32 && hasproperty(complex(x), :re) && (A[i, j] *= 2)
         extra === nothing || (A[i, j] += extra)
         x === 0.0 && (A[i, j] = -1)
         return nothing
@@ -151,7 +152,7 @@ end
         for I in CartesianIndices((-1:1, -1:1))
             total -= B[CartesianIndex(i, j)+I] / 8
         end
-        A[i, j] = total
+        A[i, j] = total + sum(B[i+di, j+dj] for di in -1:1, dj in 0:1)
         return nothing
     end
     @test agrees(window!, INNER, field(), field())
@@ -172,6 +173,23 @@ end
     for n in (0, 1, 2, 21)
         @test agrees(columns!, WHOLE, field(), noise(19, 9, 21), n)
     end
+
+    @parallel_indices i function backwards!(A, starts, stride)
+        for k in size(A, 2)-1:-1:1
+            A[i, k] -= A[i, k+1]
+        end
+        for k in reverse(2:Int(starts[i]))
+            A[i, k-1] += A[i, k]
+        end
+        for k in starts[i]:starts[i+1], l in 1:stride:k
+            A[i, l] += k
+        end
+        for I in CartesianIndices((i:i, stride:size(A, 2)))
+            A[I] *= I[2]
+        end
+        return nothing
+    end
+    @test agrees(backwards!, (1:19,), field(), noise(Int32(0):Int32(9), 20), 2)
 
     function first_above(B, i, j, limit)
         for k in axes(B, 3)
@@ -240,6 +258,9 @@ end
         return nothing
     end
     @test agrees(slices!, INNER, field(), field())
+
+    @views @parallel_indices (i, j) broadcasts!(A, B) = (A[i, j, :] .+= 2 .* B[i, j, :]; nothing)
+    @test agrees(broadcasts!, WHOLE, noise(19, 9, 3), noise(19, 9, 3))
 
     @parallel_indices (i,) scatter!(totals, bins, values) = (totals[bins[i]] = totals[bins[i]] / 2 + values[i]; nothing)
     @test agrees(scatter!, (1:100,), zeros(5), noise(1:5, 100), noise(100))

@@ -41,6 +41,8 @@ end
     @test all(==(3), A[:, 1:3]) && A[4, 4] == 0
     @test_throws "steps of 1" @parallel (1:2:3, 1:4) scale!(A, A, 1.0)
     @test_throws MethodError @parallel scale!(A)
+    @parallel_indices (i, j) clear!(holder) = (holder[][i, j] = 0; nothing)
+    @test_throws "needs ranges" @parallel clear!(Ref(A))
 end
 
 @testset "bounds" begin

@@ -8,10 +8,17 @@ end
 
 "Whether each operation is right for all pairs of `x` and `y`."
 function are_right(operations, x, y; by=isequal)
-    results = map(f -> Array{typeof(f(x[1], y[1]))}(undef, length(x), length(y)), operations)
-    strictly(() -> @parallel (eachindex(x), eachindex(y)) table!(results, operations, x, y))
-    wrong = [k for (k, f) in pairs(operations) if !all(by(results[k][i, j], f(x[i], y[j])) for i in eachindex(x), j in eachindex(y))]
-    return wrong == [] || wrong
+    @nospecialize
+    list, results = collect(Any, operations), Any[]
+    for f in list
+        push!(results, Matrix{typeof(f(x[1], y[1]))}(undef, length(x), length(y)))
+    end
+    strictly(() -> @parallel (eachindex(x), eachindex(y)) table!((results...,), operations, x, y))
+    wrong = Set{Int}()
+    for (k, f) in pairs(list), i in 1:length(x)::Int, j in 1:length(y)::Int
+        by(results[k][i, j], f(x[i], y[j])) || push!(wrong, k)
+    end
+    return isempty(wrong) || wrong
 end
 
 floats(T) = T[0, -0.0, 1, -1.5, 2.5, 0.1, 1e-40, 3e38, Inf, -Inf, NaN, noise(9)...]
@@ -44,6 +51,19 @@ end
     end
 end
 
+@testset "bits" begin
+    for T in (Float64, Float32)
+        x, U = T[floats(T); floatmin(T); -prevfloat(floatmin(T)); nextfloat(T(0)); floatmax(T)], Base.uinttype(T)
+        operations = ((x, y) -> reinterpret(U, x), (x, y) -> reinterpret(T, reinterpret(U, x) >> y), (x, y) -> eps(x),
+                      (x, y) -> count_ones(y % U) + 10leading_zeros(y % Int8) + 1000trailing_zeros(y))
+        @test are_right(operations, x, [0, 1, -2, 12, 63])
+    end
+end
+
+struct Unphysical <: Exception
+    value::Float64
+end
+
 @testset "checked operations" begin
     conversions = ((x, y) -> floor(Int, x / 2), (x, y) -> Int32(x), (x, y) -> UInt8(y), (x, y) -> round(Int, x) ÷ y, (x, y) -> y^(y % 5))
     @test are_right(conversions, [1.0, -7.0, 1e9], [3, 255])
@@ -53,6 +73,7 @@ end
     @test_throws DivideError are_right(conversions, [1.0], [3, 0])
     @test_throws DivideError are_right((div,), [1, typemin(Int)], [1, -1])
     @test_throws "negative: ?" are_right(((x, y) -> x < 0 ? error("negative: $x") : x,), [1.0, -1.0], [1])
+    @test_throws "Unphysical(?)" are_right(((x, y) -> x < 0 ? throw(Unphysical(x)) : x,), [1.0, -1.0], [1])
     @test_throws AssertionError are_right(((x, y) -> (@assert x > y; x),), [2.0, 1.0], [1])
 end
 

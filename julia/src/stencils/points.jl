@@ -37,7 +37,8 @@ end
 
 function covering_code(@nospecialize(type))
     arrays = list_arrays!(Pair{Any,Int}[], :arguments, type)
-    isempty(arrays) && return :(())
+    isempty(arrays) && return isbitstype(type) ? :(()) :
+        :(throw(ArgumentError("a launch needs ranges if there is no array among its arguments and their tuples")))
     longest(axis) = foldl((a, b) -> :(max($a, $b)), Any[:(size($code, $axis)) for (code, _) in arrays])
     return Expr(:tuple, Any[:(1:$(longest(axis))) for axis in 1:maximum(last, arrays)]...)
 end

@@ -12,7 +12,7 @@ function call_builtin(tracer::Tracer, f, arguments::Vector{Any})
     f === Core._apply_iterate && return call_splatted(tracer, arguments[2], arguments[3:end])
     f === invoke && arguments[2] isa Type && return call_invoked(tracer, arguments)
     f === Core.compilerbarrier && return arguments[2]
-    f === throw && return fault!(tracer, held(with_unknowns(arguments[1])))
+    f === throw && return fault!(tracer, held(thrown(arguments[1])))
     if (f === getglobal || f === getfield) && arguments[1] isa Module && arguments[2] isa Symbol
         return global!(tracer, arguments[1], arguments[2])
     end
@@ -136,3 +136,6 @@ struct Unknown end
 Base.show(io::IO, ::Unknown) = print(io, "?")
 
 with_unknowns(value) = value isa Message ? value.text : is_known(value) ? value : Unknown()
+
+"What a launch throws for an exception. One with fields that only the kernel had keeps just its name."
+thrown(value) = value isa Symbolic && !(value isa Message) ? ErrorException("$(type_of(value))(?)") : with_unknowns(value)

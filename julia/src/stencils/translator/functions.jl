@@ -63,7 +63,8 @@ RULES[Core._typeof_captured_variable] =
     (_, arguments) -> is_known(arguments[1]) ? Core._typeof_captured_variable(arguments[1]) : type_of(arguments[1])
 
 # These are pure, but too involved for Julia's compiler to prove it.
-for f in (Base.diff_names, Base.merge_names, Base.diff_types, Base.merge_types, typejoin, Base.promote_typejoin)
+for f in (Base.diff_names, Base.merge_names, Base.diff_types, Base.merge_types, typejoin, Base.promote_typejoin,
+          Base._return_type)
     RULES[f] = (tracer, arguments) -> all_known(arguments) ? call_natively(tracer, f, arguments) : DECLINED
 end
 
@@ -186,22 +187,46 @@ RULES[Base.unitrange_last] = function (tracer, arguments)
     return extreme(tracer, :max, arguments[2], add(tracer, arguments[1], -1, 1), true)
 end
 
+RULES[Base.steprange_last] = function (tracer, arguments)
+    start, step, stop = arguments
+    (are_alike(is_int, arguments, 3) && step isa Int && step != 0 && !all_known(arguments)) || return DECLINED
+    abs(step) == 1 && return extreme(tracer, step > 0 ? :max : :min, stop, add(tracer, start, -1, step), true)
+    return all(is_invariant, arguments) ? hoist!(tracer, Base.steprange_last, arguments) : DECLINED
+end
+
 # Base ends a range at a test for equality, which bounds no counter.
 next_in_range(range) = precedes(first(range), 0, last(range)) ? (first(range), first(range)) : nothing
 next_in_range(range, k) = precedes(k, 1, last(range)) ? (k + 1, k + 1) : nothing
 
-function next_in_steps(range, k)
+function next_in_steps(range, k=first(range) - step(range))
     next = k + step(range)
     goes_on = step(range) > 0 ? precedes(next, 0, last(range)) : precedes(last(range), 0, next)
     return goes_on ? (next, next) : nothing
+end
+
+# The elements of other ranges are no counters: they are narrow, have an unknown step, or are points.
+next_by_count(range) = next_by_count(range, (0, Int(length(range))))
+next_by_count(range, (done, count)) = precedes(done, 1, count) ? (item_after(range, done), (done + 1, count)) : nothing
+
+item_after(range::AbstractRange, done) = (first(range) + done * step(range)) % eltype(range)
+item_after(points::CartesianIndices, done) = points[done+1]
+
+"Whether `next_by_count` takes these arguments of `iterate`. A fixed box of points is better unrolled."
+function is_counted(tracer::Tracer, arguments::Vector{Any})
+    type = type_of(arguments[1])
+    is_range = type <: Union{UnitRange,Base.OneTo,StepRange} && eltype(type) <: Base.BitInteger
+    (is_range || type <: CartesianIndices) || return false
+    length(arguments) == 2 && return type_of(arguments[2]) === Tuple{Int,Int}
+    return is_range || !is_known(call(tracer, length, arguments))
 end
 
 RULES[iterate] = function (tracer, arguments)
     type = type_of(arguments[1])
     arguments[1] isa Field && return call(tracer, next_element, arguments)
     (type === UnitRange{Int} || type === Base.OneTo{Int}) && return call(tracer, next_in_range, arguments)
-    goes_by_steps = type === StepRange{Int,Int} && length(arguments) == 2
-    return goes_by_steps ? call(tracer, next_in_steps, arguments) : DECLINED
+    has_known_step = type === StepRange{Int,Int} && is_known(get_field(tracer, arguments[1], :step))
+    has_known_step && return call(tracer, next_in_steps, arguments)
+    return is_counted(tracer, arguments) ? call(tracer, next_by_count, arguments) : DECLINED
 end
 
 is_in_axis(_, axis, index) = (first(axis) <= index) & (index <= last(axis))
@@ -225,3 +250,16 @@ replace_with!(_ -> true, Base.mapreduce_impl, fold_in_order)
 RULES[getindex], RULES[setindex!], RULES[size] = load, store, size_of
 RULES[length] = (tracer, arguments) -> arguments[1] isa Field ? length_of(tracer, arguments[1]) : DECLINED
 replace_with!(arguments -> length(arguments) == 1 && arguments[1] isa Field, axes, axes_from_size)
+
+"The array of the launch that a value is, or is a view of."
+viewed_field(value) = value isa Field ? value :
+    value isa Composite && value.type <: SubArray ? viewed_field(value.fields[1]) : nothing
+
+are_one_view(a, b) = parent(a) === parent(b) && parentindices(a) === parentindices(b)
+
+# A broadcast copies what may overlap its destination, and each launch checks that no other array does.
+RULES[Base.unalias] = function (tracer, arguments)
+    destination, source = viewed_field(arguments[1]), viewed_field(arguments[2])
+    (destination isa Field && source isa Field) || return DECLINED
+    return destination !== source || call(tracer, are_one_view, arguments) === true ? arguments[2] : DECLINED
+end

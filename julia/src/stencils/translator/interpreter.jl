@@ -21,7 +21,7 @@ mutable struct Frame
     pc::Int
 end
 
-is_julias(owner::Module) = Base.moduleroot(owner) === Base || Base.moduleroot(owner) === Core
+is_julias(owner::Module) = Base.moduleroot(owner) in (Base, Core, Base.Compiler)
 
 "The value of `callee(arguments...)`, or `DEAD`. Leaves the path on which the call returns."
 function call(tracer::Tracer, callee, arguments::Vector{Any})
@@ -55,8 +55,8 @@ function call_generic(tracer::Tracer, operands::Vector{Any})
     end
 end
 
-is_foldable(tracer::Tracer, operands::Vector{Any}) =
-    Base.Compiler.is_foldable(Base.infer_effects(signature_of(operands); world=tracer.world))
+is_foldable(tracer::Tracer, operands::Vector{Any}) = Base.Compiler.is_foldable(
+    Base.infer_effects(operands[1], signature_of(operands[2:end]); world=tracer.world))
 
 "Calls a pure function on known values."
 function call_natively(tracer::Tracer, f, arguments::Vector{Any})

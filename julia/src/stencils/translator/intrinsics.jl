@@ -70,7 +70,7 @@ with_sign(tracer::Tracer, value, signed::Bool) =
 
 function conversion(tracer::Tracer, f, name::Symbol, type::DataType, value::Term)
     if name === :bitcast && (type <: AbstractFloat) != (value.type <: AbstractFloat)
-        refuse("a look at the bits of a floating-point number")
+        return reinterpreted(tracer, type, value)
     end
     name === :sext_int && type === Int && is_invariant(value) && return hoist!(tracer, f, Any[type, value])
     name in (:sext_int, :sitofp) && return cast(tracer, type, with_sign(tracer, value, true))
@@ -112,6 +112,7 @@ function integer_operation(tracer::Tracer, f, name::Symbol, operands::Vector{Any
     name in SHIFTS && return shift(tracer, name, x, y)
     unchecked = Symbol(chopprefix(String(name), "checked_"))
     unchecked in DIVISIONS && return division(tracer, unchecked, x, y)
+    haskey(BIT_COUNTS, name) && return call(tracer, BIT_COUNTS[name], operands)
     name === :flipsign_int && return call(tracer, flip_sign, operands)
     name === :checked_sadd_int && return call(tracer, sum_and_overflow, operands)
     name === :checked_ssub_int && return call(tracer, difference_and_overflow, operands)

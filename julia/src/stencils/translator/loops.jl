@@ -216,6 +216,8 @@ function roll(tracer::Tracer, frame::Frame, entry::Strand)
     counter = free_term(tracer, Int, :counter, Any[], iname)
     loop = Recurrence(counter, Dict{Place,Union{Int,Symbol}}(), Tuple{Composite,Int}[],
                       length(entry.slots), false, false)
+    # A check of a subscript can pass for the counter's bound, until assuming that bound removes it.
+    may_have_last = true
     for _ in 1:MAX_TRIALS
         loop.is_settled = true
         trial = try_body(tracer, frame, entry, loop)
@@ -224,7 +226,8 @@ function roll(tracer::Tracer, frame::Frame, entry::Strand)
             trial.again === nothing && refuse("a loop that never repeats")
             conditions = conjuncts(trial.again.path[length(trial.path)+1:end])
             room, step = find_bound(counter, conditions)
-            last = step == 1 && is_tame(room) ? shifted(room, 1) : nothing
+            last = may_have_last && step == 1 && is_tame(room) ? shifted(room, 1) : nothing
+            last === nothing && iname.last !== nothing && (may_have_last = false)
             ends_early = length(conditions) > 1
             has_last = last isa Affine && iname.last isa Affine ? same_form(last, iname.last) : last === iname.last
             has_last && loop.ends_early >= ends_early && return close_loop(tracer, entry, loop, trial, room, step)
