@@ -182,6 +182,7 @@ end
 
 """
     compute(kernel, rule; compute_map, storage_indices, placement_inames, inames_to_advance, ...)
+    compute(kernel, rule, compute_map, storage_indices; ...)
 
 Fills a buffer with the values of a rule, and reads the uses that the map covers from it. The map
 relates the rule's arguments to the storage indices and to the loops in which the buffer is filled.
@@ -194,6 +195,9 @@ compute(kernel::Kernel, rule::Name; compute_map, storage_indices, placement_inam
                text(placement_inames), text(inames_to_advance), text(temporary_name),
                space_code(temporary_address_space), dtype_code(temporary_dtype),
                text(compute_insn_id), text(within))
+
+compute(kernel::Kernel, rule::Name, compute_map, storage_indices; options...) =
+    compute(kernel, rule; compute_map, storage_indices, options...)
 
 "As [`compute`](@ref), for all the values of a rule or an invocation that `sweep_inames` need."
 precompute(kernel::Kernel, use::Name, sweep_inames=(); precompute_outer_inames=(), storage_axes=(),
