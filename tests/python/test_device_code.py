@@ -59,6 +59,17 @@ def test_a_window_that_moves_with_the_group():
     check_everywhere(knl, {"b": values(15) + np.arange(15) // 5}, a=values(15))
 
 
+def test_a_window_that_moves_with_an_unrolled_loop():
+    knl = kernel(
+        "{ [i, j] : n <= i < n + 2 and i <= j < i + 3 and n >= 0 }",
+        "b[i] = sum(j, a[j])",
+        floats="a",
+    )
+    knl = plm.tag_inames(plm.assume(knl, "n >= 0"), "i:unr, j:l.0")
+    a = values(6)
+    check_everywhere(knl, {"b": [0, 0, a[2:5].sum(), a[3:].sum()]}, a=a, n=2)
+
+
 def test_statements_without_an_axis_run_once():
     text = "count[0] = count[0] + 1\nrows[i] = rows[i] + 1\n<> s = 2*a[i]\nb[i, j] = s"
     knl = plm.tag_inames(

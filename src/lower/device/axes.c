@@ -79,7 +79,13 @@ static void try_base(Mapping *mapping, Kernel *kernel, const Expr *points, const
     }
 }
 
-/* The loops outside it in every statement, other than those over work items. */
+/* Not a loop over work items, nor an unrolled one, which may count with another name. */
+static bool may_move_base(const Symbol *iname) {
+    return !scope_cuts(SCOPE_GROUP, iname) && iname->iname->tag != TAG_UNROLL &&
+           iname->iname->tag != TAG_ILP;
+}
+
+/* Such loops that are outside it in every statement. */
 static SymbolList always_outside(const Kernel *kernel, const Symbol *iname) {
     SymbolList outer = space_of((Kernel *)kernel, (SymbolList){(Symbol **)&iname, 1, 0}).hidden;
     FOR_EACH (statement, kernel->statements) {
@@ -87,7 +93,7 @@ static SymbolList always_outside(const Kernel *kernel, const Symbol *iname) {
         int kept = 0;
         FOR_EACH (other, outer) {
             const int found = statement_loop_depth(statement, other);
-            if (depth < 0 || (found >= 0 && found < depth && !scope_cuts(SCOPE_GROUP, other)))
+            if (depth < 0 || (found >= 0 && found < depth && may_move_base(other)))
                 outer.items[kept++] = other;
         }
         outer.count = kept;
