@@ -304,6 +304,11 @@ static void decode(Instruction *instruction, Table *memo __attribute__((unused))
             instruction->vector_bytes = VECTOR_BYTES;
     }
     instruction->form = form_of(instruction, shapes, *texts);
+    /* Apple's assembler takes the lanes there: mla.4s v0, v1, v2. */
+    const char *dot = strchr(instruction->mnemonic, '.');
+    if (dot && instruction->flow == FLOW_NEXT)
+        instruction->mnemonic =
+            arena_string(scratch(), instruction->mnemonic, (size_t)(dot - instruction->mnemonic));
     if (decoding.memory < decoding.count)
         decode_transfer(&decoding);
     else

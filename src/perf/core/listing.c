@@ -15,6 +15,7 @@ typedef struct Reader {
     Table counts;       /* by number: how often that local label has been defined */
     StringList targets; /* for each instruction */
     int region_start;   /* or -1 */
+    bool is_apple_arm;  /* where a semicolon starts a comment */
 } Reader;
 
 static char lower_case(char character) {
@@ -233,7 +234,7 @@ static void read_directive(Reader *reader, const char *text) {
 }
 
 static void read_comment(Reader *reader, const char *start, const char *end) {
-    while (start < end && strchr("#/ \t", *start))
+    while (start < end && strchr("#/; \t", *start))
         start++;
     if (starts_with(start, "OSACA-BEGIN") || starts_with(start, "LLVM-MCA-BEGIN"))
         mark(reader, true);
@@ -296,7 +297,7 @@ static const char *skip_block_comment(Reader *reader, const Text *statement, con
 /* On AArch64, # starts a number, unless it starts the statement or a blank follows it. */
 static bool starts_comment(const Reader *reader, const Text *statement, const char *next) {
     if (*next != '#')
-        return starts_with(next, "//");
+        return starts_with(next, "//") || (*next == ';' && reader->is_apple_arm);
     return reader->listing.architecture != &aarch64 || strchr(" \t\r\n", next[1]) ||
            !statement->length;
 }
@@ -327,6 +328,8 @@ static const char *advance(Reader *reader, Text *statement, const char *next) {
 
 Listing listing_read(const char *text, const Architecture *architecture) {
     Reader reader = {.listing.architecture = architecture, .line = 1, .region_start = -1};
+    reader.is_apple_arm = architecture == &aarch64 &&
+                          (strstr(text, "__TEXT") || strstr(text, "\tLBB") || strstr(text, " LBB"));
     Text *statement = text_new();
     for (const char *next = text + byte_order_mark_length(text); *next;)
         next = advance(&reader, statement, next);
