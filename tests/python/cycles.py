@@ -51,9 +51,9 @@ def cycle(number):
 
 def growth(count):
     """Of the heap's bytes, the resident bytes, the mappings and the file descriptors."""
-    holdings()
     for number in range(WARM_UP):
         cycle(number)
+    holdings()  # reading so many mappings takes memory itself
     before = holdings()
     for number in range(count):
         cycle(number)

@@ -301,7 +301,7 @@ def test_cycles_of_compiling_and_freeing_leave_nothing_behind(sandbox):
     sandbox.set("POLYLOOM_CFLAGS", "-O0")
     growth = sandbox.run(f"import cycles; print(*cycles.growth({round(1000 * SCALE)}))")
     heap_bytes, resident_bytes, mappings, descriptors = map(int, growth.split())
-    assert heap_bytes < 16 << 10
+    assert heap_bytes < 30_000  # less than the smallest block for each of 1,000 cycles
     assert resident_bytes < 1 << 20
     assert mappings <= 2
     assert descriptors == 0
