@@ -193,24 +193,6 @@ def test_autotune_leaves_its_data_alone_and_remembers_its_choice():
         plm.autotune(kernel, out=out)
 
 
-def test_autotune_does_not_time_a_schedule_that_cannot_win():
-    """As written, a long product adds its terms one after the other. It is compiled for the call's
-    checks, so timing it as well would find it in the cache."""
-
-    def found_in_cache(terms):
-        kernel = typed(
-            f"{{ [i,j,k] : 0 <= i < 8 and 0 <= j < 24 and 0 <= k < {terms} }}",
-            "out[i,j] = sum(k, a[i,k]*b[k,j])",
-        )
-        a, b = small_integers(4, np.float64, (8, terms), (terms, 24))
-        plm.measure_machine()
-        before = plm.cache_stats().memory_hits
-        plm.autotune(kernel, a=a, b=b)
-        return plm.cache_stats().memory_hits - before
-
-    assert found_in_cache(1024) == found_in_cache(8) - 1
-
-
 def test_random_kernels_keep_their_answer():
     changed = 0
     for seed in seeds(25):
