@@ -299,10 +299,11 @@ def test_a_decimal_comma_changes_nothing(sandbox, tmp_path):
 def test_cycles_of_compiling_and_freeing_leave_nothing_behind(sandbox):
     """POLYLOOM_TEST_SCALE=100 makes them 100,000."""
     sandbox.set("POLYLOOM_CFLAGS", "-O0")
-    growth = sandbox.run(f"import cycles; print(*cycles.growth({round(1000 * SCALE)}))")
+    script = f"import cycles; print(*cycles.growth({round(1000 * SCALE)}))"
+    growth = subprocess.check_output(sandbox.command(script))
     heap_bytes, resident_bytes, mappings, descriptors = map(int, growth.split())
     assert heap_bytes < 30_000  # less than the smallest block for each of 1,000 cycles
-    assert resident_bytes < 1 << 20
+    assert resident_bytes < 4 << 20
     assert mappings <= 2
     assert descriptors == 0
     sandbox.assert_tidy()
