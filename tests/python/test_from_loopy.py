@@ -138,8 +138,10 @@ def test_a_prefetch():
 
 def test_work_items_that_exchange_values_never_give_a_wrong_answer():
     unit = make("{ [i] : 0 <= i < 8 }", "<> t[i] = a[i]\nout[i] = t[7 - i]")
+    values = np.arange(8.0)
+    assert (run(lp.tag_inames(unit, "i:l.0"), a=values)["out"] == values[::-1]).all()
     with pytest.raises(plm.DependenceError, match="'t'"):
-        run(lp.tag_inames(unit, "i:l.0"), a=A)
+        run(lp.tag_inames(unit, "i:g.0"), a=values)
 
 
 def test_layouts_tables_and_assumptions():
