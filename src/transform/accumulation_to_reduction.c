@@ -24,7 +24,7 @@ static const Expr *term_of(Kernel *kernel, const Statement *statement) {
     for (int arg = 0; arg < chain->count; arg++)
         if (chain->args[arg] != statement->target)
             PUSH(scratch(), &rest, chain->args[arg]);
-    if (rest.count == chain->count)
+    if (!rest.count || rest.count == chain->count)
         refuse(statement, "its target is not an operand of the outermost operation");
     if (rest.items[0]->kind == EXPR_MINUS)
         rest.items[0] = expr_unary(kernel, EXPR_NEGATE, rest.items[0]->args[0]);

@@ -131,7 +131,8 @@ static void bad_statements_and_declarations_are_refused(void **state) {
     REFUSES(plm_builder_add_text(builder, NULL), PLM_ERROR_USAGE, "NULL");
     REFUSES(plm_builder_end(builder), PLM_ERROR_SYNTAX, "no block");
     REFUSES(plm_builder_declare(builder, "a", (plm_role)3, PLM_INT8, 0), PLM_ERROR_USAGE, "role");
-    REFUSES(plm_builder_declare(builder, "a", PLM_ARRAY, PLM_INT8, 128), PLM_ERROR_USAGE, "flags");
+    REFUSES(plm_builder_declare(builder, "a", PLM_ARRAY, PLM_INT8, 1U << 30), PLM_ERROR_USAGE,
+            "flags");
     REFUSES(plm_builder_set_shape(builder, "a", 1, &one), PLM_ERROR_NAME, "'a'");
     REFUSES(plm_builder_set_initializer(builder, "t", PLM_INT8, 0, NULL, ""), PLM_ERROR_TYPE,
             "int8");
