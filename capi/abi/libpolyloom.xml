@@ -2,11 +2,14 @@
   <elf-function-symbols>
     <elf-symbol name='plm_accumulation_to_reduction' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_add_and_infer_dtypes' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_add_barrier' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_add_compile_flags' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_add_dtypes' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_add_link_flags' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_add_preamble' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_add_prefetch' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_analyze' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_analyze_assembly' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_assignment_to_subst' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_assume' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_assume_collision_free' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -40,6 +43,7 @@
     <elf-symbol name='plm_builder_set_c_type' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_builder_set_inferred_flags' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_builder_set_initializer' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_builder_set_join_blocks' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_builder_set_offset' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_builder_set_seq_dependencies' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_builder_set_shape' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -129,6 +133,7 @@
     <elf-symbol name='plm_kernel_argument' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_kernel_argument_count' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_kernel_dependences' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_kernel_describe' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_kernel_deserialize' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_kernel_domain' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_kernel_domains' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -145,6 +150,7 @@
     <elf-symbol name='plm_make_atomic' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_make_kernel' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_map_domain' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_measure_machine' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_merge' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_pad_inames' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_precompute' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -181,6 +187,8 @@
     <elf-symbol name='plm_relation_subtract' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_relation_text' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_relation_union' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_remove_instructions' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_remove_unused_arguments' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_rename_argument' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_rename_iname' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_repeat_kernel' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -193,6 +201,7 @@
     <elf-symbol name='plm_report_length' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_report_real' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_report_text' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_set_argument_order' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_set_progress' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_set_setting' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_set_temporary_address_space' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -204,6 +213,7 @@
     <elf-symbol name='plm_split_reduction_outward' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_tag_array_axes' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_tag_inames' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plm_tag_instructions' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_thread_count' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_to_batched' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plm_variable_dtype' version='POLYLOOM_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -242,9 +252,10 @@
     <typedef-decl name='__int64_t' type-id='95e97e5f' filepath='types.h' line='44' column='1' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' filepath='stdint-intn.h' line='27' column='1' id='9da381c4'/>
     <typedef-decl name='plm_kernel' type-id='11d6af94' filepath='polyloom.h' line='98' column='1' id='0211db65'/>
-    <typedef-decl name='plm_report' type-id='c757c71f' filepath='polyloom.h' line='746' column='1' id='6778ddda'/>
+    <typedef-decl name='plm_report' type-id='c757c71f' filepath='polyloom.h' line='765' column='1' id='6778ddda'/>
     <typedef-decl name='plm_status' type-id='eb68efb6' filepath='polyloom.h' line='51' column='1' id='d36ac4c2'/>
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
@@ -256,38 +267,67 @@
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <pointer-type-def type-id='6778ddda' size-in-bits='64' id='19571c47'/>
     <pointer-type-def type-id='19571c47' size-in-bits='64' id='5121bf97'/>
-    <function-decl name='plm_count_operations' mangled-name='plm_count_operations' filepath='analysis.c' line='22' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_operations@@POLYLOOM_0'>
-      <parameter type-id='5121bf97' filepath='analysis.c' line='22' column='1'/>
-      <parameter type-id='733f74ad' filepath='analysis.c' line='22' column='1'/>
-      <parameter type-id='80f4b756' filepath='analysis.c' line='22' column='1'/>
-      <return type-id='d36ac4c2'/>
-    </function-decl>
-    <function-decl name='plm_count_accesses' mangled-name='plm_count_accesses' filepath='analysis.c' line='26' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_accesses@@POLYLOOM_0'>
+    <function-decl name='plm_count_operations' mangled-name='plm_count_operations' filepath='analysis.c' line='26' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_operations@@POLYLOOM_0'>
       <parameter type-id='5121bf97' filepath='analysis.c' line='26' column='1'/>
       <parameter type-id='733f74ad' filepath='analysis.c' line='26' column='1'/>
       <parameter type-id='80f4b756' filepath='analysis.c' line='26' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_count_footprints' mangled-name='plm_count_footprints' filepath='analysis.c' line='30' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_footprints@@POLYLOOM_0'>
+    <function-decl name='plm_count_accesses' mangled-name='plm_count_accesses' filepath='analysis.c' line='30' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_accesses@@POLYLOOM_0'>
       <parameter type-id='5121bf97' filepath='analysis.c' line='30' column='1'/>
       <parameter type-id='733f74ad' filepath='analysis.c' line='30' column='1'/>
       <parameter type-id='80f4b756' filepath='analysis.c' line='30' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_count_evaluate' mangled-name='plm_count_evaluate' filepath='analysis.c' line='34' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_evaluate@@POLYLOOM_0'>
-      <parameter type-id='cb785ebf' filepath='analysis.c' line='34' column='1'/>
+    <function-decl name='plm_count_footprints' mangled-name='plm_count_footprints' filepath='analysis.c' line='34' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_footprints@@POLYLOOM_0'>
+      <parameter type-id='5121bf97' filepath='analysis.c' line='34' column='1'/>
+      <parameter type-id='733f74ad' filepath='analysis.c' line='34' column='1'/>
       <parameter type-id='80f4b756' filepath='analysis.c' line='34' column='1'/>
-      <parameter type-id='95e97e5e' filepath='analysis.c' line='34' column='1'/>
-      <parameter type-id='13956559' filepath='analysis.c' line='35' column='1'/>
-      <parameter type-id='505bed1a' filepath='analysis.c' line='35' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <class-decl name='plm_kernel' is-struct='yes' visibility='default' filepath='kernel.h' line='183' column='1' is-declaration-only='yes' id='11d6af94'/>
+    <function-decl name='plm_kernel_describe' mangled-name='plm_kernel_describe' filepath='analysis.c' line='38' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_kernel_describe@@POLYLOOM_0'>
+      <parameter type-id='5121bf97' filepath='analysis.c' line='38' column='1'/>
+      <parameter type-id='733f74ad' filepath='analysis.c' line='38' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='38' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_count_evaluate' mangled-name='plm_count_evaluate' filepath='analysis.c' line='42' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_count_evaluate@@POLYLOOM_0'>
+      <parameter type-id='cb785ebf' filepath='analysis.c' line='42' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='42' column='1'/>
+      <parameter type-id='95e97e5e' filepath='analysis.c' line='42' column='1'/>
+      <parameter type-id='13956559' filepath='analysis.c' line='43' column='1'/>
+      <parameter type-id='505bed1a' filepath='analysis.c' line='43' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_analyze_assembly' mangled-name='plm_analyze_assembly' filepath='analysis.c' line='51' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_analyze_assembly@@POLYLOOM_0'>
+      <parameter type-id='5121bf97' filepath='analysis.c' line='51' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='51' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='51' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='52' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='52' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_analyze' mangled-name='plm_analyze' filepath='analysis.c' line='56' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_analyze@@POLYLOOM_0'>
+      <parameter type-id='5121bf97' filepath='analysis.c' line='56' column='1'/>
+      <parameter type-id='733f74ad' filepath='analysis.c' line='56' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='56' column='1'/>
+      <parameter type-id='80f4b756' filepath='analysis.c' line='57' column='1'/>
+      <parameter type-id='f0981eeb' filepath='analysis.c' line='57' column='1'/>
+      <parameter type-id='95e97e5e' filepath='analysis.c' line='57' column='1'/>
+      <parameter type-id='13956559' filepath='analysis.c' line='57' column='1'/>
+      <parameter type-id='505bed1a' filepath='analysis.c' line='58' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_measure_machine' mangled-name='plm_measure_machine' filepath='analysis.c' line='70' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_measure_machine@@POLYLOOM_0'>
+      <parameter type-id='5121bf97' filepath='analysis.c' line='70' column='1'/>
+      <parameter type-id='95e97e5e' filepath='analysis.c' line='70' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <class-decl name='plm_kernel' is-struct='yes' visibility='default' filepath='kernel.h' line='185' column='1' is-declaration-only='yes' id='11d6af94'/>
     <class-decl name='plm_report' is-struct='yes' visibility='default' filepath='report.h' line='11' column='1' is-declaration-only='yes' id='c757c71f'/>
   </abi-instr>
   <abi-instr address-size='64' path='auto.c' language='LANG_C11'>
-    <typedef-decl name='plm_call' type-id='22026b15' filepath='polyloom.h' line='597' column='1' id='52455340'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
+    <typedef-decl name='plm_call' type-id='22026b15' filepath='polyloom.h' line='616' column='1' id='52455340'/>
     <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
     <pointer-type-def type-id='26a90f95' size-in-bits='64' id='9b23c9ad'/>
     <pointer-type-def type-id='52455340' size-in-bits='64' id='5a3c22f5'/>
@@ -372,60 +412,65 @@
       <parameter type-id='95e97e5e' filepath='builder.c' line='162' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_infer_arguments' mangled-name='plm_builder_infer_arguments' filepath='builder.c' line='166' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_infer_arguments@@POLYLOOM_0'>
+    <function-decl name='plm_builder_set_join_blocks' mangled-name='plm_builder_set_join_blocks' filepath='builder.c' line='166' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_set_join_blocks@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='166' column='1'/>
+      <parameter type-id='95e97e5e' filepath='builder.c' line='166' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_infer_argument' mangled-name='plm_builder_infer_argument' filepath='builder.c' line='170' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_infer_argument@@POLYLOOM_0'>
+    <function-decl name='plm_builder_infer_arguments' mangled-name='plm_builder_infer_arguments' filepath='builder.c' line='170' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_infer_arguments@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='170' column='1'/>
-      <parameter type-id='80f4b756' filepath='builder.c' line='170' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_set_inferred_flags' mangled-name='plm_builder_set_inferred_flags' filepath='builder.c' line='174' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_set_inferred_flags@@POLYLOOM_0'>
+    <function-decl name='plm_builder_infer_argument' mangled-name='plm_builder_infer_argument' filepath='builder.c' line='174' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_infer_argument@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='174' column='1'/>
-      <parameter type-id='f0981eeb' filepath='builder.c' line='174' column='1'/>
+      <parameter type-id='80f4b756' filepath='builder.c' line='174' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_add_text' mangled-name='plm_builder_add_text' filepath='builder.c' line='182' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_add_text@@POLYLOOM_0'>
-      <parameter type-id='bd6af5c2' filepath='builder.c' line='182' column='1'/>
-      <parameter type-id='80f4b756' filepath='builder.c' line='182' column='1'/>
+    <function-decl name='plm_builder_set_inferred_flags' mangled-name='plm_builder_set_inferred_flags' filepath='builder.c' line='178' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_set_inferred_flags@@POLYLOOM_0'>
+      <parameter type-id='bd6af5c2' filepath='builder.c' line='178' column='1'/>
+      <parameter type-id='f0981eeb' filepath='builder.c' line='178' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_add_rule' mangled-name='plm_builder_add_rule' filepath='builder.c' line='186' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_add_rule@@POLYLOOM_0'>
+    <function-decl name='plm_builder_add_text' mangled-name='plm_builder_add_text' filepath='builder.c' line='186' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_add_text@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='186' column='1'/>
       <parameter type-id='80f4b756' filepath='builder.c' line='186' column='1'/>
-      <parameter type-id='80f4b756' filepath='builder.c' line='186' column='1'/>
-      <parameter type-id='9e843be7' filepath='builder.c' line='187' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_assign' mangled-name='plm_builder_assign' filepath='builder.c' line='192' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_assign@@POLYLOOM_0'>
-      <parameter type-id='bd6af5c2' filepath='builder.c' line='192' column='1'/>
-      <parameter type-id='9e843be7' filepath='builder.c' line='192' column='1'/>
-      <parameter type-id='9e843be7' filepath='builder.c' line='192' column='1'/>
-      <parameter type-id='80f4b756' filepath='builder.c' line='193' column='1'/>
+    <function-decl name='plm_builder_add_rule' mangled-name='plm_builder_add_rule' filepath='builder.c' line='190' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_add_rule@@POLYLOOM_0'>
+      <parameter type-id='bd6af5c2' filepath='builder.c' line='190' column='1'/>
+      <parameter type-id='80f4b756' filepath='builder.c' line='190' column='1'/>
+      <parameter type-id='80f4b756' filepath='builder.c' line='190' column='1'/>
+      <parameter type-id='9e843be7' filepath='builder.c' line='191' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_begin_for' mangled-name='plm_builder_begin_for' filepath='builder.c' line='203' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_begin_for@@POLYLOOM_0'>
-      <parameter type-id='bd6af5c2' filepath='builder.c' line='203' column='1'/>
-      <parameter type-id='80f4b756' filepath='builder.c' line='203' column='1'/>
+    <function-decl name='plm_builder_assign' mangled-name='plm_builder_assign' filepath='builder.c' line='196' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_assign@@POLYLOOM_0'>
+      <parameter type-id='bd6af5c2' filepath='builder.c' line='196' column='1'/>
+      <parameter type-id='9e843be7' filepath='builder.c' line='196' column='1'/>
+      <parameter type-id='9e843be7' filepath='builder.c' line='196' column='1'/>
+      <parameter type-id='80f4b756' filepath='builder.c' line='197' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_begin_if' mangled-name='plm_builder_begin_if' filepath='builder.c' line='212' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_begin_if@@POLYLOOM_0'>
-      <parameter type-id='bd6af5c2' filepath='builder.c' line='212' column='1'/>
-      <parameter type-id='9e843be7' filepath='builder.c' line='212' column='1'/>
+    <function-decl name='plm_builder_begin_for' mangled-name='plm_builder_begin_for' filepath='builder.c' line='207' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_begin_for@@POLYLOOM_0'>
+      <parameter type-id='bd6af5c2' filepath='builder.c' line='207' column='1'/>
+      <parameter type-id='80f4b756' filepath='builder.c' line='207' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_elif' mangled-name='plm_builder_elif' filepath='builder.c' line='216' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_elif@@POLYLOOM_0'>
+    <function-decl name='plm_builder_begin_if' mangled-name='plm_builder_begin_if' filepath='builder.c' line='216' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_begin_if@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='216' column='1'/>
       <parameter type-id='9e843be7' filepath='builder.c' line='216' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_else' mangled-name='plm_builder_else' filepath='builder.c' line='220' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_else@@POLYLOOM_0'>
+    <function-decl name='plm_builder_elif' mangled-name='plm_builder_elif' filepath='builder.c' line='220' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_elif@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='220' column='1'/>
+      <parameter type-id='9e843be7' filepath='builder.c' line='220' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_builder_end' mangled-name='plm_builder_end' filepath='builder.c' line='224' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_end@@POLYLOOM_0'>
+    <function-decl name='plm_builder_else' mangled-name='plm_builder_else' filepath='builder.c' line='224' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_else@@POLYLOOM_0'>
       <parameter type-id='bd6af5c2' filepath='builder.c' line='224' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_builder_end' mangled-name='plm_builder_end' filepath='builder.c' line='228' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_builder_end@@POLYLOOM_0'>
+      <parameter type-id='bd6af5c2' filepath='builder.c' line='228' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
     <class-decl name='plm_builder' is-struct='yes' visibility='default' filepath='builder.h' line='10' column='1' is-declaration-only='yes' id='df6c3ee4'/>
@@ -642,7 +687,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='cache.c' language='LANG_C11'>
-    <enum-decl name='plm_cache_figure' filepath='polyloom.h' line='788' column='1' id='79084a3b'>
+    <enum-decl name='plm_cache_figure' filepath='polyloom.h' line='826' column='1' id='79084a3b'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PLM_CACHE_DISK_ENTRIES' value='0'/>
       <enumerator name='PLM_CACHE_DISK_BYTES' value='1'/>
@@ -653,7 +698,7 @@
       <enumerator name='PLM_CACHE_BUILDS' value='6'/>
       <enumerator name='PLM_CACHE_DAMAGED' value='7'/>
     </enum-decl>
-    <typedef-decl name='plm_cache_figure' type-id='79084a3b' filepath='polyloom.h' line='797' column='1' id='d3d63f0f'/>
+    <typedef-decl name='plm_cache_figure' type-id='79084a3b' filepath='polyloom.h' line='835' column='1' id='d3d63f0f'/>
     <function-decl name='plm_cache_folder' mangled-name='plm_cache_folder' filepath='cache.c' line='6' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_cache_folder@@POLYLOOM_0'>
       <parameter type-id='9b23c9ad' filepath='cache.c' line='6' column='1'/>
       <return type-id='d36ac4c2'/>
@@ -669,9 +714,9 @@
   </abi-instr>
   <abi-instr address-size='64' path='call.c' language='LANG_C11'>
     <typedef-decl name='__uint64_t' type-id='f0981eec' filepath='types.h' line='45' column='1' id='8910171f'/>
-    <typedef-decl name='plm_device' type-id='6fd6ffbf' filepath='polyloom.h' line='671' column='1' id='e0fead0a'/>
-    <typedef-decl name='plm_function' type-id='953b12f8' filepath='polyloom.h' line='598' column='1' id='a3cdd928'/>
-    <typedef-decl name='plm_program' type-id='fd75f277' filepath='polyloom.h' line='596' column='1' id='a2885efc'/>
+    <typedef-decl name='plm_device' type-id='6fd6ffbf' filepath='polyloom.h' line='690' column='1' id='e0fead0a'/>
+    <typedef-decl name='plm_function' type-id='953b12f8' filepath='polyloom.h' line='617' column='1' id='a3cdd928'/>
+    <typedef-decl name='plm_program' type-id='fd75f277' filepath='polyloom.h' line='615' column='1' id='a2885efc'/>
     <typedef-decl name='uint64_t' type-id='8910171f' filepath='stdint-uintn.h' line='27' column='1' id='9c313c2d'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec'/>
     <qualified-type-def type-id='52455340' const='yes' id='5dd69e90'/>
@@ -842,7 +887,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='code.c' language='LANG_C11'>
-    <typedef-decl name='plm_code' type-id='e0ab3a18' filepath='polyloom.h' line='575' column='1' id='962a74f5'/>
+    <typedef-decl name='plm_code' type-id='e0ab3a18' filepath='polyloom.h' line='594' column='1' id='962a74f5'/>
     <typedef-decl name='size_t' type-id='f0981eec' filepath='stddef.h' line='214' column='1' id='b59d7dce'/>
     <qualified-type-def type-id='962a74f5' const='yes' id='61bb5b85'/>
     <pointer-type-def type-id='61bb5b85' size-in-bits='64' id='88f1547d'/>
@@ -1027,37 +1072,38 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='fusion.c' language='LANG_C11'>
-    <function-decl name='plm_chain_kernels' mangled-name='plm_chain_kernels' filepath='fusion.c' line='5' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_chain_kernels@@POLYLOOM_0'>
-      <parameter type-id='8bcee988' filepath='fusion.c' line='5' column='1'/>
-      <parameter type-id='95e97e5e' filepath='fusion.c' line='5' column='1'/>
-      <parameter type-id='04d71c78' filepath='fusion.c' line='5' column='1'/>
+    <function-decl name='plm_chain_kernels' mangled-name='plm_chain_kernels' filepath='fusion.c' line='6' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_chain_kernels@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='fusion.c' line='6' column='1'/>
+      <parameter type-id='95e97e5e' filepath='fusion.c' line='6' column='1'/>
+      <parameter type-id='04d71c78' filepath='fusion.c' line='6' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_repeat_kernel' mangled-name='plm_repeat_kernel' filepath='fusion.c' line='14' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_repeat_kernel@@POLYLOOM_0'>
-      <parameter type-id='8bcee988' filepath='fusion.c' line='14' column='1'/>
-      <parameter type-id='733f74ad' filepath='fusion.c' line='14' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='14' column='1'/>
+    <function-decl name='plm_repeat_kernel' mangled-name='plm_repeat_kernel' filepath='fusion.c' line='15' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_repeat_kernel@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='fusion.c' line='15' column='1'/>
+      <parameter type-id='733f74ad' filepath='fusion.c' line='15' column='1'/>
       <parameter type-id='80f4b756' filepath='fusion.c' line='15' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='15' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='15' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='16' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='16' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='16' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='17' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_fuse_stencils' mangled-name='plm_fuse_stencils' filepath='fusion.c' line='24' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_fuse_stencils@@POLYLOOM_0'>
-      <parameter type-id='8bcee988' filepath='fusion.c' line='24' column='1'/>
-      <parameter type-id='733f74ad' filepath='fusion.c' line='24' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='24' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='25' column='1'/>
-      <parameter type-id='95e97e5e' filepath='fusion.c' line='25' column='1'/>
-      <parameter type-id='95e97e5e' filepath='fusion.c' line='25' column='1'/>
-      <parameter type-id='505bed1a' filepath='fusion.c' line='26' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='26' column='1'/>
-      <parameter type-id='80f4b756' filepath='fusion.c' line='26' column='1'/>
+    <function-decl name='plm_fuse_stencils' mangled-name='plm_fuse_stencils' filepath='fusion.c' line='27' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_fuse_stencils@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='fusion.c' line='27' column='1'/>
+      <parameter type-id='733f74ad' filepath='fusion.c' line='27' column='1'/>
       <parameter type-id='80f4b756' filepath='fusion.c' line='27' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='28' column='1'/>
+      <parameter type-id='95e97e5e' filepath='fusion.c' line='28' column='1'/>
+      <parameter type-id='95e97e5e' filepath='fusion.c' line='28' column='1'/>
+      <parameter type-id='505bed1a' filepath='fusion.c' line='29' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='29' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='29' column='1'/>
+      <parameter type-id='80f4b756' filepath='fusion.c' line='30' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='kernel.c' language='LANG_C11'>
-    <typedef-decl name='plm_variable' type-id='4db6bd39' filepath='polyloom.h' line='257' column='1' id='6f00fd20'/>
+    <typedef-decl name='plm_variable' type-id='4db6bd39' filepath='polyloom.h' line='259' column='1' id='6f00fd20'/>
     <qualified-type-def type-id='6f00fd20' const='yes' id='a3400b30'/>
     <pointer-type-def type-id='a3400b30' size-in-bits='64' id='17d179ee'/>
     <function-decl name='plm_kernel_retain' mangled-name='plm_kernel_retain' filepath='kernel.c' line='6' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_kernel_retain@@POLYLOOM_0'>
@@ -1204,7 +1250,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='relation.c' language='LANG_C11'>
-    <enum-decl name='plm_fact_kind' filepath='polyloom.h' line='537' column='1' id='1d1c72b5'>
+    <enum-decl name='plm_fact_kind' filepath='polyloom.h' line='556' column='1' id='1d1c72b5'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PLM_FACT_DOMAIN' value='0'/>
       <enumerator name='PLM_FACT_READ' value='1'/>
@@ -1213,17 +1259,17 @@
       <enumerator name='PLM_FACT_ANTI' value='4'/>
       <enumerator name='PLM_FACT_OUTPUT' value='5'/>
     </enum-decl>
-    <enum-decl name='plm_name_kind' filepath='polyloom.h' line='472' column='1' id='a209c9fa'>
+    <enum-decl name='plm_name_kind' filepath='polyloom.h' line='491' column='1' id='a209c9fa'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PLM_NAMES_PARAMETERS' value='0'/>
       <enumerator name='PLM_NAMES_INPUTS' value='1'/>
       <enumerator name='PLM_NAMES_OUTPUTS' value='2'/>
     </enum-decl>
-    <typedef-decl name='plm_fact' type-id='1a981b5b' filepath='polyloom.h' line='535' column='1' id='ea9b44be'/>
-    <typedef-decl name='plm_fact_kind' type-id='1d1c72b5' filepath='polyloom.h' line='544' column='1' id='8627c8b9'/>
-    <typedef-decl name='plm_facts' type-id='0572bff8' filepath='polyloom.h' line='534' column='1' id='1f6d4eb7'/>
-    <typedef-decl name='plm_name_kind' type-id='a209c9fa' filepath='polyloom.h' line='476' column='1' id='ebb65b66'/>
-    <typedef-decl name='plm_relation' type-id='64cf7d15' filepath='polyloom.h' line='470' column='1' id='6ce4ff44'/>
+    <typedef-decl name='plm_fact' type-id='1a981b5b' filepath='polyloom.h' line='554' column='1' id='ea9b44be'/>
+    <typedef-decl name='plm_fact_kind' type-id='1d1c72b5' filepath='polyloom.h' line='563' column='1' id='8627c8b9'/>
+    <typedef-decl name='plm_facts' type-id='0572bff8' filepath='polyloom.h' line='553' column='1' id='1f6d4eb7'/>
+    <typedef-decl name='plm_name_kind' type-id='a209c9fa' filepath='polyloom.h' line='495' column='1' id='ebb65b66'/>
+    <typedef-decl name='plm_relation' type-id='64cf7d15' filepath='polyloom.h' line='489' column='1' id='6ce4ff44'/>
     <qualified-type-def type-id='ea9b44be' const='yes' id='ef7aa5ae'/>
     <pointer-type-def type-id='ef7aa5ae' size-in-bits='64' id='82128ecc'/>
     <qualified-type-def type-id='1f6d4eb7' const='yes' id='db131ae7'/>
@@ -1422,7 +1468,7 @@
     <class-decl name='plm_fact' is-struct='yes' visibility='default' filepath='relations.h' line='10' column='1' is-declaration-only='yes' id='1a981b5b'/>
   </abi-instr>
   <abi-instr address-size='64' path='report.c' language='LANG_C11'>
-    <enum-decl name='plm_report_kind' filepath='polyloom.h' line='748' column='1' id='1012d579'>
+    <enum-decl name='plm_report_kind' filepath='polyloom.h' line='767' column='1' id='1012d579'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PLM_REPORT_NONE' value='0'/>
       <enumerator name='PLM_REPORT_FLAG' value='1'/>
@@ -1432,7 +1478,7 @@
       <enumerator name='PLM_REPORT_LIST' value='5'/>
       <enumerator name='PLM_REPORT_RECORD' value='6'/>
     </enum-decl>
-    <typedef-decl name='plm_report_kind' type-id='1012d579' filepath='polyloom.h' line='756' column='1' id='389fbb55'/>
+    <typedef-decl name='plm_report_kind' type-id='1012d579' filepath='polyloom.h' line='775' column='1' id='389fbb55'/>
     <qualified-type-def type-id='6778ddda' const='yes' id='c8bf102a'/>
     <pointer-type-def type-id='c8bf102a' size-in-bits='64' id='04c63000'/>
     <function-decl name='plm_report_free' mangled-name='plm_report_free' filepath='report.c' line='3' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_report_free@@POLYLOOM_0'>
@@ -1743,19 +1789,51 @@
       <parameter type-id='80f4b756' filepath='transform.c' line='238' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_to_batched' mangled-name='plm_to_batched' filepath='transform.c' line='242' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_to_batched@@POLYLOOM_0'>
+    <function-decl name='plm_tag_instructions' mangled-name='plm_tag_instructions' filepath='transform.c' line='242' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_tag_instructions@@POLYLOOM_0'>
       <parameter type-id='8bcee988' filepath='transform.c' line='242' column='1'/>
       <parameter type-id='733f74ad' filepath='transform.c' line='242' column='1'/>
       <parameter type-id='80f4b756' filepath='transform.c' line='242' column='1'/>
       <parameter type-id='80f4b756' filepath='transform.c' line='243' column='1'/>
-      <parameter type-id='80f4b756' filepath='transform.c' line='243' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
-    <function-decl name='plm_fuse_kernels' mangled-name='plm_fuse_kernels' filepath='transform.c' line='250' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_fuse_kernels@@POLYLOOM_0'>
+    <function-decl name='plm_remove_instructions' mangled-name='plm_remove_instructions' filepath='transform.c' line='250' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_remove_instructions@@POLYLOOM_0'>
       <parameter type-id='8bcee988' filepath='transform.c' line='250' column='1'/>
-      <parameter type-id='95e97e5e' filepath='transform.c' line='250' column='1'/>
-      <parameter type-id='04d71c78' filepath='transform.c' line='250' column='1'/>
-      <parameter type-id='13956559' filepath='transform.c' line='251' column='1'/>
+      <parameter type-id='733f74ad' filepath='transform.c' line='250' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='250' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_add_barrier' mangled-name='plm_add_barrier' filepath='transform.c' line='257' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_add_barrier@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='transform.c' line='257' column='1'/>
+      <parameter type-id='733f74ad' filepath='transform.c' line='257' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='257' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='258' column='1'/>
+      <parameter type-id='95e97e5e' filepath='transform.c' line='258' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_set_argument_order' mangled-name='plm_set_argument_order' filepath='transform.c' line='266' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_set_argument_order@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='transform.c' line='266' column='1'/>
+      <parameter type-id='733f74ad' filepath='transform.c' line='266' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='267' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_remove_unused_arguments' mangled-name='plm_remove_unused_arguments' filepath='transform.c' line='274' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_remove_unused_arguments@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='transform.c' line='274' column='1'/>
+      <parameter type-id='733f74ad' filepath='transform.c' line='274' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_to_batched' mangled-name='plm_to_batched' filepath='transform.c' line='278' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_to_batched@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='transform.c' line='278' column='1'/>
+      <parameter type-id='733f74ad' filepath='transform.c' line='278' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='278' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='279' column='1'/>
+      <parameter type-id='80f4b756' filepath='transform.c' line='279' column='1'/>
+      <return type-id='d36ac4c2'/>
+    </function-decl>
+    <function-decl name='plm_fuse_kernels' mangled-name='plm_fuse_kernels' filepath='transform.c' line='286' column='1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plm_fuse_kernels@@POLYLOOM_0'>
+      <parameter type-id='8bcee988' filepath='transform.c' line='286' column='1'/>
+      <parameter type-id='95e97e5e' filepath='transform.c' line='286' column='1'/>
+      <parameter type-id='04d71c78' filepath='transform.c' line='286' column='1'/>
+      <parameter type-id='13956559' filepath='transform.c' line='287' column='1'/>
       <return type-id='d36ac4c2'/>
     </function-decl>
   </abi-instr>
