@@ -1,6 +1,7 @@
 #include "perf/count/polytope.h"
 
 #include "ir/affine.h"
+#include "ir/print.h"
 #include "ir/rewrite.h"
 #include "perf/count/polynomial.h"
 
@@ -82,7 +83,8 @@ static const Expr *linearise(Rewriter *rewriter, const Expr *expr) {
     if (expr->kind != EXPR_FLOOR_DIVIDE && expr->kind != EXPR_MODULO)
         return rewrite_args(rewriter, expr);
     int64_t divisor;
-    ENSURE(expr_evaluate(&divisor, expr->args[1], NULL));
+    if (expr->args[1]->holds || !expr_evaluate(&divisor, expr->args[1], NULL) || divisor < 1)
+        fail(PLM_ERROR_TYPE, "%s is not affine in integers", expr_string(expr));
     const Expr *dividend = rewrite(rewriter, expr->args[0]);
     const Expr *quotient = quotient_variable(reader, dividend, divisor);
     return expr->kind == EXPR_MODULO ? index_add(rewriter->kernel, dividend, -divisor, quotient)
