@@ -11,9 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from _measure import conclude, seconds
-
 import polyloom as plm
+
+from ._measure import conclude, seconds
 
 CPU, OSACA_CPU = "znver3", "ZEN3"
 TRIAD = [

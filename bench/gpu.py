@@ -7,7 +7,7 @@ import ctypes
 import ctypes.util
 import os
 
-from bench._measure import conclude, seconds  # isort: skip
+from ._measure import conclude, seconds  # isort: skip
 
 import numpy as np
 

@@ -6,9 +6,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from _measure import conclude, seconds
 
 import polyloom as plm
+
+from ._measure import conclude, seconds
 
 TARGET = 0.15
 SHORT, LONG, CALLS, CYCLES, ROUNDS = 256, 768, 40, 90_000, 300

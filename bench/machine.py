@@ -1,8 +1,8 @@
 """The peak and the bandwidths that rooflines are drawn against."""
 
-from _measure import conclude
-
 import polyloom as plm
+
+from ._measure import conclude
 
 machine = plm.measure_machine(again=True)
 print(machine)

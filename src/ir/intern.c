@@ -146,10 +146,12 @@ const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int coun
 }
 
 void kernel_require_stack(const Kernel *kernel) {
-    if (kernel->exprs.count <= STACK_FREE_LEVELS || stack_levels() >= LIMIT_EXPR_DEPTH)
-        return;
-    for (uint32_t id = 0; id < kernel->exprs.count; id++)
-        stack_require(((const Expr *)kernel->exprs.items[id])->depth - 1);
+    int deepest = 0;
+    for (uint32_t id = 0; id < kernel->exprs.count; id++) {
+        const int depth = ((const Expr *)kernel->exprs.items[id])->depth;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    stack_require(deepest - 1);
 }
 
 bool kernel_owns_expr(const Kernel *kernel, const Expr *expr) {
