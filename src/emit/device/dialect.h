@@ -6,6 +6,8 @@
 #include "emit/printer.h"
 #include "ir/plan.h"
 
+#define OPENCL_IF_CPU "#if defined(__x86_64__) || defined(__aarch64__)\n"
+
 /* What a language calls things. */
 typedef struct Spelling {
     const char *name;

@@ -31,6 +31,14 @@ static bool is_pointer(const Symbol *symbol) {
     return variable && variable->role != PLM_VALUE;
 }
 
+static bool has_fence(NodeList nodes, unsigned fences) {
+    FOR_EACH (node, nodes)
+        if (node->fences & fences || has_fence(node->body, fences) ||
+            has_fence(node->otherwise, fences))
+            return true;
+    return false;
+}
+
 /* ---- Declarations ---- */
 
 static void enter_ids(const Writer *writer, const Launch *launch, Text *declarations) {
@@ -80,6 +88,20 @@ static void declare_temporary(Printer *printer, Launch *launch, const Variable *
     text_add(text, ";\n");
 }
 
+/* A driver for CPUs loops over the work items between barriers, and makes an array over them of
+ * each private scalar. A large tile is quicker in one piece, which a subscript that is not constant
+ * brings about. */
+static void keep_tile_whole(Printer *printer, const Launch *launch, const Variable *variable) {
+    enum { LEAST_ELEMENTS = 32 };
+    if (printer->prelude->dialect->language == LANGUAGE_OPENCL &&
+        variable->space != PLM_SPACE_LOCAL && !variable->initializer &&
+        dtypes[variable->dtype].kind == KIND_REAL &&
+        temporary_elements(printer->kernel, variable) >= LEAST_ELEMENTS &&
+        has_fence(launch->body, FENCE_LOCAL | FENCE_GLOBAL))
+        text_printf(printer->text, OPENCL_IF_CPU "  %s[get_num_groups(0) == 0] = 0;\n#endif\n",
+                    binding_of(printer, variable->symbol)->name);
+}
+
 static void list_parameters(const Writer *writer, Launch *launch) {
     Printer *printer = writer->printer;
     const Kernel *kernel = printer->kernel;
@@ -96,14 +118,6 @@ static void list_parameters(const Writer *writer, Launch *launch) {
 }
 
 /* ---- Signatures ---- */
-
-static bool exchanges_globally(NodeList nodes) {
-    FOR_EACH (node, nodes)
-        if (node->fences & FENCE_GLOBAL || exchanges_globally(node->body) ||
-            exchanges_globally(node->otherwise))
-            return true;
-    return false;
-}
 
 /* Compilers move accesses through a restrict pointer across barriers. */
 static void print_launch_parameter(const Writer *writer, const Symbol *symbol, bool may_restrict) {
@@ -136,7 +150,7 @@ static void print_launch_signature(const Writer *writer, const Launch *launch) {
         text_printf(text, "__kernel __attribute__((reqd_work_group_size(%d, %d, %d))) void",
                     items[0], items[1], items[2]);
     text_printf(text, " %s(", launch->function);
-    const bool may_restrict = !exchanges_globally(launch->body);
+    const bool may_restrict = !has_fence(launch->body, FENCE_GLOBAL);
     FOR_EACH (symbol, launch->parameters) {
         text_add(text, symbol_index ? ",\n    " : "\n    ");
         print_launch_parameter(writer, symbol, may_restrict);
@@ -169,8 +183,10 @@ static void print_launch(Writer *writer, int number) {
 
     printer->text = declarations;
     FOR_EACH (symbol, printer->kernel->temporaries)
-        if (is_used(printer, symbol) && symbol->variable->space != PLM_SPACE_GLOBAL)
+        if (is_used(printer, symbol) && symbol->variable->space != PLM_SPACE_GLOBAL) {
             declare_temporary(printer, launch, symbol->variable);
+            keep_tile_whole(printer, launch, symbol->variable);
+        }
     list_parameters(writer, launch);
     printer->text = writer->functions;
     text_add(writer->functions, number ? "\n" : "");

@@ -170,7 +170,7 @@ static const char *cuda_copy_body(Copy copy) {
  */
 static const char *opencl_copy_body(Copy copy) {
     Text *body = text_new();
-    text_add(body, "#if defined(__x86_64__) || defined(__aarch64__)\n");
+    text_add(body, OPENCL_IF_CPU);
     for (int lane = 0; lane < copy.width; lane++)
         text_printf(body, "  to[%d] = from[%d];\n", lane, lane);
     text_printf(body, "#else\n  vstore%d(vload%d(0, from), 0, to);\n#endif\n", copy.width,
