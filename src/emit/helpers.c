@@ -124,6 +124,12 @@ static const HelperInfo helpers[HELPER_COUNT] = {
                       "      x[i * m + j] /= lu[i * n + i];\n"
                       "  }\n",
                       NULL, NULL},
+    [HELPER_FENCE] = {"fence", "int64_t", "void",
+                      "#if defined(__GNUC__) && defined(__AVX__)\n"
+                      "  __builtin_ia32_sfence();\n"
+                      "#endif\n"
+                      "  return 0;\n",
+                      NULL, NULL},
     [HELPER_PREFETCH] = {"prefetch", "$T", "const $T *at",
                          "#ifdef __GNUC__\n"
                          "  __builtin_prefetch(at, 0, 2);\n"

@@ -23,6 +23,7 @@ typedef enum Helper {
     HELPER_SIGNBIT,
     HELPER_MAKE,  /* a complex value from its parts */
     HELPER_SOLVE, /* x = inverse(a) b, or inverse(a) if b is NULL; lu is room for a copy of a */
+    HELPER_FENCE,
     HELPER_PREFETCH,
     HELPER_TIMES,
     HELPER_ALLOCATE,

@@ -98,6 +98,13 @@ static const HelperInfo helpers[VECTOR_HELPER_COUNT] = {
                       "    if (mask >> lane & 1)\n"
                       "      (($T *)at)[lane] = a[lane];\n",
                       NULL},
+    [VECTOR_STREAM] = {"stream", "void", "void *at, $V a",
+                       "#if defined(__AVX512F__) || (defined(__AVX__) && $B <= 32)\n"
+                       "  __asm__(\"vmovntps %1, %0\" : \"=m\"(*($V *)at) : \"v\"(a));\n"
+                       "#else\n"
+                       "  *($V *)at = a;\n"
+                       "#endif\n",
+                       NULL},
     [VECTOR_CELLS_IN] = {"cells_in", "void", INWARD, NULL, NULL},
     [VECTOR_CELLS_OUT] = {"cells_out", "void", OUTWARD, NULL, NULL},
     [VECTOR_FEW_IN] =

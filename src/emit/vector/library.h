@@ -31,6 +31,7 @@ typedef enum VectorHelper {
     VECTOR_MASK_OF,  /* a truth */
     VECTOR_LOAD,     /* under a mask */
     VECTOR_STORE,
+    VECTOR_STREAM,   /* to an aligned address, past the caches */
     VECTOR_CELLS_IN, /* under a mask of the first lanes; the others get the first cell */
     VECTOR_CELLS_OUT,
     VECTOR_FEW_IN, /* what those two call unless all lanes are active */

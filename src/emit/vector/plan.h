@@ -38,6 +38,7 @@ typedef struct VectorPlan {
     const Independence *proof;
     Table *paddings;    /* from a temporary to the int by which its rows have been lengthened */
     ProofList threaded; /* of the loops around it that threads may share */
+    NodeList *fences;   /* what ends the body of the innermost of those; NULL if there is none */
     LIST(Subject *) subjects;
     Table subject_of, inner_inames;
     Symbol *lane;
@@ -100,6 +101,13 @@ const Expr *in_first_lane(Kernel *kernel, const Expr *expr, const Symbol *lane);
 /* strips.c */
 
 void add_vector_loop(NodeList *out, VectorPlan *plan, int64_t weight);
+
+/* streams.c */
+
+/* The condition under which an aligned store should bypass the caches, or NULL. */
+const Expr *streaming_condition(const VectorPlan *plan, const Expr *store);
+/* Makes a loop over whole vectors do so. */
+void stream_bulk(Node *bulk, VectorPlan *plan, const Expr *store, const Expr *condition);
 
 /* body.c */
 

@@ -73,6 +73,12 @@ static void print_store(const Lanes *lanes, const Node *node) {
         print_scatter(lanes, node, dtype);
     } else if (is_masked) {
         (is_whole ? print_blending_store : print_masked_store)(lanes, node, dtype);
+    } else if (node->vector->is_streamed) {
+        open_helper(lanes, VECTOR_STREAM, dtype);
+        print_lanes_address(lanes, node->target, 0);
+        text_add(lanes->printer->text, ", ");
+        print_vector(lanes, node->value, dtype, LEVEL_ANY);
+        text_add(lanes->printer->text, ");\n");
     } else {
         print_whole_target(lanes, node->target, stride < 0 ? 1 - lanes->count : 0);
         if (stride < 0)
@@ -104,6 +110,14 @@ static void print_scalar_result(const Lanes *lanes, const Node *node) {
         print_true_lanes(lanes, node->value);
     } else if (node->vector->kind == VECTOR_INDEX) {
         print_index(printer, node->value, 0, LEVEL_ANY);
+    } else if (node->vector->kind == VECTOR_FENCE) {
+        text_printf(printer->text, "%s()", helper_name(printer->prelude, HELPER_FENCE, PLM_INT64));
+    } else if (node->vector->kind == VECTOR_PREFETCH) {
+        text_printf(
+            printer->text, "%s(&",
+            helper_name(printer->prelude, HELPER_PREFETCH, node->value->symbol->variable->dtype));
+        print_access(printer, node->value);
+        text_char(printer->text, ')');
     } else {
         text_add(printer->text, "(uintptr_t)&");
         print_access(printer, node->value);

@@ -149,6 +149,11 @@ static const Expr *store_to_align(const VectorPlan *plan) {
     return NULL;
 }
 
+static const Expr *is_long_row(const VectorPlan *plan, Cursor cursor) {
+    return expr_binary(plan->kernel, EXPR_GREATER_EQUAL, cursor.left->expr,
+                       expr_int(plan->kernel, (int64_t)FEWEST_TO_ALIGN * plan->width));
+}
+
 /* Steps back to the boundary before the first store, and masks the lanes that are no iterations. */
 static void add_aligning_head(NodeList *out, VectorPlan *plan, Cursor cursor, const Expr *store) {
     Kernel *kernel = plan->kernel;
@@ -167,9 +172,22 @@ static void add_aligning_head(NodeList *out, VectorPlan *plan, Cursor cursor, co
                       .mask = mask});
     add_advance(&head, plan, cursor,
                 index_add(kernel, expr_int(kernel, plan->width), -1, skipped->expr));
-    const Expr *is_long = expr_binary(kernel, EXPR_GREATER_EQUAL, cursor.left->expr,
-                                      expr_int(kernel, (int64_t)FEWEST_TO_ALIGN * plan->width));
-    add_if(out, expr_and(kernel, is_long, skipped->expr), head);
+    add_if(out, expr_and(kernel, is_long_row(plan, cursor), skipped->expr), head);
+}
+
+/* A row that is still long after its head is aligned. This leaves no whole vector of it. */
+static void add_streamed_vectors(NodeList *out, VectorPlan *plan, Cursor cursor,
+                                 const Expr *store) {
+    Kernel *kernel = plan->kernel;
+    const Expr *condition = streaming_condition(plan, store);
+    if (!condition)
+        return;
+    NodeList streamed = {0};
+    add_whole_vectors(&streamed, plan, cursor, 1);
+    FOR_EACH (node, streamed)
+        if (node->kind == NODE_LOOP)
+            stream_bulk(node, plan, store, condition);
+    add_if(out, expr_and(kernel, condition, is_long_row(plan, cursor)), streamed);
 }
 
 static void add_general_loop(NodeList *out, VectorPlan *plan, const Expr *aligned_store) {
@@ -177,8 +195,10 @@ static void add_general_loop(NodeList *out, VectorPlan *plan, const Expr *aligne
     const Cursor cursor = {new_scalar(plan, "first"), new_scalar(plan, "left")};
     add_index(out, cursor.first, plan->loop->lower);
     add_index(out, cursor.left, iterations_from(plan, cursor.first->expr, loop_end(plan)));
-    if (aligned_store)
+    if (aligned_store) {
         add_aligning_head(out, plan, cursor, aligned_store);
+        add_streamed_vectors(out, plan, cursor, aligned_store);
+    }
     if (plan->partial_sets > 1)
         add_whole_vectors(out, plan, cursor, plan->partial_sets);
     add_whole_vectors(out, plan, cursor, 1);

@@ -9,6 +9,7 @@ typedef struct Search {
     Shaper shaper;
     ProofList threaded;
     Table *paddings;
+    NodeList *fences;
 } Search;
 
 static bool is_tagged(const Node *node, Tag tag) {
@@ -31,6 +32,7 @@ static bool try_vector_loop(NodeList *out, const Search *search, const Node *nod
                        .bytes = search->bytes,
                        .proof = loop_independence(node),
                        .threaded = search->threaded,
+                       .fences = search->fences,
                        .paddings = search->paddings};
     if (!survey_loop(&plan))
         return false;
@@ -48,12 +50,16 @@ static NodeList vectorize_nodes(Search search, NodeList nodes) {
         } else if (!try_vector_loop(&result, &search, node)) {
             Node *copy = node_with_body(node, (NodeList){0});
             Search inner = search;
+            NodeList fences = {0};
             if (is_tagged(node, TAG_GROUP)) {
                 copy->unvectorized = node;
+                inner.fences = &fences;
                 inner.threaded = LIST_COPY(scratch(), search.threaded);
                 PUSH(scratch(), &inner.threaded, loop_independence(node));
             }
             copy->body = vectorize_nodes(inner, node->body);
+            FOR_EACH (fence, fences)
+                PUSH(scratch(), &copy->body, fence);
             copy->otherwise = vectorize_nodes(inner, node->otherwise);
             PUSH(scratch(), &result, copy);
         }
@@ -75,6 +81,6 @@ void vectorize_loops(Lowered *lowered, int bytes) {
         return;
     job_phase("vectorising");
     const Search search = {
-        kernel, bytes, shaper_new(kernel, &usual_thresholds), {0}, NEW(scratch(), Table)};
+        kernel, bytes, shaper_new(kernel, &usual_thresholds), {0}, NEW(scratch(), Table), NULL};
     lowered->body = vectorize_nodes(search, lowered->body);
 }

@@ -13,6 +13,8 @@ typedef enum VectorKind {
     VECTOR_MASK,         /* target = the active lanes where the value is true, one bit for each */
     VECTOR_INDEX,        /* target = value, computed in 64 bits as a bound is */
     VECTOR_MISALIGNMENT, /* target = how many lanes the element `value` lies past a boundary */
+    VECTOR_PREFETCH,     /* asks for the element `value`, which need not exist */
+    VECTOR_FENCE,        /* lets other threads see the streamed stores so far */
     VECTOR_STAGE_IN,     /* from the cells that start at `value` to the lanes at `target` */
     VECTOR_STAGE_OUT     /* from the lanes at `value` to the cells that start at `target` */
 } VectorKind;
@@ -24,6 +26,7 @@ typedef struct VectorForm {
     int count;
     const Expr *mask;    /* a name or a literal with a bit for each active lane, never 0; or NULL */
     bool keeps_inactive; /* the other lanes of a temporary with lanes hold values that matter */
+    bool is_streamed;    /* the target is aligned, and bypasses the caches */
     SymbolList padded;   /* temporaries in which the lanes past the loop's end exist */
     int64_t cell_elements; /* of staging */
 } VectorForm;
