@@ -89,17 +89,25 @@ static void declare_temporary(Printer *printer, Launch *launch, const Variable *
 }
 
 /* A driver for CPUs loops over the work items between barriers, and makes an array over them of
- * each private scalar. A large tile is quicker in one piece, which a subscript that is not constant
- * brings about. */
-static void keep_tile_whole(Printer *printer, const Launch *launch, const Variable *variable) {
+ * each private scalar. A large tile is quicker in one piece, as it stays behind a pointer that the
+ * compiler cannot see through. */
+static void declare_for_driver(Printer *printer, Launch *launch, const Variable *variable) {
     enum { LEAST_ELEMENTS = 32 };
-    if (printer->prelude->dialect->language == LANGUAGE_OPENCL &&
-        variable->space != PLM_SPACE_LOCAL && !variable->initializer &&
-        dtypes[variable->dtype].kind == KIND_REAL &&
-        temporary_elements(printer->kernel, variable) >= LEAST_ELEMENTS &&
-        has_fence(launch->body, FENCE_LOCAL | FENCE_GLOBAL))
-        text_printf(printer->text, OPENCL_IF_CPU "  %s[get_num_groups(0) == 0] = 0;\n#endif\n",
-                    binding_of(printer, variable->symbol)->name);
+    const int64_t elements = temporary_elements(printer->kernel, variable);
+    const bool is_tile = printer->prelude->dialect->language == LANGUAGE_OPENCL &&
+                         variable->space != PLM_SPACE_LOCAL && !variable->initializer &&
+                         elements >= LEAST_ELEMENTS &&
+                         has_fence(launch->body, FENCE_LOCAL | FENCE_GLOBAL);
+    const char *name = binding_of(printer, variable->symbol)->name;
+    if (is_tile)
+        text_printf(
+            printer->text,
+            OPENCL_IF_CPU
+            "  %s plm_%s_tile[%lld], *%s = plm_%s_tile + (get_num_groups(0) == 0);\n#else\n",
+            c_type(printer->prelude, variable->dtype), name, (long long)elements, name, name);
+    declare_temporary(printer, launch, variable);
+    if (is_tile)
+        text_add(printer->text, "#endif\n");
 }
 
 static void list_parameters(const Writer *writer, Launch *launch) {
@@ -183,10 +191,8 @@ static void print_launch(Writer *writer, int number) {
 
     printer->text = declarations;
     FOR_EACH (symbol, printer->kernel->temporaries)
-        if (is_used(printer, symbol) && symbol->variable->space != PLM_SPACE_GLOBAL) {
-            declare_temporary(printer, launch, symbol->variable);
-            keep_tile_whole(printer, launch, symbol->variable);
-        }
+        if (is_used(printer, symbol) && symbol->variable->space != PLM_SPACE_GLOBAL)
+            declare_for_driver(printer, launch, symbol->variable);
     list_parameters(writer, launch);
     printer->text = writer->functions;
     text_add(writer->functions, number ? "\n" : "");

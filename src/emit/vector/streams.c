@@ -30,8 +30,8 @@ static const Expr *is_huge(Kernel *kernel, const Variable *array) {
         FOR_EACH (size, sizes)
             if (symbols_find(kernel->arguments, size) < 0)
                 return NULL;
-        elements = expr_binary(kernel, EXPR_PRODUCT, elements,
-                               sizes.count ? expr_cast(kernel, PLM_INT64, extent) : extent);
+        extent = sizes.count ? expr_cast(kernel, PLM_INT64, extent) : extent;
+        elements = axis ? expr_binary(kernel, EXPR_PRODUCT, elements, extent) : extent;
     }
     const Expr *condition =
         expr_binary(kernel, EXPR_GREATER_EQUAL, elements,
