@@ -5,6 +5,7 @@
 #include "base/stack.h"
 #include "ir/function.h"
 #include "ir/intern.h"
+#include "ir/nest.h"
 #include "ir/serialize_format.h"
 
 #include <limits.h>
@@ -460,12 +461,20 @@ static void take_fusions(Reader *reader) {
             take_below(reader->cursor, kernel->fusions.count + 1);
 }
 
+static void expect_origins(Reader *reader) {
+    const StatementList statements = kernel_ordered_statements(reader->kernel);
+    FOR_EACH (statement, statements)
+        expect(reader, statement->origin.count || !statements.items[0]->origin.count,
+               "a statement has no place in the original order");
+}
+
 Kernel *kernel_deserialize(Bytes bytes) {
     Cursor cursor = format_open(&kernel_format, bytes);
     Kernel *kernel = kernel_new(take_identifier(&cursor, scratch()));
     Reader reader = {.cursor = &cursor, .kernel = kernel};
     take_symbols(&reader);
     TAKE_LIST(&reader, &kernel->statements, take_statement(&reader));
+    expect_origins(&reader);
     take_directives(&reader);
     if (cursor.version >= 2)
         take_fusions(&reader);
