@@ -145,6 +145,8 @@ static bool operand_fits(ExprKind kind, int position, const Expr *operand) {
         return operand->kind == EXPR_NAME && operand->symbol->kind == SYMBOL_INAME;
     if (kind == EXPR_STAGED && position == 0)
         return is_access(operand);
+    if (expr_is_identity(operand))
+        return false;
     return is_value(operand) || (kind == EXPR_SUM && position > 0 && operand->kind == EXPR_MINUS);
 }
 

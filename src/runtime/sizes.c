@@ -177,7 +177,9 @@ void sizes_check(Call *call) {
         if (!call->arguments[index].is_set)
             pass_deduced_size(call, index);
     FOR_EACH (size, interface->kernel->hidden_sizes)
-        ENSURE(call->sources[size->id] != SOURCE_NONE);
+        if (call->sources[size->id] == SOURCE_NONE)
+            fail(PLM_ERROR_FORMAT, "the stored program is damaged: no array has the extent '%s'",
+                 size->name);
     FOR_EACH (parameter, interface->parameters)
         if (parameter.is_array)
             check_layout(call, parameter_index);
