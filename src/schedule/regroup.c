@@ -87,6 +87,8 @@ static bool has_priority(void *data, Loop outer, Loop inner) {
 }
 
 void regroup_loops(Schedule *schedule, Statement *statement, int first) {
+    if (first >= statement->loops.count)
+        return;
     LoopList loops = {statement->loops.items + first, statement->loops.count - first, 0};
     for (int next = 1; next < loops.count; next++) {
         Loop loop = loops.items[next];
