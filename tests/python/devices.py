@@ -1,12 +1,14 @@
 """What the tests of OpenCL and CUDA code share."""
 
 import functools
+import os
 
 import numpy as np
 
 import polyloom as plm
 
 ARCHITECTURE = "sm_80"
+TARGET = os.environ.get("POLYLOOM_TEST_DEVICE", "opencl")
 
 
 @functools.cache
@@ -21,14 +23,14 @@ def has_nvrtc():
 
 
 def compile_for_devices(kernel, **options):
-    """The OpenCL program. Where the toolkit is present, the CUDA source must compile too."""
-    if has_nvrtc():
+    """The program for TARGET. Where the toolkit is present, the CUDA source must compile too."""
+    if TARGET != "cuda" and has_nvrtc():
         plm.compile(kernel, "cuda", device=ARCHITECTURE, **options)
-    return plm.compile(kernel, "opencl", **options)
+    return plm.compile(kernel, TARGET, **options)
 
 
 def check_everywhere(kernel, expected, **arguments):
-    """OpenCL and C both give the expected arrays."""
+    """The device and C both give the expected arrays."""
     for program in (compile_for_devices(kernel), plm.compile(kernel)):
         copies = {name: np.copy(value)[()] for name, value in arguments.items()}
         outputs = program(**copies)

@@ -4,6 +4,7 @@ import contextlib
 
 import numpy as np
 import pytest
+from devices import TARGET
 from reference.harness import RUNS, compare_run, reporting, seeds
 from reference.interpreter import NoExactAnswer
 from reference.properties import plain_case
@@ -13,9 +14,9 @@ from test_cuda_driver import needs_nvrtc
 import polyloom as plm
 
 
-def on_opencl(kernel, capsys, **options):
-    scheduled, script = scheduled_with_steps(kernel, capsys, **{"target": "opencl", **options})
-    return plm.compile(scheduled, "opencl"), script
+def on_device(kernel, capsys, **options):
+    scheduled, script = scheduled_with_steps(kernel, capsys, **{"target": TARGET, **options})
+    return plm.compile(scheduled, TARGET), script
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ def on_opencl(kernel, capsys, **options):
 )
 def test_a_product_is_tiled_and_right_at_any_size(name, dtype, target, capsys):
     text, turns_a, turns_b, answer = PRODUCTS[name]
-    run, script = on_opencl(typed(BOX, text, dtype), capsys, target=target)
+    run, script = on_device(typed(BOX, text, dtype), capsys, target=target)
     assert script.count('temporary_address_space="local"') == 2
     for m, n, p in [(1, 1, 1), (131, 7, 35), (3, 300, 16), (4, 4, 0)]:
         a, b, c = small_integers(m, dtype, (m, p), (p, n), (m, n))
@@ -44,7 +45,7 @@ def test_a_batch_of_contractions_with_fixed_sizes(capsys):
         "out[e,i,j] = sum([k,l], x[e,k,i,l] * y[l,j,k])",
     )
     x, y = small_integers(0, np.float64, (3, 5, 16, 5), (5, 70, 5))
-    run, script = on_opencl(kernel, capsys)
+    run, script = on_device(kernel, capsys)
     assert script.count("plm.compute(") == 2
     np.testing.assert_array_equal(run(x=x, y=y)["out"], np.einsum("ekil,ljk->eij", x, y))
 
@@ -62,7 +63,7 @@ NESTS = {
 @pytest.mark.parametrize("name", NESTS)
 def test_neighbouring_work_items_take_neighbouring_elements(name, capsys):
     text, step, answer = NESTS[name]
-    run, script = on_opencl(typed(PLANE, text), capsys)
+    run, script = on_device(typed(PLANE, text), capsys)
     assert step in script
     (a,) = small_integers(1, np.float64, (270, 300))
     out = np.zeros_like(answer(a))
@@ -74,7 +75,7 @@ def test_a_group_takes_a_row_through_several_statements(capsys):
         "{ [i,j,k] : 0 <= i < m and 0 <= j, k < n }",
         "<> top = max(k, a[i,k])\nout[i,j] = a[i,j] - top",
     )
-    run, script = on_opencl(kernel, capsys)
+    run, script = on_device(kernel, capsys)
     assert script.count('inner_tag="l.0"') == 2
     a = np.random.default_rng(0).random((5, 300))
     np.testing.assert_array_equal(run(a=a)["out"], a - a.max(1, keepdims=True))
@@ -87,7 +88,7 @@ STENCIL = (
 
 
 def test_a_stencil_marches_with_a_ring(capsys):
-    run, script = on_opencl(typed(*STENCIL), capsys, target="cuda")
+    run, script = on_device(typed(*STENCIL), capsys, target="cuda")
     assert 'inames_to_advance="i_step"' in script
     (u,) = small_integers(2, np.float64, (70, 70, 70))
     c = np.s_[1:-1]
@@ -98,7 +99,7 @@ def test_a_stencil_marches_with_a_ring(capsys):
 def test_a_time_loop_stays_outside(capsys):
     text = "for t\n b[i] = a[i-1] + a[i+1]\n a[j] = b[j] - a[j]\nend"
     kernel = typed("{ [t,i,j] : 0 <= t < m and 1 <= i, j < n }", text, seq_dependencies=True)
-    run, script = on_opencl(kernel, capsys)
+    run, script = on_device(kernel, capsys)
     assert script.count("g.0") == 2
     (a,) = small_integers(3, np.float64, (600,))
     expected = plm.compile(kernel)(a=a.copy(), b=np.zeros(599), m=5)["a"]
@@ -107,7 +108,7 @@ def test_a_time_loop_stays_outside(capsys):
 
 def test_a_recurrence_takes_a_launch_for_each_step(capsys):
     kernel = typed("{ [t,i] : 1 <= t < m and 1 <= i < n }", "a[t,i] = a[t-1,i-1] - a[t-1,i]")
-    run, script = on_opencl(kernel, capsys)
+    run, script = on_device(kernel, capsys)
     assert "g.0" in script
     (a,) = small_integers(4, np.float64, (9, 600))
     np.testing.assert_array_equal(run(a=a.copy())["a"], plm.compile(kernel)(a=a)["a"])
@@ -118,7 +119,7 @@ def test_keep_rounding_keeps_every_bit(capsys):
     for name in ("row_sums", "added_total"):
         kernel = typed(PLANE, NESTS[name][0])
         size = 40 if name == "row_sums" else 1
-        run, _ = on_opencl(kernel, capsys, keep_rounding=True)
+        run, _ = on_device(kernel, capsys, keep_rounding=True)
         expected = plm.compile(kernel)(a=a, out=np.zeros(size))["out"]
         np.testing.assert_array_equal(run(a=a, out=np.zeros(size))["out"], expected)
 
@@ -127,10 +128,10 @@ def test_random_kernels_keep_their_answer():
     changed = 0
     for seed in seeds(8):
         with reporting(case := plain_case(seed)):
-            scheduled = plm.auto_schedule(kernel := case.kernel(), "opencl")
+            scheduled = plm.auto_schedule(kernel := case.kernel(), TARGET)
             if scheduled != kernel:
                 changed += 1
-                program = plm.compile(scheduled, "opencl")
+                program = plm.compile(scheduled, TARGET)
                 for run in range(RUNS):
                     with contextlib.suppress(NoExactAnswer):
                         compare_run(case, program, run)

@@ -308,6 +308,22 @@ def test_stale_value_is_refused():
         plm.compute(kernel, "f", TILE, "s")
 
 
+@pytest.mark.parametrize(
+    "rules", ["f(x) := sum(k, a[x, k])", "g(x) := sum(k, a[x, k])\nf(x) := g(x)"]
+)
+def test_the_bound_of_a_rules_reduction_is_one_of_its_inputs(rules):
+    kernel = plm.make_kernel(
+        ["{ [i] : 0 <= i < 3 }", "{ [k] : 0 <= k < length }"],
+        f"{rules}\nfor i\n<> length = lengths[i]\nout[i] = f(1)\nend",
+        [plm.GlobalArg("a", np.int64, (2, 4)), plm.GlobalArg("lengths", np.int32, 3), ...],
+    )
+    with pytest.raises(plm.DependenceError, match=r"'f'.*stale.*input 'length'.*loop 'i'"):
+        plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s")
+    kernel = plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s", placement_inames="i")
+    a, lengths = np.arange(8).reshape(2, 4), np.array([4, 0, 2], np.int32)
+    assert plm.compile(kernel)(a=a, lengths=lengths)["out"].tolist() == [22, 0, 9]
+
+
 def test_ring_of_an_array_that_is_updated_in_place_is_refused_only_if_stale():
     behind = make("f(x) := a[x]\na[i] = f(i) + f(i+1)")
     a = data(9)

@@ -1,4 +1,4 @@
-"""Calls, arrays, queues and the cache on OpenCL."""
+"""Calls, arrays, queues and the cache on a device."""
 
 import os
 import pickle
@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from devices import TARGET
 
 import polyloom as plm
 
@@ -32,11 +33,13 @@ def scaled(a, c=2.0, start=0.0):
 
 @pytest.fixture(scope="module")
 def scale():
-    return plm.compile(guarded_scaling(), "opencl")
+    return plm.compile(guarded_scaling(), TARGET)
 
 
 @pytest.fixture
 def cl():
+    if TARGET != "opencl":
+        pytest.skip("PyOpenCL needs OpenCL")
     pytest.importorskip("pyopencl.array")
     return sys.modules["pyopencl"]
 
@@ -58,7 +61,7 @@ def test_interleaved_outputs_do_not_undo_each_other():
     domain = "{ [i, j] : 0 <= i < n and 0 <= j < 3 }"
     kernel = plm.make_kernel(domain, "x[i, j] = i + j\ny[i, j] = -i", data)
     both = np.zeros((20, 2, 3), np.int16)
-    plm.compile(spread(kernel), "opencl")(x=both[:, 0], y=both[:, 1, ::-1])
+    plm.compile(spread(kernel), TARGET)(x=both[:, 0], y=both[:, 1, ::-1])
     i, j = np.indices((20, 3))
     np.testing.assert_array_equal(both, np.stack([i + j, -i], 1))
 
@@ -154,9 +157,9 @@ def test_binaries_are_cached_and_serialised(scale, tmp_path, monkeypatch):
     monkeypatch.setenv("POLYLOOM_CACHE_DIR", str(tmp_path))
     monkeypatch.setenv("POLYLOOM_STRICT", "1")
     before = plm.cache_stats()
-    programs = [plm.compile(guarded_scaling(), "opencl") for _ in range(2)]
+    programs = [plm.compile(guarded_scaling(), TARGET) for _ in range(2)]
     monkeypatch.setenv("POLYLOOM_CACHE_DIR", f"{tmp_path}/.")
-    programs += [plm.compile(guarded_scaling(), "opencl"), pickle.loads(pickle.dumps(scale))]
+    programs += [plm.compile(guarded_scaling(), TARGET), pickle.loads(pickle.dumps(scale))]
     after = plm.cache_stats()
     for figure in ("builds", "memory_hits", "disk_hits"):
         assert getattr(after, figure) == getattr(before, figure) + 1
@@ -189,7 +192,7 @@ def test_a_fork_is_refused_and_can_let_go(scale):
 def test_limits_are_named():
     kernel = plm.make_kernel("{ [i] : 0 <= i < n }", "f(x) := 2.0 * x\nout[i] = f(i) + f(i + 1)")
     with pytest.raises(plm.LimitError, match="65536 work items along l.0"):
-        plm.compile(spread(kernel, 1 << 16), "opencl")
+        plm.compile(spread(kernel, 1 << 16), TARGET)
     kernel = plm.split_iname(kernel, "i", 1 << 24, outer_tag="g.0")
     kernel = plm.split_iname(kernel, "i_inner", 16, inner_tag="l.0")
     kernel = plm.precompute(
@@ -200,21 +203,21 @@ def test_limits_are_named():
         temporary_address_space="local",
     )
     with pytest.raises(plm.LimitError, match="bytes of local memory for tile"):
-        plm.compile(kernel, "opencl")
+        plm.compile(kernel, TARGET)
 
 
 def test_devices_are_chosen_by_index_name_or_setting(monkeypatch):
-    name = plm.device_names("opencl")[0]
-    assert plm.open_device("opencl", 0).name == plm.open_device("opencl", name.upper()).name == name
-    monkeypatch.setenv("POLYLOOM_OPENCL_DEVICE", "no such thing")
-    with pytest.raises(plm.DeviceError, match="no OpenCL device 'no such thing'; the devices are"):
-        plm.compile(guarded_scaling(), "opencl")
+    name = plm.device_names(TARGET)[0]
+    assert plm.open_device(TARGET, 0).name == plm.open_device(TARGET, name.upper()).name == name
+    monkeypatch.setenv(f"POLYLOOM_{TARGET.upper()}_DEVICE", "no such thing")
+    with pytest.raises(plm.DeviceError, match=r"no \w+ device 'no such thing'; the devices are"):
+        plm.compile(guarded_scaling(), TARGET)
     with pytest.raises(plm.UsageError, match="no target 'metal'"):
         plm.compile(guarded_scaling(), "metal")
 
 
 def test_a_missing_driver_is_named(tmp_path):
     script = "import polyloom; polyloom.open_device('opencl')"
-    environment = os.environ | {"OCL_ICD_VENDORS": str(tmp_path)}
+    environment = os.environ | {"OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": ""}
     ended = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
     assert b"DeviceError: OpenCL has no device; install a driver" in ended.stderr

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from answers import kernel, refused
-from devices import check_everywhere, compile_for_devices, source_of
+from devices import TARGET, check_everywhere, compile_for_devices, source_of
 from test_types import COUNT, DTYPES, assert_same, for_pairs, kernel_of, numpy_value, operands
 
 import polyloom as plm
@@ -139,8 +139,9 @@ def test_a_function_of_the_users():
     knl = kernel(
         "{ [i] : 0 <= i < n }", "extern pure float64 twice(float64)\nb[i] = twice(a[i])", floats="a"
     )
-    knl = plm.add_preamble(knl, "double twice(double x) { return 2 * x; }")
-    program = plm.compile(plm.tag_inames(knl, "i:g.0"), "opencl")
+    qualifier = "__device__ " if TARGET == "cuda" else ""
+    knl = plm.add_preamble(knl, qualifier + "double twice(double x) { return 2 * x; }")
+    program = plm.compile(plm.tag_inames(knl, "i:g.0"), TARGET)
     np.testing.assert_array_equal(program(a=np.arange(3.0))["b"], [0, 2, 4])
 
 

@@ -106,7 +106,7 @@ def test_kernels_in_vectors_match_the_interpreter(draw):
     assert vectorized >= len(seeds(30)) // 4
 
 
-def test_kernels_on_opencl_match_the_interpreter():
+def test_kernels_on_a_device_match_the_interpreter():
     """A driver compiles slowly, so only kernels whose work items cooperate are run."""
     tally, compared = Tally("opencl"), 0
     for seed in seeds(40):

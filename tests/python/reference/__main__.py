@@ -21,6 +21,7 @@ CASES = {
     "vectorized": properties.untransformed_case,
     "typed-vectorized": properties.typed_case,
     "opencl": properties.untransformed_case,
+    "cuda": properties.untransformed_case,
 }
 SECONDS_FOR_A_CASE = 3
 SECONDS_TO_SHRINK = 20
@@ -76,11 +77,12 @@ def kind_of(message):
 
 
 def target_of(options):
-    return "opencl" if options.cases == "opencl" else "c"
+    return options.cases if options.cases in ("opencl", "cuda") else "c"
 
 
 def compare_on_target(case, kernel, options):
-    program = plm.compile(kernel, "opencl") if target_of(options) == "opencl" else None
+    target = target_of(options)
+    program = None if target == "c" else plm.compile(kernel, target)
     compare(case, kernel, optimize=options.optimize, program=program)
 
 
@@ -96,7 +98,7 @@ def transform_and_compare(send, case, options):
         kernel = properties.parallelize(case, kernel, tally, on_step=send)
     if options.cases.endswith("vectorized"):
         kernel = properties.vectorize(case, kernel, tally, on_step=send)
-    if options.cases == "opencl":
+    if target_of(options) != "c":
         kernel = properties.spread(case, kernel, tally, on_step=send)
     send(tally)
     send(case)
