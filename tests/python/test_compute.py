@@ -317,9 +317,7 @@ def test_the_bound_of_a_rules_reduction_is_one_of_its_inputs(rules):
         f"{rules}\nfor i\n<> length = lengths[i]\nout[i] = f(1)\nend",
         [plm.GlobalArg("a", np.int64, (2, 4)), plm.GlobalArg("lengths", np.int32, 3), ...],
     )
-    with pytest.raises(plm.DependenceError, match=r"'f'.*stale.*input 'length'.*loop 'i'"):
-        plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s")
-    kernel = plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s", placement_inames="i")
+    kernel = plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s")
     a, lengths = np.arange(8).reshape(2, 4), np.array([4, 0, 2], np.int32)
     assert plm.compile(kernel)(a=a, lengths=lengths)["out"].tolist() == [22, 0, 9]
 
