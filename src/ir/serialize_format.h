@@ -48,4 +48,7 @@ enum {
     STORED_PARTS_END = 128
 };
 
+/* Refuses, through the cursor that read it, a kernel that no pass should meet. */
+void kernel_validate(Kernel *kernel, const Cursor *cursor);
+
 #endif

@@ -1,29 +1,23 @@
-/* Reads a kernel, and checks all that later passes take for granted about its structure. */
+/* Reads a kernel. It checks only what it needs to go on reading; serialize_validate.c does the
+ * rest. */
 #include "ir/serialize.h"
 
 #include "base/limits.h"
 #include "base/stack.h"
 #include "ir/function.h"
 #include "ir/intern.h"
-#include "ir/nest.h"
 #include "ir/serialize_format.h"
 
 #include <limits.h>
 
 enum { VARIABLE_FLAGS_END = 2 * PLM_IN_BOUNDS };
 
-typedef struct Entry {
-    const Expr *expr;
-    int parameters; /* how many a rule must have to hold it */
-} Entry;
-
 typedef struct Reader {
     Cursor *cursor;
     Kernel *kernel;
     SymbolList symbols;
-    LIST(Entry) entries;
-    ExprList operands;      /* a stack of those whose node is not complete yet */
-    bool allows_dead_names; /* what only records history may name what is gone */
+    ExprList exprs;
+    ExprList operands; /* a stack of those whose node is not complete yet */
 } Reader;
 
 /* Reads a count, and then `item` that many times, into a list in the kernel's arena. */
@@ -60,10 +54,8 @@ static Symbol *take_symbol(Reader *reader) {
     return reader->symbols.items[number - 1];
 }
 
-static Symbol *take_symbol_of_kind(Reader *reader, SymbolKind kind) {
-    Symbol *symbol = take_symbol(reader);
-    expect(reader, symbol->kind == kind, "a name is of the wrong kind");
-    return symbol;
+static Symbol *take_optional_symbol(Reader *reader) {
+    return take_below(reader->cursor, 2) ? take_symbol(reader) : NULL;
 }
 
 /* ---- Expressions ---- */
@@ -93,109 +85,58 @@ static Payload take_payload(Reader *reader, ExprKind kind) {
         return (Payload){.integer = take_below(cursor, COUNT_OF(reduction_names))};
     case EXPR_REGION:
         return (Payload){.integer = take_below(cursor, REGION_OR_VALUE)};
-    case EXPR_EXTERNAL:
-        return (Payload){.symbol = take_symbol_of_kind(reader, SYMBOL_CALLEE)};
     case EXPR_CALL:
         return (Payload){.integer = function_find(take_string(cursor, scratch()))};
     case EXPR_NAME:
-        return (Payload){.symbol = take_symbol(reader)};
     case EXPR_INDEX:
-        return (Payload){.symbol = take_symbol_of_kind(reader, SYMBOL_VARIABLE)};
     case EXPR_INVOKE:
     case EXPR_STAGED:
-        return (Payload){.symbol = take_symbol_of_kind(reader, SYMBOL_RULE)};
+    case EXPR_EXTERNAL:
+        return (Payload){.symbol = take_symbol(reader)};
     default:
         return (Payload){0};
     }
 }
 
-static bool payload_fits(const Reader *reader, ExprKind kind, Payload payload, int count) {
-    switch (kind) {
-    case EXPR_NAME:
-        return payload.symbol->kind == SYMBOL_INAME || payload.symbol->kind == SYMBOL_VARIABLE ||
-               reader->allows_dead_names;
-    case EXPR_INDEX:
-        return payload.symbol->variable->role != PLM_VALUE &&
-               payload.symbol->variable->rank == count;
-    case EXPR_INVOKE:
-        return payload.symbol->rule->parameters.count == count;
-    case EXPR_CALL:
-        return payload.integer >= 0 && functions[payload.integer].arity == count;
-    case EXPR_CAST:
-        return payload.integer != PLM_DTYPE_AUTO;
-    default:
-        return true;
-    }
-}
+static const Expr *take_operand(Reader *reader, int depth);
 
-/* Whether it may stand anywhere, unlike a subtrahend or a whole array. */
-static bool is_value(const Expr *expr) {
-    if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE)
-        return expr->symbol->variable->rank == 0;
-    return expr->kind != EXPR_MINUS;
-}
-
-static bool is_access(const Expr *expr) {
-    return (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX) &&
-           expr->symbol->kind == SYMBOL_VARIABLE;
-}
-
-static bool operand_fits(ExprKind kind, int position, const Expr *operand) {
-    if ((kind == EXPR_REDUCE || kind == EXPR_REGION) && position > 0)
-        return operand->kind == EXPR_NAME && operand->symbol->kind == SYMBOL_INAME;
-    if (kind == EXPR_STAGED && position == 0)
-        return is_access(operand);
-    if (expr_is_identity(operand))
-        return false;
-    return is_value(operand) || (kind == EXPR_SUM && position > 0 && operand->kind == EXPR_MINUS);
-}
-
-static Entry take_entry(Reader *reader, int depth);
-
-static Entry take_new_entry(Reader *reader, ExprKind kind, int depth) {
+static const Expr *take_new_expr(Reader *reader, ExprKind kind, int depth) {
     expect(reader, depth <= LIMIT_EXPR_DEPTH, "an expression is too deep");
     stack_require(depth);
     Payload payload = take_payload(reader, kind);
     int count = take_count(reader->cursor);
     expect(reader, count >= expr_kinds[kind].least_args && count <= expr_kinds[kind].most_args,
            "an operator has the wrong number of operands");
-    expect(reader, payload_fits(reader, kind, payload, count), "a name or a function is misused");
-    Entry entry = {.parameters = kind == EXPR_PARAMETER ? (int)payload.integer + 1 : 0};
     for (int position = 0; position < count; position++) {
-        Entry operand = take_entry(reader, depth + 1);
-        expect(reader, operand.expr && operand_fits(kind, position, operand.expr),
-               "an operand is out of place");
-        PUSH(scratch(), &reader->operands, operand.expr);
-        if (operand.parameters > entry.parameters)
-            entry.parameters = operand.parameters;
+        const Expr *operand = take_operand(reader, depth + 1);
+        expect(reader, operand, "an operand is missing");
+        PUSH(scratch(), &reader->operands, operand);
     }
     reader->operands.count -= count;
     /* Nothing is folded, so the kernel is exactly the one that was written. */
-    entry.expr = expr_intern(reader->kernel, kind, payload.integer, count,
-                             count ? reader->operands.items + reader->operands.count : NULL);
-    PUSH(scratch(), &reader->entries, entry);
-    return entry;
+    const Expr *expr = expr_intern(reader->kernel, kind, payload.integer, count,
+                                   count ? reader->operands.items + reader->operands.count : NULL);
+    PUSH(scratch(), &reader->exprs, expr);
+    return expr;
 }
 
-static Entry take_entry(Reader *reader, int depth) {
+/* NULL for none. */
+static const Expr *take_operand(Reader *reader, int depth) {
     uint64_t number = take_number(reader->cursor);
     uint64_t half = number / 2;
     if (number == 0)
-        return (Entry){0};
+        return NULL;
     if (number % 2) {
-        if (!reader->entries.items || half >= (uint64_t)reader->entries.count)
+        if (!reader->exprs.items || half >= (uint64_t)reader->exprs.count)
             format_refuse(reader->cursor, "an expression is missing");
-        return reader->entries.items[half];
+        return reader->exprs.items[half];
     }
     expect(reader, half <= COUNT_OF(stored_kinds), "an operator is unknown");
-    return take_new_entry(reader, stored_kinds[half - 1], depth);
+    return take_new_expr(reader, stored_kinds[half - 1], depth);
 }
 
 static const Expr *take_optional_expr(Reader *reader) {
-    Entry entry = take_entry(reader, 0);
-    expect(reader, !entry.expr || (is_value(entry.expr) && entry.parameters == 0),
-           "an expression is out of place");
-    return entry.expr;
+    return take_operand(reader, 0);
 }
 
 static const Expr *take_expr(Reader *reader) {
@@ -204,10 +145,10 @@ static const Expr *take_expr(Reader *reader) {
     return expr;
 }
 
-static const Expr **take_exprs(Reader *reader, int count, const Expr *(*take)(Reader *)) {
-    const Expr **exprs = NEW_ARRAY(&reader->kernel->arena, const Expr *, count);
-    for (int index = 0; index < count; index++)
-        exprs[index] = take(reader);
+static const Expr **take_axes(Reader *reader, int rank) {
+    const Expr **exprs = NEW_ARRAY(&reader->kernel->arena, const Expr *, rank);
+    for (int axis = 0; axis < rank; axis++)
+        exprs[axis] = take_optional_expr(reader);
     return exprs;
 }
 
@@ -226,7 +167,7 @@ static Symbol *take_variable_declaration(Reader *reader, plm_role least, plm_rol
     variable->symbol = symbol;
     variable->role = (plm_role)take_below(reader->cursor, (int)most + 1);
     expect(reader, variable->role >= least, "a variable has the wrong role");
-    variable->rank = take_below(reader->cursor, variable->role == PLM_VALUE ? 1 : PLM_MAX_RANK + 1);
+    variable->rank = take_below(reader->cursor, PLM_MAX_RANK + 1);
     return symbol;
 }
 
@@ -253,12 +194,6 @@ static Symbol *take_callee_declaration(Reader *reader) {
     callee->has_effects = take_below(reader->cursor, 2);
     callee->code = take_text(reader);
     TAKE_LIST(reader, &callee->formals, take_formal(reader));
-    const bool is_function = callee->kind == CALLEE_FUNCTION;
-    expect(
-        reader,
-        (is_function || (callee->kind == CALLEE_CONSTANT) == (callee->result != PLM_DTYPE_AUTO)) &&
-            (is_function || callee->kind == CALLEE_VERBATIM || !callee->formals.count),
-        "a function's signature does not match its kind");
     return symbol;
 }
 
@@ -281,27 +216,15 @@ static Domain *take_domain_declaration(Reader *reader) {
 
 static int *take_nesting(Reader *reader, int rank) {
     int *nesting = NEW_ARRAY(&reader->kernel->arena, int, rank);
-    uint64_t seen = 0;
-    for (int position = 0; position < rank; position++) {
+    for (int position = 0; position < rank; position++)
         nesting[position] = take_below(reader->cursor, rank);
-        seen |= (uint64_t)1 << nesting[position];
-    }
-    expect(reader, __builtin_popcountll(seen) == rank, "an array nests an axis twice");
     return nesting;
 }
 
 static void take_initializer(Reader *reader, Variable *variable) {
     Bytes block = take_block(reader->cursor);
-    size_t size = (size_t)dtypes[variable->dtype].size;
-    bool fits = size > 0 && variable->role == PLM_TEMPORARY;
-    for (int axis = 0; fits && axis < variable->rank; axis++) {
-        const Expr *extent = variable->shape[axis];
-        fits = extent && extent->kind == EXPR_INT && extent->integer >= 0 &&
-               !__builtin_mul_overflow(size, extent->integer, &size);
-    }
-    expect(reader, fits && size == block.length, "a table does not match its shape");
-    variable->initializer = arena_copy(&reader->kernel->arena, block.start, size, 1);
-    variable->initializer_bytes = size;
+    variable->initializer = arena_copy(&reader->kernel->arena, block.start, block.length, 1);
+    variable->initializer_bytes = block.length;
 }
 
 static void take_variable(Reader *reader, Variable *variable) {
@@ -311,58 +234,18 @@ static void take_variable(Reader *reader, Variable *variable) {
     int parts = take_below(reader->cursor, STORED_PARTS_END);
     variable->is_size = parts & STORED_IS_SIZE;
     variable->is_collision_free = parts & STORED_IS_COLLISION_FREE;
-    variable->shape = take_exprs(reader, variable->rank,
-                                 variable->role == PLM_TEMPORARY ? take_optional_expr : take_expr);
+    variable->shape = take_axes(reader, variable->rank);
     variable->offset = take_optional_expr(reader);
     if (parts & STORED_BASE)
-        variable->base = take_exprs(reader, variable->rank, take_expr);
+        variable->base = take_axes(reader, variable->rank);
     if (parts & STORED_STRIDES)
-        variable->strides = take_exprs(reader, variable->rank, take_expr);
+        variable->strides = take_axes(reader, variable->rank);
     if (parts & STORED_NESTING)
         variable->nesting = take_nesting(reader, variable->rank);
     if (parts & STORED_INITIALIZER)
         take_initializer(reader, variable);
     if (parts & STORED_C_TYPE)
         variable->c_type = take_text(reader);
-    expect(reader,
-           !variable->c_type || (variable->role == PLM_VALUE && variable->dtype == PLM_UINT64),
-           "an opaque pointer is not a scalar argument");
-}
-
-static void take_rule(Reader *reader, Rule *rule) {
-    Entry body = take_entry(reader, 0);
-    expect(reader, body.expr && is_value(body.expr) && body.parameters <= rule->parameters.count,
-           "a rule's body does not match its parameters");
-    rule->body = body.expr;
-    if (take_below(reader->cursor, 2)) {
-        rule->original = take_symbol(reader);
-        expect(reader,
-               rule->original->kind == SYMBOL_RULE || rule->original->kind == SYMBOL_UNDECLARED,
-               "a name is of the wrong kind");
-    }
-}
-
-/* A depth-first search with a stack of its own, since a chain of rules may be of any length. */
-static void check_rules_end(const Reader *reader) {
-    enum { UNSEEN, OPEN, CLOSED };
-    uint8_t *states = NEW_ARRAY(scratch(), uint8_t, reader->kernel->exprs.count);
-    ExprList stack = {0};
-    FOR_EACH (symbol, reader->kernel->rules)
-        PUSH(scratch(), &stack, symbol->rule->body);
-    while (stack.count) {
-        const Expr *expr = stack.items[stack.count - 1];
-        if (states[expr->id] != UNSEEN) {
-            states[expr->id] = CLOSED;
-            stack.count--;
-            continue;
-        }
-        states[expr->id] = OPEN;
-        for (int index = 0; index < expr->count + (expr->kind == EXPR_INVOKE); index++) {
-            const Expr *next = index < expr->count ? expr->args[index] : expr->symbol->rule->body;
-            expect(reader, states[next->id] != OPEN, "a rule invokes itself");
-            PUSH(scratch(), &stack, next);
-        }
-    }
 }
 
 static void take_symbols(Reader *reader) {
@@ -382,39 +265,34 @@ static void take_symbols(Reader *reader) {
     FOR_EACH (symbol, reader->symbols)
         if (symbol->kind == SYMBOL_VARIABLE && symbol != kernel->effects)
             take_variable(reader, symbol->variable);
-    FOR_EACH (symbol, kernel->rules)
-        take_rule(reader, symbol->rule);
-    check_rules_end(reader);
+    FOR_EACH (symbol, kernel->rules) {
+        symbol->rule->body = take_expr(reader);
+        symbol->rule->original = take_optional_symbol(reader);
+    }
     FOR_EACH (domain, kernel->domains)
         domain->condition = take_expr(reader);
 }
 
 /* ---- Statements and directives ---- */
 
-static Loop take_loop(Reader *reader, const Statement *statement) {
-    Symbol *iname = take_symbol_of_kind(reader, SYMBOL_INAME);
+static Loop take_loop(Reader *reader) {
+    Symbol *iname = take_symbol(reader);
     int64_t block = take_signed(reader->cursor);
-    expect(reader,
-           block == (int)block && statement->loops.count < LIMIT_LOOP_DEPTH &&
-               statement_loop_depth(statement, iname) < 0,
-           "a statement's loops are wrong");
+    expect(reader, block == (int)block, "a number is out of range");
     int role = take_below(reader->cursor, COUNT_OF(stored_loop_roles));
     return (Loop){iname, (int)block, stored_loop_roles[role]};
 }
 
 static Statement *take_statement(Reader *reader) {
     Statement *statement = NEW(&reader->kernel->arena, Statement);
-    const char *id = take_text(reader);
-    statement->id = *id ? id : NULL;
+    statement->id = take_text(reader);
     TAKE_LIST(reader, &statement->tags, take_text(reader));
     statement->target = take_expr(reader);
-    expect(reader, is_access(statement->target), "a statement assigns to no variable");
     statement->value = take_expr(reader);
     statement->guard = take_optional_expr(reader);
-    TAKE_LIST(reader, &statement->loops, take_loop(reader, statement));
+    TAKE_LIST(reader, &statement->loops, take_loop(reader));
     TAKE_LIST(reader, &statement->origin, take_expr(reader));
-    if (take_below(reader->cursor, 2))
-        statement->rule = take_symbol_of_kind(reader, SYMBOL_RULE);
+    statement->rule = take_optional_symbol(reader);
     TAKE_LIST(reader, &statement->key, take_expr(reader));
     if (reader->cursor->version >= 2)
         statement->flags = (unsigned)take_below(reader->cursor, STATEMENT_FLAGS_END);
@@ -436,7 +314,6 @@ static void take_directives(Reader *reader) {
     kernel->assumptions = take_expr(reader);
     TAKE_LIST(reader, &kernel->requirements, take_requirement(reader));
     TAKE_LIST(reader, &kernel->priorities, take_priority(reader));
-    reader->allows_dead_names = true;
     FOR_EACH (symbol, kernel->retired)
         symbol->replacement = take_optional_expr(reader);
     TAKE_LIST(reader, &kernel->preambles, take_text(reader));
@@ -445,9 +322,8 @@ static void take_directives(Reader *reader) {
 }
 
 static Fusion take_fusion(Reader *reader) {
-    Fusion fusion = {.time = take_below(reader->cursor, 2) ? take_symbol(reader) : NULL};
+    Fusion fusion = {.time = take_optional_symbol(reader)};
     fusion.steps = take_below(reader->cursor, LIMIT_FUSED_STEPS + 1);
-    expect(reader, fusion.steps > 0, "a fusion takes no step");
     for (int axis = 0; axis < FUSION_MAX_AXES; axis++)
         fusion.tiles[axis] = take_below(reader->cursor, INT_MAX);
     fusion.has_threads = take_below(reader->cursor, 2);
@@ -463,28 +339,20 @@ static void take_fusions(Reader *reader) {
             take_below(reader->cursor, kernel->fusions.count + 1);
 }
 
-static void expect_origins(Reader *reader) {
-    const StatementList statements = kernel_ordered_statements(reader->kernel);
-    FOR_EACH (statement, statements)
-        expect(reader, statement->origin.count || !statements.items[0]->origin.count,
-               "a statement has no place in the original order");
-}
-
 Kernel *kernel_deserialize(Bytes bytes) {
     Cursor cursor = format_open(&kernel_format, bytes);
     Kernel *kernel = kernel_new(take_identifier(&cursor, scratch()));
     Reader reader = {.cursor = &cursor, .kernel = kernel};
     take_symbols(&reader);
     TAKE_LIST(&reader, &kernel->statements, take_statement(&reader));
-    expect_origins(&reader);
     take_directives(&reader);
     if (cursor.version >= 2)
         take_fusions(&reader);
-    expect(&reader, !kernel_call_problem(kernel), "a call is malformed");
     FOR_EACH (statement, kernel->statements) {
         statement->place.line = take_below(&cursor, INT_MAX);
         statement->place.column = take_below(&cursor, INT_MAX);
     }
     format_close(&cursor);
+    kernel_validate(kernel, &cursor);
     return kernel;
 }

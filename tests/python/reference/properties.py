@@ -11,7 +11,7 @@ from .steps import Stepper
 
 PLAIN_DTYPES = [["int64"], ["int64"], ["int32", "int64"], ["float64"], ["int64", "float64"]]
 # These say that the library, or the test, is at fault.
-FAULTS = (plm.InternalError, plm.CompilerError, plm.ParseError, plm.UsageError)
+FAULTS = (plm.InternalError, plm.CompilerError, plm.FormatError, plm.ParseError, plm.UsageError)
 
 
 def plain_case(seed):
@@ -41,6 +41,7 @@ class Tally:
         """The kernel, or None if the transformation or the legality checker refuses."""
         try:
             kernel = transform()
+            assert plm.Kernel.from_bytes(kernel.to_bytes()) == kernel
             plm.generate_code(kernel, self.target)
         except FAULTS:
             raise
