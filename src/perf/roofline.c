@@ -76,9 +76,9 @@ Roofline roofline_at(Work work, const Machine *machine, Sizes sizes) {
         fmax(machine->bandwidths[MEMORY_LEVEL], work.is_threaded ? machine->threaded_bandwidth : 0);
     for (int level = MEMORY_LEVEL - 1; level >= 0; level--) {
         /* Each core has all but the last cache to itself. */
-        const int64_t copies = level + 1 < MEMORY_LEVEL ? roofline.threads : 1;
+        const double copies = level + 1 < MEMORY_LEVEL ? (double)roofline.threads : 1;
         roofline.bandwidths[level] = machine->bandwidths[level] * gain;
-        if (roofline.footprint_bytes <= machine->capacities[level] * copies)
+        if ((double)roofline.footprint_bytes <= (double)machine->capacities[level] * copies)
             roofline.level = level;
     }
     roofline.compute_seconds = (double)roofline.flops / roofline.peak;
