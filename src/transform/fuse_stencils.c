@@ -187,8 +187,6 @@ static void select_statements(Kernel *kernel, const Fusion *fusion, const char *
         count++;
     }
     pipeline_limit_statements(count);
-    if (!count)
-        fail(PLM_ERROR_TRANSFORM, "there is no statement to fuse");
 }
 
 static const Pipeline *analyse(const Kernel *kernel) {
@@ -208,6 +206,8 @@ const Pipeline *fuse_stencils(Kernel *kernel, StencilFusion request) {
     untangle_statements(kernel, kernel->fusions.count);
 
     const Pipeline *pipeline = analyse(kernel);
+    if (!pipeline)
+        fail(PLM_ERROR_TRANSFORM, "there is no statement to fuse");
     check_scratch(pipeline, scratch_arrays);
     if (!fusion->steps)
         fusion->steps = choose_steps(pipeline);

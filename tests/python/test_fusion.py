@@ -303,3 +303,10 @@ def test_a_triangle_is_refused():
 def test_refused_repetitions(arguments, error, message):
     with pytest.raises(error, match=message):
         plm.repeat_kernel(diffusion(), *arguments)
+
+
+def test_a_fill_that_nothing_reads_is_no_statement_to_fuse():
+    kernel = plm.make_kernel("{ [i] : 0 <= i < 8 }", "out[i] = a[i]  {id=copy}")
+    kernel = plm.remove_instructions(plm.add_prefetch(kernel, "a", "i"), "id:copy")
+    with pytest.raises(plm.TransformError, match="no statement to fuse"):
+        plm.fuse_stencils(kernel)

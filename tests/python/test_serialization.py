@@ -65,6 +65,16 @@ def test_a_kernel_survives_the_round_trip():
     check_sample(plm.compile(twin))
 
 
+def test_a_base_that_is_yet_to_be_inferred_survives_the_round_trip():
+    text = "t[j + 1] = a[i, j]\nout[i] = sum(k, t[k + 1])"
+    row = plm.TemporaryVariable("t", float, shape=3, base_indices=(1,))
+    kernel = plm.make_kernel("{ [i, j, k] : 0 <= i, j, k < 3 }", f"for i\n{text}\nend", [row, ...])
+    kernel = plm.privatize_temporaries_with_inames(plm.add_dtypes(kernel, {"a": float}), "i")
+    twin, a = plm.Kernel.from_bytes(kernel.to_bytes()), np.arange(9.0).reshape(3, 3)
+    assert twin == kernel
+    np.testing.assert_array_equal(plm.compile(twin)(a=a)["out"], a.sum(axis=1))
+
+
 def test_fills_and_their_uses_survive_the_round_trip():
     text = "f(x) := a[x] * b[j]\nout[j, i] = f(i) + f(i + 1)"
     kernel = plm.make_kernel("{ [j, i] : 0 <= j < 2 and 0 <= i < n }", text)
