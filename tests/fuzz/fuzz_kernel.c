@@ -1,5 +1,5 @@
-/* Serialised kernels. The last byte holds exercise_kernel's choices, until the checksum is mended.
- */
+/* Serialised kernels. The target mends the checksum, so the input's last byte is free to hold
+ * exercise_kernel's choices. */
 #include "support.h"
 
 #include <stdlib.h>
