@@ -9,7 +9,7 @@
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 #include "parse/match.h"
-#include "schedule/schedule.h"
+#include "transform/loops.h"
 #include "transform/names.h"
 
 static _Noreturn void refuse(const Statement *statement, const char *reason) {
@@ -110,10 +110,7 @@ static int outermost_depth(const Statement *statement, SymbolList inames) {
 /* Moving the loops innermost only reorders what is folded into each element. */
 void accumulation_to_reduction(Kernel *kernel, const char *names, const char *within) {
     const SymbolList inames = require_symbols(kernel, names, SYMBOL_INAME);
-    if (kernel_ordered_statements(kernel).count != kernel->statements.count)
-        fail(PLM_ERROR_TRANSFORM, "cannot make a reduction over '%s' after compute", names);
-    if (kernel->statements.count && kernel->statements.items[0]->origin.count)
-        schedule_commit(kernel);
+    commit_unstaged(kernel, inames, "make a reduction over");
     Kernel *typed = kernel_clone(kernel);
     kernel_expand_rules(typed);
     infer_types(typed, true);

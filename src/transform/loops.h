@@ -20,6 +20,10 @@ void replace_iname(Kernel *kernel, Symbol *iname, Symbol *successor);
 void require_sequential(const Symbol *iname, const char *action);
 /* Fails if the inames' bounds are read from data, so that `action` cannot move them. */
 void require_fixed_bounds(Kernel *kernel, SymbolList inames, const char *action);
+/* For an `action` that adds statements or takes loops away: makes the order of the list the
+ * kernel's meaning. Fails if a buffer of compute is filled or read in these loops, or if the kernel
+ * has any buffer and another order. */
+void commit_unstaged(Kernel *kernel, SymbolList inames, const char *action);
 /* lower <= iname <= upper */
 const Expr *iname_between(Kernel *kernel, const Expr *lower, const Symbol *iname,
                           const Expr *upper);

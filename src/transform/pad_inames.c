@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "check/types.h"
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
-#include "schedule/schedule.h"
 #include "transform/loops.h"
 #include "transform/names.h"
 
@@ -16,6 +16,7 @@ typedef struct Padding {
     Kernel *kernel, *typed;
     SymbolList inames;
     ExprList insides; /* for each iname, that it is within its old range */
+    Table written;    /* the variables that the padded loops write */
     Statement *statement;
     StatementList out;
 } Padding;
@@ -26,13 +27,19 @@ typedef struct PaddingRewriter {
     const Expr *deciding; /* what the conditionals around test, or NULL */
 } PaddingRewriter;
 
+static void find_written(Padding *padding, const Symbol *iname) {
+    FOR_EACH (statement, padding->kernel->statements) {
+        const ExprList writes = statement_writes(statement);
+        if (statement_loop_depth(statement, iname) >= 0)
+            FOR_EACH (write, writes)
+                table_set(&padding->written, write->symbol, write);
+    }
+}
+
 static bool is_computed(const Padding *padding, const Expr *expr) {
     SymbolList names = expr_symbols(expr);
     FOR_EACH (name, names)
-        if (symbol_is_temporary(name) && !(name->variable->flags & PLM_READ_ONLY))
-            return true;
-    FOR_EACH (statement, padding->kernel->statements)
-        if (symbols_find(names, statement->target->symbol) >= 0)
+        if (table_get(&padding->written, name))
             return true;
     return false;
 }
@@ -147,14 +154,11 @@ static Box require_paddable(Kernel *kernel, const Kernel *expanded, Symbol *inam
         fail(PLM_ERROR_TRANSFORM, "cannot pad '%s', whose range is tied to another loop's",
              iname->name);
     const Symbol *twin = symbol_find(expanded, iname->name);
-    FOR_EACH (statement, expanded->statements) {
-        if (statement->rule)
-            fail(PLM_ERROR_TRANSFORM, "cannot pad '%s' after compute; pad it first", iname->name);
+    FOR_EACH (statement, expanded->statements)
         if (reduces_over(statement->value, twin) || reduces_over(statement->guard, twin) ||
             reduces_over(statement->target, twin))
             fail(PLM_ERROR_TRANSFORM, "cannot pad '%s', which '%s' reduces over", iname->name,
                  statement->id);
-    }
     return box;
 }
 
@@ -199,16 +203,16 @@ void pad_inames(Kernel *kernel, const char *multiples) {
     StringList entries = split_list(multiples);
     if (!entries.count)
         fail(PLM_ERROR_TRANSFORM, "there is no iname to pad");
-    if (kernel->statements.count && kernel->statements.items[0]->origin.count)
-        schedule_commit(kernel);
     FOR_EACH (entry, entries) {
         const int64_t multiple = read_multiple(entry);
         const char *name = arena_string(scratch(), entry, strcspn(entry, ": \t"));
         Symbol *iname = symbol_require(kernel, name, SYMBOL_INAME);
         if (symbols_find(padding.inames, iname) >= 0)
             fail(PLM_ERROR_NAME, "'%s' is listed twice", name);
+        commit_unstaged(kernel, symbols_of(iname), "pad");
         const Box box = require_paddable(kernel, padding.typed, iname);
         PUSH(scratch(), &padding.inames, iname);
+        find_written(&padding, iname);
         PUSH(scratch(), &padding.insides, widen_range(kernel, iname, box, multiple));
     }
     FOR_EACH (statement, kernel->statements)

@@ -4,6 +4,8 @@
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "ir/rewrite.h"
+#include "ir/rules.h"
+#include "schedule/schedule.h"
 #include "transform/names.h"
 
 typedef struct Replacer {
@@ -160,6 +162,24 @@ void require_fixed_bounds(Kernel *kernel, SymbolList inames, const char *action)
     if (data.count)
         fail(PLM_ERROR_TRANSFORM, "cannot %s '%s', whose bounds are read from '%s'", action,
              symbols_string(inames), symbols_string(data));
+}
+
+static bool is_staged_in(Kernel *kernel, Statement *statement, const Symbol *iname) {
+    return statement_loop_depth(statement, iname) >= 0 &&
+           (statement->rule || statement_holds(statement_expanded(kernel, statement)) & HAS_STAGED);
+}
+
+void commit_unstaged(Kernel *kernel, SymbolList inames, const char *action) {
+    const StatementList ordered = kernel_ordered_statements(kernel);
+    const bool is_reordered = ordered.count && ordered.items[0]->origin.count;
+    if (ordered.count < kernel->statements.count)
+        FOR_EACH (iname, inames)
+            FOR_EACH (statement, kernel->statements)
+                if (is_reordered || is_staged_in(kernel, statement, iname))
+                    fail(PLM_ERROR_TRANSFORM, "cannot %s '%s' after compute; do that first", action,
+                         iname->name);
+    if (is_reordered)
+        schedule_commit(kernel);
 }
 
 const Expr *iname_between(Kernel *kernel, const Expr *lower, const Symbol *iname,

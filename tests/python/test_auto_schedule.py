@@ -71,6 +71,28 @@ def test_a_product_is_tiled_and_right_at_any_size(name, dtype, capsys):
         np.testing.assert_array_equal(c, expected)
 
 
+@pytest.mark.parametrize("update", ["{0} = sum(k{1}, {2})", "{0} += {2}"])
+def test_each_product_of_a_chain_is_tiled(update, capsys):
+    domains = [f"{{ [i{q}, j{q}, k{q}] : 0 <= i{q}, j{q}, k{q} < n }}" for q in range(3)]
+    lines = [
+        update.format(f"C{q + 1}[i{q}, j{q}]", q, f"C{q}[i{q}, k{q}] * A[k{q}, j{q}]")
+        for q in range(3)
+    ]
+    scheduled, script = scheduled_with_steps(typed(domains, lines), capsys)
+    assert script.count("plm.compute(") == 6
+    a, first = small_integers(6, np.float64, (31, 31), (31, 31))
+    results = {f"C{q}": np.zeros((31, 31)) for q in (1, 2, 3)}
+    plm.compile(scheduled)(A=a, C0=first, **results)
+    np.testing.assert_array_equal(results["C3"], first @ a @ a @ a)
+
+
+def test_a_huge_kernel_has_its_first_nests_scheduled():
+    domains = [f"{{ [i{q}] : 0 <= i{q} < n }}" for q in range(2000)]
+    kernel = typed(domains, [f"b{q}[i{q}] = a{q}[i{q}]" for q in range(2000)])
+    tags = [iname["tag"] for iname in plm.auto_schedule(kernel).describe()["inames"]]
+    assert 0 < tags.count("vec") < 100
+
+
 def test_a_product_of_an_array_with_itself(capsys):
     kernel = typed("{ [i,j,k] : 1 <= i, j < n and 0 <= k < p }", "C[i,j] = max(k, A[i,k] + A[j,k])")
     (a,) = small_integers(0, np.float64, (37, 300))

@@ -42,6 +42,20 @@ def test_padding_is_refused(domains, multiples, message):
         plm.pad_inames(rows_kernel("out[i] = sum(k, a[i,k])", domains), multiples)
 
 
+def test_loops_without_a_buffer_can_change_after_compute():
+    kernel = plm.make_kernel(
+        "{ [i,j,k,l] : 0 <= i,j,k,l < n }",
+        "<> t[i] = sum(k, a[i,k])\nout[j] += t[l] * a[j,l]",
+        [plm.GlobalArg("a,out", np.float64), ...],
+    )
+    kernel = plm.add_prefetch(kernel, "a", "k", within="writes:t")
+    with pytest.raises(plm.TransformError, match="cannot pad 'i' after compute"):
+        plm.pad_inames(kernel, "i:4")
+    kernel = plm.pad_inames(plm.accumulation_to_reduction(kernel, "l"), "j:4")
+    a = np.arange(25.0).reshape(5, 5)
+    np.testing.assert_array_equal(plm.compile(kernel)(a=a, out=np.zeros(5))["out"], a @ a.sum(1))
+
+
 @pytest.mark.parametrize(
     ("text", "answer"),
     [

@@ -140,13 +140,12 @@ static void skip_check(const Kernel *kernel) {
 }
 
 bool schedule_cells(Steps *steps, const char *iname, const Choices *choices, bool wants_threads) {
-    const Symbol *symbol = symbol_find(steps->kernel, iname);
-    Steps tagged = {steps->kernel, steps->lines, skip_check};
-    if (!choices->vector_bytes || !symbol || symbol->kind != SYMBOL_INAME ||
-        symbol->iname->tag != TAG_NONE ||
-        !steps_try(&tagged, tag_if_paying, &(Batch){iname, choices}))
+    if (!choices->vector_bytes || !is_untagged_iname(steps, iname))
         return false;
-    if (!wants_threads || !steps_try(steps, split_among_threads, iname))
-        *steps = (Steps){tagged.kernel, tagged.lines, steps->check};
-    return true;
+    Steps tagged = {steps->kernel, steps->lines, skip_check, steps->spent};
+    const bool pays = steps_try(&tagged, tag_if_paying, &(Batch){iname, choices});
+    steps->spent = tagged.spent;
+    if (pays && !(wants_threads && steps_try(steps, split_among_threads, iname)))
+        *steps = (Steps){tagged.kernel, tagged.lines, steps->check, steps->spent};
+    return pays;
 }

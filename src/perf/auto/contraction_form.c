@@ -119,7 +119,8 @@ bool needs_padding(const Contraction *contraction, Symbol *iname, int64_t tile) 
 }
 
 const char *statement_match(const Contraction *contraction) {
-    return format_string("id:%s*", contraction->statement->id);
+    const char *id = contraction->statement->id;
+    return format_string("id:%s or id:%s_total*", id, id);
 }
 
 void contraction_prepare(Steps *steps, const Contraction *contraction) {

@@ -25,7 +25,7 @@ ExprList summed_reads(const Contraction *contraction);
 bool needs_padding(const Contraction *contraction, Symbol *iname, int64_t tile);
 /* Makes it a reduction, over whole tiles of its rows and columns. */
 void contraction_prepare(Steps *steps, const Contraction *contraction);
-/* Selects its statement, and those that steps have made of that. */
+/* Selects its statement, and the one that padding has made of its sum. */
 const char *statement_match(const Contraction *contraction);
 
 /* An operand that moves with one loop, not with the other, and has no buffer yet; or NULL. */

@@ -5,13 +5,9 @@
 #include "ir/rules.h"
 #include "lower/lower.h"
 
-/* Every try lowers the whole kernel, so a huge one has only its first nests scheduled. */
-enum { MOST_LOWERED_STATEMENTS = 50000 };
-
 typedef struct Walk {
     Steps *steps;
     const Choices *choices;
-    int nests_left;
 } Walk;
 
 typedef struct Tagging {
@@ -23,11 +19,13 @@ static void apply_tag(Steps *steps, const void *data) {
     step_tag(steps, tagging->iname, tagging->tag);
 }
 
-/* Nests may share an iname, which the first of them has then tagged or split. */
+bool is_untagged_iname(const Steps *steps, const char *name) {
+    const Symbol *symbol = symbol_find(steps->kernel, name);
+    return symbol && symbol->kind == SYMBOL_INAME && symbol->iname->tag == TAG_NONE;
+}
+
 bool try_tag(Steps *steps, const char *iname, const char *tag) {
-    const Symbol *symbol = symbol_find(steps->kernel, iname);
-    return symbol && symbol->kind == SYMBOL_INAME && symbol->iname->tag == TAG_NONE &&
-           steps_try(steps, apply_tag, &(Tagging){iname, tag});
+    return is_untagged_iname(steps, iname) && steps_try(steps, apply_tag, &(Tagging){iname, tag});
 }
 
 int nest_lanes(Nest nest, const Choices *choices) {
@@ -79,15 +77,18 @@ static void reduce_inner_loops(Steps *steps, const void *data) {
 /* A contraction with its accumulator written out, as in C. */
 static bool schedule_spelled_out(Steps *steps, Band band) {
     enum { MOST_STATEMENTS = 8 };
+    if (band.nest.statements.count > MOST_STATEMENTS || band.choices->keeps_rounding)
+        return false;
     Steps trial = *steps;
-    if (band.nest.statements.count > MOST_STATEMENTS || band.choices->keeps_rounding ||
-        !steps_try(&trial, reduce_inner_loops, &band.nest))
-        return false;
-    band.nest = nest_again(band.nest, trial.kernel);
-    if (!nest_is_perfect(&band.loops, band.nest) || !schedule_contraction(&trial, &band))
-        return false;
-    *steps = trial;
-    return true;
+    if (steps_try(&trial, reduce_inner_loops, &band.nest)) {
+        band.nest = nest_again(band.nest, trial.kernel);
+        if (nest_is_perfect(&band.loops, band.nest) && schedule_contraction(&trial, &band)) {
+            *steps = trial;
+            return true;
+        }
+    }
+    steps->spent = trial.spent;
+    return false;
 }
 
 static void schedule_nest(Walk *walk, Nest nest, bool wants_threads);
@@ -100,7 +101,8 @@ static void schedule_parts(Walk *walk, Nest nest, bool wants_threads) {
 }
 
 static void schedule_nest(Walk *walk, Nest nest, bool wants_threads) {
-    if (nest_work(nest) < LEAST_NEST_WORK || nest_is_directed(nest) || walk->nests_left-- <= 0)
+    if (walk->steps->spent >= MOST_SPENT || nest_work(nest) < LEAST_NEST_WORK ||
+        nest_is_directed(nest))
         return;
     Band band = {nest, .choices = walk->choices, .wants_threads = wants_threads};
     if (nest_is_perfect(&band.loops, nest)) {
@@ -132,7 +134,6 @@ Steps schedule_for_cpu(const Kernel *kernel, const Choices *choices) {
         schedule_fusions(&steps, whole, choices);
     if (steps.lines.count)
         whole = survey_kernel(steps.kernel);
-    Walk walk = {&steps, choices, 1 + MOST_LOWERED_STATEMENTS / 4 / (1 + whole.statements.count)};
-    schedule_parts(&walk, whole, choices->uses_threads);
+    schedule_parts(&(Walk){&steps, choices}, whole, choices->uses_threads);
     return steps;
 }

@@ -10,6 +10,9 @@ enum { LEAST_NEST_WORK = 1 << 14 };
 /* The C compiler unrolls loops up to this length, and vectorises them better than a tag would. */
 enum { SHORT_LENGTH = 16 };
 
+/* Every try lowers the whole kernel, so no nest is begun once Steps.spent has reached this. */
+enum { MOST_SPENT = 50000 };
+
 /* A nest whose statements all have the same loops. */
 typedef struct Band {
     Nest nest;
@@ -27,6 +30,8 @@ void schedule_band(Steps *steps, const Band *band);
 /* Runs one iteration of a batch loop in each lane. False if that would not pay. */
 bool schedule_cells(Steps *steps, const char *iname, const Choices *choices, bool wants_threads);
 
+/* Nests may share an iname, which the first of them has then tagged or split. */
+bool is_untagged_iname(const Steps *steps, const char *name);
 /* As steps_try, for one tag. */
 bool try_tag(Steps *steps, const char *iname, const char *tag);
 /* How many elements of the nest's widest type a vector holds; at least 1. */

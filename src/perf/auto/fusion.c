@@ -113,7 +113,8 @@ typedef struct Search {
 
 static bool try_fusion(Search *search, Nest nest, const char *time_iname) {
     const bool is_whole = nest.statements.count == search->statement_count;
-    return !nest_is_directed(nest) && search->tries_left-- > 0 &&
+    return search->steps->spent < MOST_SPENT / 2 && !nest_is_directed(nest) &&
+           search->tries_left-- > 0 &&
            steps_try(search->steps, apply_fusion,
                      &(Candidate){nest, time_iname, is_whole, search->choices});
 }

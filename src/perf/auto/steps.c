@@ -1,6 +1,7 @@
 #include "perf/auto/steps.h"
 
 #include "base/text.h"
+#include "ir/nest.h"
 
 typedef struct Trial {
     Steps steps;
@@ -16,8 +17,18 @@ static void run_trial(void *data) {
     trial->steps.check(trial->steps.kernel);
 }
 
+/* Each fusion looks at all statements again, and each fill is a few questions to isl. */
+static int64_t lowering_cost(const Kernel *kernel) {
+    enum { FUSIONS_PER_LOWERING = 4, FILL_COST = 50 };
+    const int64_t count = kernel->statements.count;
+    return count + count * kernel->fusions.count / FUSIONS_PER_LOWERING +
+           (count - kernel_ordered_statements(kernel).count) * FILL_COST;
+}
+
 bool steps_try(Steps *steps, Change change, const void *data) {
-    Trial trial = {{steps->kernel, LIST_COPY(scratch(), steps->lines), steps->check}, change, data};
+    steps->spent += lowering_cost(steps->kernel);
+    Trial trial = {*steps, change, data};
+    trial.steps.lines = LIST_COPY(scratch(), steps->lines);
     const plm_status status = job_attempt(run_trial, &trial);
     if (status == PLM_ERROR_MEMORY || status == PLM_ERROR_CANCELLED || status == PLM_ERROR_INTERNAL)
         job_pass_on(status);

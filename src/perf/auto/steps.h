@@ -12,6 +12,7 @@ typedef struct Steps {
     Kernel *kernel;
     StringList lines;
     void (*check)(const Kernel *kernel); /* fails unless the target accepts the kernel */
+    int64_t spent; /* on the tries so far, in the time that lowering one plain statement takes */
 } Steps;
 
 typedef void (*Change)(Steps *steps, const void *data);

@@ -6,7 +6,6 @@
 #include "perf/auto/auto.h"
 #include "perf/auto/rehearsal.h"
 #include "perf/estimate.h"
-
 #include "runtime/recipe.h"
 #include "runtime/records.h"
 #include "runtime/threads.h"
