@@ -172,30 +172,38 @@ static bool is_edge_of(Kernel *kernel, Window window, const Expr *slack) {
             excess == window.length - 1);
 }
 
+/* Whether some inequality holds the window's variable only as itself plus length * outer. */
+static bool are_tied(Polytope polytope, Window window, const Symbol *outer) {
+    FOR_EACH (slack, polytope.slacks) {
+        const Affine form = form_of(slack);
+        const int64_t of_outer = affine_coefficient(&form, outer->expr);
+        if (of_outer && of_outer % window.length == 0 &&
+            of_outer / window.length == affine_coefficient(&form, window.variable->expr))
+            return true;
+    }
+    return false;
+}
+
 /* Lets the window's variable stand for itself plus length * outer, if the inequalities allow. */
 static bool join_split(Polytope *polytope, Kernel *kernel, Window window, const Symbol *outer) {
     Polytope joined = without_variable(*polytope, outer);
     const Expr *position = index_add(kernel, window.variable->expr, -1, window.start);
-    bool are_tied = false;
     FOR_EACH (slack, polytope->slacks) {
         if (is_edge_of(kernel, window, slack))
             continue;
         int64_t of_outer = slack_coefficient(slack, outer);
         int64_t of_inner = slack_coefficient(slack, window.variable);
         const Expr *rest = index_add(kernel, slack, -of_outer, outer->expr);
-        if (of_outer % window.length == 0 && of_outer / window.length == of_inner) {
-            are_tied |= of_inner != 0;
-        } else if (!of_inner && (of_outer == 1 || of_outer == -1)) {
+        if (!of_inner && (of_outer == 1 || of_outer == -1)) {
             rest = index_add(kernel, scaled(kernel, window.length, rest), of_outer, position);
             rest = index_offset(kernel, rest, of_outer < 0 ? window.length - 1 : 0);
-        } else {
+        } else if (of_outer % window.length || of_outer / window.length != of_inner) {
             return false;
         }
         polytope_add(&joined, kernel, rest);
     }
-    if (are_tied)
-        *polytope = joined;
-    return are_tied;
+    *polytope = joined;
+    return true;
 }
 
 static bool use_window(Polytope *polytope, Kernel *kernel, Window window) {
@@ -206,7 +214,8 @@ static bool use_window(Polytope *polytope, Kernel *kernel, Window window) {
     if (window.length < 1 || expr_mentions_any(window.start, polytope->variables))
         return false;
     FOR_EACH (outer, polytope->variables)
-        if (outer != window.variable && join_split(polytope, kernel, window, outer))
+        if (outer != window.variable && are_tied(*polytope, window, outer) &&
+            join_split(polytope, kernel, window, outer))
             return true;
     return false;
 }
