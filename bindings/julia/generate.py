@@ -68,7 +68,7 @@ SCALARS = {
     **{f"uint{bits}_t": f"UInt{bits}" for bits in (8, 16, 32, 64)},
 }
 
-# C allows these as the names of parameters and fields.
+# C allows these as the names of parameters.
 RESERVED = re.compile(
     "baremodule|begin|catch|elseif|end|export|false|finally|function|global|import|let|library"
     "|local|macro|module|quote|true|try|using"
@@ -96,22 +96,19 @@ def julia_type(c_type: str) -> str:
     return "Ptr{" * depth + name + "}" * depth
 
 
-def variable(declaration: str) -> tuple[str, str, str | None]:
-    """The name and type of a parameter or field, and its length if it is an array."""
-    found = re.fullmatch(r"(.*[\s*])(\w+) ?(?:\[(\w*)\])?", declaration.strip())
+def parameter(declaration: str) -> tuple[str, str]:
+    """Its name and its type in Julia."""
+    found = re.fullmatch(r"(.*[\s*])(\w+) ?(\[\w*\])?", declaration.strip())
     if not found:
         raise UnreadableError(f"'{declaration.strip()}'")
-    c_type, name, length = found.groups()
-    return name + "_" * bool(RESERVED.fullmatch(name)), julia_type(c_type), length
+    c_type, name, brackets = found.groups()
+    return name + "_" * bool(RESERVED.fullmatch(name)), julia_type(c_type + "*" * bool(brackets))
 
 
 def function(result: str, name: str, parameters: str) -> str:
-    variables = [variable(each) for each in parameters.split(",") if each != "void"]
-    names = ", ".join(each[0] for each in variables)
-    typed = ", ".join(
-        f"{parameter}::{kind}" if length is None else f"{parameter}::Ptr{{{kind}}}"
-        for parameter, kind, length in variables
-    )
+    types = dict(parameter(each) for each in parameters.split(",") if each != "void")
+    names = ", ".join(types)
+    typed = ", ".join(f"{each}::{kind}" for each, kind in types.items())
     returned = julia_type(result)
     # What can fail can also take long, and use isl.
     may_be_slow = returned == "plm_status" and not QUICK.match(name)
@@ -129,14 +126,6 @@ def enumeration(name: str | None, body: str) -> str:
     return "\n".join(lines)
 
 
-def structure(name: str, body: str) -> str:
-    fields = [
-        f"    {field}::{kind}" if length is None else f"    {field}::NTuple{{{length},{kind}}}"
-        for field, kind, length in map(variable, filter(str.strip, body.split(";")))
-    ]
-    return "\n".join([f"struct {name}", *fields, "end"])
-
-
 def translate(declaration: str) -> str:
     if found := re.fullmatch(r"PLM_API (.*?)(plm_\w+) ?\( ?([^()]*)\)", declaration):
         return function(*found.groups())
@@ -144,8 +133,6 @@ def translate(declaration: str) -> str:
         return enumeration(found[2], found[1])
     if found := re.fullmatch(r"typedef struct \w+ (\w+)", declaration):
         return f"abstract type {found[1]} end"
-    if found := re.fullmatch(r"typedef struct(?: \w+)? \{(.*)\} (\w+)", declaration):
-        return structure(found[2], found[1])
     if found := re.fullmatch(r"typedef [^(]*\(\*(\w+)\) ?\(.*\)", declaration):
         return f"const {found[1]} = Ptr{{Cvoid}}"
     if found := re.fullmatch(r"typedef ([\w *]*[ *])(\w+)", declaration):

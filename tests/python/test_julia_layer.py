@@ -16,7 +16,6 @@ def test_the_layer_matches_the_header():
 @pytest.mark.parametrize(
     ("c", "julia"),
     [
-        ("typedef struct plm_a { double x; int n[3]; } plm_a;", "n::NTuple{3,Cint}"),
         ("typedef void (*plm_f)(void *user, int n);", "const plm_f = Ptr{Cvoid}"),
         (
             "PLM_API int plm_f(const char *const *end, int64_t n[3]);",
@@ -29,7 +28,15 @@ def test_declarations_are_translated(c, julia):
     assert julia in generator["layer"](c)
 
 
-@pytest.mark.parametrize("c", ["PLM_API FILE *plm_f(void);", "enum { PLM_A };", "int plm_count;"])
+@pytest.mark.parametrize(
+    "c",
+    [
+        "PLM_API FILE *plm_f(void);",
+        "enum { PLM_A };",
+        "int plm_count;",
+        "typedef struct { int n; } plm_a;",
+    ],
+)
 def test_nothing_is_skipped_in_silence(c):
     with pytest.raises(generator["UnreadableError"]):
         generator["layer"](c)
