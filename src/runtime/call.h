@@ -23,7 +23,7 @@ typedef struct Argument {
     Value value;
     bool is_set;
     bool was_set;    /* when the sizes were last checked */
-    int64_t integer; /* of a size */
+    int64_t integer; /* of a size, given or deduced: the same as `value` */
     View view;
     int64_t offset_bytes;
     bool is_on_device;

@@ -154,7 +154,9 @@ static void pass_deduced_size(Call *call, int index) {
     if (!dtype_holds(parameter->dtype, call->sizes[size->id]))
         fail(PLM_ERROR_ARGUMENT, "argument '%s' must fit %s, but the arrays give %s", size->name,
              dtypes[parameter->dtype].name, sizes_string(call, 1, &size->expr));
-    value_set_integer(&call->arguments[index].value, parameter->dtype, call->sizes[size->id]);
+    Argument *argument = &call->arguments[index];
+    argument->integer = call->sizes[size->id];
+    value_set_integer(&argument->value, parameter->dtype, argument->integer);
 }
 
 static void check_requirement(const Call *call, Requirement requirement) {

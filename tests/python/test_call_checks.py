@@ -196,3 +196,13 @@ def test_overlap_of_different_types_and_of_inputs():
     assert program(a=small[16:18], b=small[16:18], out=memory[:2])["out"].tolist() == [2, 0]
     with pytest.raises(plm.ArgumentError, match="'out'.*overlap 'b'"):
         program(a=small[16:18], b=small[15:17], out=memory[:2])
+
+
+def test_a_size_from_a_refused_call_does_not_replace_a_deduced_one():
+    scale = plm.ValueArg("s", float)
+    program = compiled(LINE, "out[i] = s * a[i]", plm.GlobalArg("a", float, shape="n"), scale)
+    program(a=np.ones(3), n=3, s=1.0)
+    program(a=np.ones(7), s=1.0)
+    with pytest.raises(plm.ArgumentError, match="'s'"):
+        program(a=np.ones(7), n=3, s=1j)
+    assert program(a=np.ones(7), s=2.0)["out"].tolist() == [2] * 7
