@@ -47,7 +47,7 @@ const Expr *sweep_open_count(Sweep *sweep, const char *stem, const Expr *count, 
 const Expr *sweep_pieces(Kernel *kernel, Box box, int64_t length);
 /* A scalar that passes no value between tiles or lanes. */
 Symbol *sweep_declare(Sweep *sweep, const char *stem, plm_dtype dtype);
-/* Assigns the value to a new integer, inside the open loops, and gives its name. */
+/* Assigns the value, in 64 bits, to a new integer inside the open loops. Gives its name. */
 const Expr *sweep_define(Sweep *sweep, const char *stem, const Expr *value);
 /* base + rate * step */
 const Expr *sweep_lag(const Sweep *sweep, int64_t base, int64_t rate);

@@ -241,6 +241,21 @@ def test_a_loop_that_crosses_2_to_the_31(tags):
     np.testing.assert_array_equal(a[first - 1 :], [0, *np.arange(first, len(a)) % 101])
 
 
+def test_the_front_of_a_sweep_passes_the_largest_int32():
+    n, count = 2**31 - 1, 50
+    data = [plm.GlobalArg(name, np.int8, "n, 2") for name in "bc"]
+    data += [plm.ValueArg(name, np.int32) for name in ("first", "n")]
+    parts = [
+        plm.make_kernel("{ [j, i] : first <= j < n and 0 <= i < 2 }", "b[j, i] = 1", data),
+        plm.make_kernel(
+            "{ [j, i] : first <= j < n - 3 and 0 <= i < 2 }", "c[j, i] = b[j + 3, i]", data
+        ),
+    ]
+    program = compile_quickly(plm.fuse_stencils(plm.chain_kernels(parts)))
+    c = program(b=sparse(n, 2), c=sparse(n, 2), first=n - count)["c"]
+    assert c[-count:, 0].tolist() == [1] * (count - 3) + [0] * 3
+
+
 def test_a_size_that_its_type_cannot_hold_is_refused():
     kernel = plm.add_dtypes(plm.make_kernel(LINE, "a[i] = int8(1)"), {"n": np.int32})
     with pytest.raises(plm.ArgumentError, match="int32"):
