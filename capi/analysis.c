@@ -16,10 +16,9 @@
     JOB_END()
 
 static Sizes sizes_from(int count, const char *const *names, const int64_t *values) {
-    if (count < 0 || (count && (!names || !values)))
-        fail(PLM_ERROR_USAGE, "the parameters' count is negative, or a list of them is NULL");
-    for (int index = 0; index < count; index++)
-        REQUIRE(names[index]);
+    REQUIRE_EACH(count, names);
+    if (count)
+        REQUIRE(values);
     return (Sizes){count, names, values};
 }
 

@@ -5,11 +5,8 @@
 #include "perf/auto/tune.h"
 
 static void hand_over(plm_kernel **out, char **steps, Steps schedule) {
-    if (steps) {
-        Text *text = text_new();
-        text_add(text, steps_string(&schedule));
-        *steps = text_take(text);
-    }
+    if (steps)
+        *steps = keep_text(steps_string(&schedule));
     *out = kernel_retain(schedule.kernel);
 }
 

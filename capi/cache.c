@@ -6,9 +6,7 @@
 plm_status plm_cache_folder(char **out) {
     JOB_BEGIN();
     REQUIRE(out);
-    Text *path = text_new();
-    text_add(path, disk_of(settings_now()).path);
-    *out = text_take(path);
+    *out = keep_text(disk_of(settings_now()).path);
     JOB_END();
 }
 

@@ -51,8 +51,7 @@ plm_status plm_builder_set_c_type(plm_builder *builder, const char *name, const 
 plm_status plm_merge(plm_kernel **out, int count, const plm_kernel *const *kernels) {
     JOB_BEGIN();
     REQUIRE(out);
-    for (int index = 0; index < count; index++)
-        REQUIRE(kernels && kernels[index]);
+    REQUIRE_EACH(count, kernels);
     *out = kernel_retain(merge_kernels(count, kernels));
     JOB_END();
 }
@@ -63,9 +62,7 @@ plm_status plm_inline_callable_kernel(plm_kernel **out, const plm_kernel *kernel
 }
 
 static StringList checked_words(int count, const char *const *words) {
-    require_in_range("the number of words", count, 0, INT32_MAX);
-    for (int index = 0; index < count; index++)
-        REQUIRE(words && words[index]);
+    REQUIRE_EACH(count, words);
     return (StringList){(const char **)words, count, 0};
 }
 

@@ -13,9 +13,7 @@ static const Driver *require_driver(const char *target) {
 plm_status plm_device_names(char **out, const char *target) {
     JOB_BEGIN();
     REQUIRE(out);
-    Text *names = text_new();
-    text_add(names, join_list(driver_names(require_driver(target)), "\n"));
-    *out = text_take(names);
+    *out = keep_text(join_list(driver_names(require_driver(target)), "\n"));
     JOB_END();
 }
 

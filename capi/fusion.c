@@ -6,8 +6,7 @@
 plm_status plm_chain_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels) {
     JOB_BEGIN();
     REQUIRE(out);
-    for (int index = 0; index < count; index++)
-        REQUIRE(kernels && kernels[index]);
+    REQUIRE_EACH(count, kernels);
     *out = kernel_retain(chain_kernels(count, kernels));
     JOB_END();
 }
@@ -31,8 +30,7 @@ plm_status plm_fuse_stencils(plm_kernel **out, const plm_kernel *kernel, const c
     const StencilFusion request = {scratch_arrays, time_iname, within,  steps,          tile_count,
                                    tiles,          tile_tag,   row_tag, threads_count()};
     TRANSFORM({
-        if (tile_count < 0)
-            fail(PLM_ERROR_USAGE, "%s: the count is negative", __func__);
+        require_count(__func__, tile_count);
         if (tile_count)
             REQUIRE(tiles);
         fuse_stencils(copy, request);

@@ -39,12 +39,6 @@ static Relation *keep_relation(Relation relation) {
     return kept;
 }
 
-static char *keep_text(const char *string) {
-    Text *text = text_new();
-    text_add(text, string);
-    return text_take(text);
-}
-
 /* The bodies of functions that set `*out` to `result`, from one or two pointers. */
 #define GIVE(result, operand)                                                                      \
     JOB_BEGIN();                                                                                   \

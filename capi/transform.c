@@ -2,22 +2,10 @@
 
 #include "transform/transform.h"
 
-/* Fails unless `texts` holds `count` strings. */
-static void require_texts(const char *function, const char *parameter, int count,
-                          const char *const *texts) {
-    if (count < 0)
-        fail(PLM_ERROR_USAGE, "%s: the count is negative", function);
-    for (int entry = 0; entry < count; entry++)
-        if (!texts || !texts[entry])
-            fail(PLM_ERROR_USAGE, "%s: '%s[%d]' is NULL", function, parameter, entry);
-}
-
-#define REQUIRE_TEXTS(count, texts) require_texts(__func__, #texts, count, texts)
-
 plm_status plm_add_dtypes(plm_kernel **out, const plm_kernel *kernel, int count,
                           const char *const *names, const plm_dtype *types) {
     TRANSFORM({
-        REQUIRE_TEXTS(count, names);
+        REQUIRE_EACH(count, names);
         if (count)
             REQUIRE(types);
         add_dtypes(copy, count, names, types);
@@ -27,7 +15,7 @@ plm_status plm_add_dtypes(plm_kernel **out, const plm_kernel *kernel, int count,
 plm_status plm_add_and_infer_dtypes(plm_kernel **out, const plm_kernel *kernel, int count,
                                     const char *const *names, const plm_dtype *types) {
     TRANSFORM({
-        REQUIRE_TEXTS(count, names);
+        REQUIRE_EACH(count, names);
         if (count)
             REQUIRE(types);
         add_and_infer_dtypes(copy, count, names, types);
@@ -37,8 +25,8 @@ plm_status plm_add_and_infer_dtypes(plm_kernel **out, const plm_kernel *kernel, 
 plm_status plm_fix_parameters(plm_kernel **out, const plm_kernel *kernel, int count,
                               const char *const *names, const char *const *values) {
     TRANSFORM({
-        REQUIRE_TEXTS(count, names);
-        REQUIRE_TEXTS(count, values);
+        REQUIRE_EACH(count, names);
+        REQUIRE_EACH(count, values);
         fix_parameters(copy, count, names, values);
     });
 }
@@ -62,13 +50,6 @@ plm_status plm_split_iname(plm_kernel **out, const plm_kernel *kernel, const cha
     });
 }
 
-plm_status plm_tag_inames(plm_kernel **out, const plm_kernel *kernel, const char *tags) {
-    TRANSFORM({
-        REQUIRE(tags);
-        tag_inames(copy, tags);
-    });
-}
-
 plm_status plm_chunk_iname(plm_kernel **out, const plm_kernel *kernel, const char *iname,
                            int64_t count, const char *outer_iname, const char *inner_iname,
                            const char *outer_tag, const char *inner_tag, int first_slab,
@@ -78,6 +59,13 @@ plm_status plm_chunk_iname(plm_kernel **out, const plm_kernel *kernel, const cha
     TRANSFORM({
         REQUIRE(iname);
         chunk_iname(copy, split, count);
+    });
+}
+
+plm_status plm_tag_inames(plm_kernel **out, const plm_kernel *kernel, const char *tags) {
+    TRANSFORM({
+        REQUIRE(tags);
+        tag_inames(copy, tags);
     });
 }
 
@@ -130,6 +118,14 @@ plm_status plm_split_reduction_inward(plm_kernel **out, const plm_kernel *kernel
     });
 }
 
+plm_status plm_split_reduction_outward(plm_kernel **out, const plm_kernel *kernel,
+                                       const char *inames, const char *within) {
+    TRANSFORM({
+        REQUIRE(inames);
+        split_reduction(copy, inames, false, within);
+    });
+}
+
 plm_status plm_accumulation_to_reduction(plm_kernel **out, const plm_kernel *kernel,
                                          const char *inames, const char *within) {
     TRANSFORM({
@@ -142,14 +138,6 @@ plm_status plm_pad_inames(plm_kernel **out, const plm_kernel *kernel, const char
     TRANSFORM({
         REQUIRE(multiples);
         pad_inames(copy, multiples);
-    });
-}
-
-plm_status plm_split_reduction_outward(plm_kernel **out, const plm_kernel *kernel,
-                                       const char *inames, const char *within) {
-    TRANSFORM({
-        REQUIRE(inames);
-        split_reduction(copy, inames, false, within);
     });
 }
 
@@ -287,10 +275,9 @@ plm_status plm_fuse_kernels(plm_kernel **out, int count, const plm_kernel *const
                             const char *const *suffixes) {
     JOB_BEGIN();
     REQUIRE(out);
-    for (int index = 0; index < count; index++)
-        REQUIRE(kernels && kernels[index]);
+    REQUIRE_EACH(count, kernels);
     if (suffixes)
-        REQUIRE_TEXTS(count, suffixes);
+        REQUIRE_EACH(count, suffixes);
     *out = kernel_retain(fuse_kernels(count, kernels, suffixes));
     JOB_END();
 }

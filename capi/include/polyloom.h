@@ -277,8 +277,8 @@ PLM_API plm_status plm_variable_extent(char **out, const plm_variable *variable,
 
 /* ---- Transformations --------------------------------------------------------------------
  *
- * Each gives a new kernel. A text parameter that is marked optional may be NULL. `within` is
- * always optional, and selects statements with a match expression such as "id:a or writes:b". */
+ * Each gives a new kernel. A text parameter that is marked optional may be NULL. `within`
+ * selects statements with a match expression such as "id:a or writes:b", or all with NULL. */
 
 /* Each of `names` may itself be a list. */
 PLM_API plm_status plm_add_dtypes(plm_kernel **out, const plm_kernel *kernel, int count,
@@ -367,7 +367,8 @@ PLM_API plm_status plm_split_array_axis(plm_kernel **out, const plm_kernel *kern
 PLM_API plm_status plm_rename_argument(plm_kernel **out, const plm_kernel *kernel,
                                        const char *old_name, const char *new_name, int existing_ok);
 /* Vouches that different iterations never reach one element of these arrays through subscripts
- * that are read from data. Nothing checks this. */
+ * that are read from data. Nothing checks this. It does not extend to the batches of a later
+ * plm_to_batched. */
 PLM_API plm_status plm_assume_collision_free(plm_kernel **out, const plm_kernel *kernel,
                                              const char *arrays);
 /* Lets parallel iterations collide in the selected updates, such as x[k[i]] = x[k[i]] + e, as the
@@ -376,7 +377,7 @@ PLM_API plm_status plm_make_atomic(plm_kernel **out, const plm_kernel *kernel, c
 /* Adds these labels to the selected statements, as the option "tags=" does. */
 PLM_API plm_status plm_tag_instructions(plm_kernel **out, const plm_kernel *kernel,
                                         const char *tags, const char *within);
-/* Removes the selected statements. Variables stay declared. */
+/* Removes the selected statements; `within` is required. Variables stay declared. */
 PLM_API plm_status plm_remove_instructions(plm_kernel **out, const plm_kernel *kernel,
                                            const char *within);
 /* Puts a barrier before the first statement of `after` that follows all those of `before`, as
@@ -390,7 +391,7 @@ PLM_API plm_status plm_set_argument_order(plm_kernel **out, const plm_kernel *ke
 PLM_API plm_status plm_remove_unused_arguments(plm_kernel **out, const plm_kernel *kernel);
 /* Runs the kernel `count` times, which is a number or the name of a size. The `varying` arguments
  * get a first axis over the batches, or a last one if they are PLM_ONE_BASED. `varying` and `iname`
- * are optional. */
+ * are optional. If the name `iname` is taken, the loop's has a number added. */
 PLM_API plm_status plm_to_batched(plm_kernel **out, const plm_kernel *kernel, const char *count,
                                   const char *varying, const char *iname);
 /* Runs the kernels one after the other, with loops of the same name and range fused.
@@ -429,8 +430,8 @@ PLM_API plm_status plm_add_prefetch(plm_kernel **out, const plm_kernel *kernel,
 PLM_API plm_status plm_chain_kernels(plm_kernel **out, int count, const plm_kernel *const *kernels);
 /* Runs the kernel `count` times, which is a number or the name of a size, in the new loop `iname`.
  * `swaps` is a list such as "a:b" of the arrays that trade places after each step. The `varying`
- * arguments get a first axis over the steps, and the scalar argument `counter` becomes the number
- * of the step. The last four are optional. */
+ * arguments get an axis over the steps, as in plm_to_batched, and the scalar argument `counter`
+ * becomes the number of the step. The last four are optional. */
 PLM_API plm_status plm_repeat_kernel(plm_kernel **out, const plm_kernel *kernel, const char *count,
                                      const char *swaps, const char *varying, const char *counter,
                                      const char *iname);
@@ -730,7 +731,7 @@ PLM_API plm_device *plm_program_device(const plm_program *program);
 /* Runs the call on another stream, context or device of the program's target, until NULL is set.
  * The code for another context comes from the cache, or is compiled by the next run. */
 PLM_API plm_status plm_call_set_device(plm_call *call, plm_device *device);
-/* As plm_call_set_array, for an array that is used in place. The element whose indices are all 0
+/* As plm_call_set_array, for an array that is used in place. The element with the lowest indices
  * is at `offset` in `memory`. plm_call_run copies host arrays in and out; where it has none to copy
  * out, it may return before the work is done. */
 PLM_API plm_status plm_call_set_device_array(plm_call *call, int index, plm_dtype dtype,

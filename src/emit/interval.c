@@ -1,5 +1,6 @@
 #include "emit/interval.h"
 
+#include "base/integers.h"
 #include "check/types.h"
 #include "ir/affine.h"
 #include "ir/function.h"
@@ -8,14 +9,6 @@
 static const int64_t most_iterations = INT64_C(1) << 52;
 
 static const Interval anything = {INT64_MIN, INT64_MAX, false};
-
-static int64_t lesser(int64_t left, int64_t right) {
-    return left < right ? left : right;
-}
-
-static int64_t greater(int64_t left, int64_t right) {
-    return left > right ? left : right;
-}
 
 static Interval range_of_type(plm_dtype dtype) {
     int bits = dtype == PLM_BOOL ? 1 : 8 * dtypes[dtype].size;
@@ -33,8 +26,8 @@ static Interval multiply(Interval left, Interval right) {
         if (__builtin_mul_overflow(corner & 1 ? left.low : left.high,
                                    corner & 2 ? right.low : right.high, &product))
             return anything;
-        result.low = lesser(result.low, product);
-        result.high = greater(result.high, product);
+        result.low = integer_min(result.low, product);
+        result.high = integer_max(result.high, product);
     }
     return result;
 }
@@ -53,11 +46,11 @@ static Interval divide(ExprKind kind, Interval left, Interval right) {
     if (kind == EXPR_MODULO)
         return (Interval){0, right.high - 1, is_exact};
     return (Interval){left.low >= 0 ? left.low / right.high : (left.low + 1) / right.low - 1,
-                      greater(left.high, 0) / right.low, is_exact};
+                      integer_max(left.high, 0) / right.low, is_exact};
 }
 
 static Interval extremum(const Ranges *ranges, const Expr *call) {
-    int64_t (*choose)(int64_t, int64_t) = call->integer == FUNCTION_MIN ? lesser : greater;
+    int64_t (*choose)(int64_t, int64_t) = call->integer == FUNCTION_MIN ? integer_min : integer_max;
     Interval left = interval_of(ranges, call->args[0]);
     Interval right = interval_of(ranges, call->args[1]);
     return (Interval){choose(left.low, right.low), choose(left.high, right.high),
@@ -126,6 +119,6 @@ void ranges_enter_loop(Ranges *ranges, const Node *loop) {
     Interval upper = interval_of(ranges, loop->upper);
     Interval travel =
         multiply((Interval){0, most_iterations, true}, (Interval){loop->step, loop->step, true});
-    int64_t high = lesser(upper.high, add(lower, travel).high);
-    ranges->inames[loop->iname->id] = (Interval){lower.low, greater(high, lower.low), true};
+    int64_t high = integer_min(upper.high, add(lower, travel).high);
+    ranges->inames[loop->iname->id] = (Interval){lower.low, integer_max(high, lower.low), true};
 }

@@ -4,6 +4,7 @@
 #include "ir/callee.h"
 #include "ir/reduction.h"
 #include "ir/rewrite.h"
+#include "transform/variables.h"
 
 /* One team in the making. */
 typedef struct Former {
@@ -109,11 +110,6 @@ static Symbol *new_total(Former *former, Symbol *variable) {
     return total;
 }
 
-static const Expr *element_of(Kernel *kernel, Symbol *symbol, ExprList indices) {
-    return indices.count ? expr_named(kernel, EXPR_INDEX, symbol, indices.count, indices.items)
-                         : symbol->expr;
-}
-
 /* An axis of one element has no counter. */
 static Node *for_each_element(Kernel *kernel, const Variable *partial, SymbolList counters,
                               Node *node) {
@@ -145,8 +141,8 @@ static void add_reduction(Former *former, const Reduction *reduction) {
                      : partial->base[axis]);
     }
     const Expr *identity = reduction_identity(kernel, reduction->folding, partial->dtype);
-    const Expr *part = element_of(kernel, reduction->variable, indices);
-    const Expr *whole = element_of(kernel, total, indices);
+    const Expr *part = variable_element(kernel, reduction->variable, indices);
+    const Expr *whole = variable_element(kernel, total, indices);
     Node *start = node_new((Node){.kind = NODE_ASSIGN, .target = part, .value = identity});
     Node *fold = node_new((Node){.kind = NODE_ASSIGN,
                                  .target = whole,
@@ -187,6 +183,7 @@ static void note_names(Former *former, const Expr *expr) {
         note_use(former, name->expr, false);
 }
 
+/* A constant scalar is imported instead, since the launcher may need it for a bound. */
 static bool is_constant_table(const Walk *walk, const Symbol *symbol) {
     if (!walk->is_written->count)
         FOR_EACH (statement, walk->kernel->statements) {
@@ -194,7 +191,8 @@ static bool is_constant_table(const Walk *walk, const Symbol *symbol) {
             FOR_EACH (write, writes)
                 table_set(walk->is_written, write->symbol, write->symbol);
         }
-    return symbol->variable->initializer && !table_get(walk->is_written, symbol);
+    return symbol->variable->rank && symbol->variable->initializer &&
+           !table_get(walk->is_written, symbol);
 }
 
 /* A temporary that the proof knows nothing of was made for the loop's body after it. */

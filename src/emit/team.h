@@ -55,6 +55,8 @@ NodeList with_inner_share(Kernel *kernel, const Team *team, NodeList body);
 
 /* Prints a call in the kernel's own function, and the functions that it needs. */
 void print_team(Printer *printer, Team *team);
+/* atomic.c */
+
 /* For a node with is_atomic, as print_assignment. */
 void print_atomic(Printer *printer, const Node *assignment);
 

@@ -6,6 +6,7 @@
 #include "ir/rewrite.h"
 #include "lower/passes.h"
 #include "poly/formula.h"
+#include "transform/names.h"
 
 typedef struct Plan {
     Kernel *kernel;
@@ -36,13 +37,6 @@ static const Frame *find_frame(const Frame *frame, const Symbol *iname) {
     return frame;
 }
 
-static bool shares_any(SymbolList one, SymbolList other) {
-    FOR_EACH (symbol, one)
-        if (symbols_find(other, symbol) >= 0)
-            return true;
-    return false;
-}
-
 /* The iname's own domain, and those of the loops around it that still owe it a constraint. */
 static Space loop_space(Kernel *kernel, const Frame *outer, Symbol *iname) {
     SymbolList inames = {0};
@@ -50,7 +44,8 @@ static Space loop_space(Kernel *kernel, const Frame *outer, Symbol *iname) {
     Space space = space_of(kernel, inames);
     for (const Frame *frame = outer; frame;) {
         if (symbols_find(inames, frame->iname) < 0 &&
-            (shares_any(frame->hidden, space.hidden) || symbols_find(frame->hidden, iname) >= 0)) {
+            (symbols_first_shared(frame->hidden, space.hidden) ||
+             symbols_find(frame->hidden, iname) >= 0)) {
             PUSH(scratch(), &inames, frame->iname);
             space = space_of(kernel, inames);
             frame = outer;

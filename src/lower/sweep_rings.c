@@ -2,6 +2,7 @@
  *
  * Its axes with a front become one axis of rows. Each tile has the rows that are live at once.
  * Rows that a tile hands to a gap must wait for that phase, and have places after the rings. */
+#include "base/integers.h"
 #include "base/text.h"
 #include "ir/affine.h"
 #include "ir/function.h"
@@ -35,14 +36,6 @@ static const Stage *stage_of(const Sweep *sweep, Event event) {
     return table_get(&sweep->pipeline->stage_of, event.access.statement);
 }
 
-static int64_t least(int64_t one, int64_t other) {
-    return one < other ? one : other;
-}
-
-static int64_t greatest(int64_t one, int64_t other) {
-    return one > other ? one : other;
-}
-
 static bool measure_window(Window *out, const Sweep *sweep, EventList events, int axis,
                            int array_axis) {
     *out = (Window){array_axis, INT64_MAX, INT64_MIN, INT64_MAX, INT64_MIN};
@@ -51,10 +44,10 @@ static bool measure_window(Window *out, const Sweep *sweep, EventList events, in
         int64_t offset;
         if (!track_offset(&offset, track, event.access.expr->args[array_axis]))
             return false;
-        out->early = least(out->early, track->lag.behind - offset);
-        out->late = greatest(out->late, track->lag.behind - offset);
-        out->near = least(out->near, track->lag.ahead + offset);
-        out->far = greatest(out->far, track->lag.ahead + offset);
+        out->early = integer_min(out->early, track->lag.behind - offset);
+        out->late = integer_max(out->late, track->lag.behind - offset);
+        out->near = integer_min(out->near, track->lag.ahead + offset);
+        out->far = integer_max(out->far, track->lag.ahead + offset);
     }
     return true;
 }

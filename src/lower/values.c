@@ -1,4 +1,5 @@
 #include "check/types.h"
+#include "ir/independence.h"
 #include "ir/reduction.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
@@ -18,11 +19,33 @@ static const Expr *read_buffer(Rewriter *rewriter, const Expr *expr) {
     return rewrite(rewriter, expr->args[expr_type(rewriter->kernel, expr).is_weak ? 1 : 0]);
 }
 
+/* The reach of a reduction repeats subscripts of its statements. */
+static void rewrite_reaches(Rewriter *rewriter, const Independence *proof) {
+    FOR_EACH (reduction, proof->reductions)
+        for (int axis = 0; axis < reduction.variable->variable->rank; axis++) {
+            Box *reach = &reduction.reach[axis];
+            *reach = (Box){rewrite(rewriter, reach->lower), rewrite(rewriter, reach->upper)};
+        }
+}
+
+static void rewrite_proofs(Rewriter *rewriter, const Statement *statement, Table *done) {
+    for (int depth = 0; statement->proofs && depth < statement->loops.count; depth++) {
+        const Independence *proof = statement->proofs[depth];
+        if (proof && !table_get(done, proof)) {
+            table_set(done, proof, proof);
+            rewrite_reaches(rewriter, proof);
+        }
+    }
+}
+
 void lower_values(Kernel *kernel) {
     Rewriter unstaging = {kernel, read_buffer, HAS_STAGED, {0}};
+    Table unstaged_proofs = {0};
     FOR_EACH (statement, kernel->statements) {
         if (expr_is_identity(statement->value))
             start_accumulator(kernel, statement);
+        if (statement->target->holds & HAS_STAGED)
+            rewrite_proofs(&unstaging, statement, &unstaged_proofs);
         if (statement_holds(statement) & HAS_STAGED)
             rewrite_statement(&unstaging, statement);
     }

@@ -2,6 +2,7 @@
  * number of times, that lands in a short range of bytes? */
 #include "runtime/overlap.h"
 
+#include "base/integers.h"
 #include "polyloom.h"
 
 #include <stdlib.h>
@@ -51,10 +52,6 @@ static void add_step(Search *search, int64_t stride, int64_t times) {
     search->steps[index] = (Step){.stride = stride, .times = times};
 }
 
-static int64_t common_divisor(int64_t left, int64_t right) {
-    return right ? common_divisor(right, left % right) : left;
-}
-
 /* Whether the first `count` steps can sum to something from `low` to `high`. */
 static bool can_reach(Search *search, int count, int64_t low, int64_t high) {
     if (high < 0 || low <= 0)
@@ -79,7 +76,7 @@ static bool solve(Search *search, int64_t low, int64_t high) {
     int64_t divisor = 0;
     for (Step *step = search->steps; step < search->steps + search->count; step++) {
         step->reach = reach += step->stride * step->times;
-        step->divisor = divisor = common_divisor(step->stride, divisor);
+        step->divisor = divisor = integer_gcd(step->stride, divisor);
     }
     search->budget = SEARCH_STEPS;
     return can_reach(search, search->count, low, high);

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct View {
-    char *data; /* the element whose indices are all 0 */
+    char *data; /* the element with the lowest indices */
     int rank, item_size;
     int64_t *shape, *strides; /* strides in bytes */
     int64_t first, end;       /* the bytes that it spans, from `data`; equal if it is empty */

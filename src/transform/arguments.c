@@ -17,11 +17,10 @@ void set_argument_order(Kernel *kernel, const char *names) {
 void remove_unused_arguments(Kernel *kernel) {
     static const plm_role roles[] = {PLM_ARRAY, PLM_VALUE};
     for (int pass = 0; pass < COUNT_OF(roles); pass++) {
-        const SymbolList arguments = LIST_COPY(scratch(), kernel->arguments);
-        FOR_EACH (symbol, arguments) {
-            job_poll();
-            if (symbol->variable->role == roles[pass] && !kernel_mentions(kernel, symbol))
-                variable_remove(kernel, symbol->variable);
-        }
+        SymbolList arguments = {0};
+        FOR_EACH (symbol, kernel->arguments)
+            if (symbol->variable->role == roles[pass])
+                PUSH(scratch(), &arguments, symbol);
+        remove_unmentioned(kernel, arguments);
     }
 }

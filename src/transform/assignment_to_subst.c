@@ -15,6 +15,7 @@
 typedef struct Definition {
     Rewriter rewriter;
     Statement *statement;
+    int position; /* of that in the kernel's list */
     Symbol *variable, *rule;
     SymbolList subscripts, extras; /* the rule's parameters */
 } Definition;
@@ -101,6 +102,37 @@ static void check_read(Kernel *kernel, const Definition *definition, Access writ
     statement_focus(NULL);
 }
 
+/* Whether the value must outlive a barrier on its way to the last reader. */
+static bool passes_barrier(const Kernel *kernel, const Definition *definition,
+                           const Statement *reader) {
+    const StatementList all = kernel->statements;
+    int end = all.count;
+    while (all.items[end - 1] != reader)
+        end--;
+    const int depth = statements_shared_depth(definition->statement, reader);
+    while (end < all.count && statements_shared_depth(reader, all.items[end]) > depth)
+        end++;
+    return first_barrier(kernel, definition->position + 1, end);
+}
+
+static void check_no_exchange(Kernel *kernel, const Definition *definition, Statement *writer) {
+    AccessList inputs = inputs_of(kernel, writer);
+    FOR_EACH (input, inputs) {
+        AccessList writes =
+            input.is_write ? (AccessList){0} : writes_of(kernel, input.expr->symbol);
+        FOR_EACH (write, writes) {
+            const Symbol *loop = exchanging_loop(kernel, write, input,
+                                                 statements_shared_depth(writer, write.statement));
+            if (loop)
+                fail(PLM_ERROR_DEPENDENCE,
+                     "'%s' cannot be recomputed after a barrier: statement '%s' changes '%s' in "
+                     "another iteration of '%s'",
+                     definition->variable->name, write.statement->id, input.expr->symbol->name,
+                     loop->name);
+        }
+    }
+}
+
 static void check_reads(Kernel *kernel, Definition *definition, StatementList readers) {
     StatementList writer = {&definition->statement, 1, 1};
     AccessList own = accesses_in(kernel, writer, definition->variable);
@@ -108,6 +140,8 @@ static void check_reads(Kernel *kernel, Definition *definition, StatementList re
     FOR_EACH (access, accesses)
         if (!access.is_write)
             check_read(kernel, definition, own.items[own.count - 1], access);
+    if (passes_barrier(kernel, definition, readers.items[readers.count - 1]))
+        check_no_exchange(kernel, definition, own.items[0].statement);
 }
 
 /* Whether the iname is used other than in a subscript, where its type would not matter. */
@@ -205,11 +239,12 @@ static StatementList readers_after(Kernel *kernel, int writer, bool is_first,
     return readers;
 }
 
-/* Removes the variable and its assignments, unless something else still needs them. */
+/* Removes the variable and its assignments, unless something still needs them, as a barrier does.
+ */
 static void remove_if_unread(Kernel *kernel, Symbol *variable) {
     StatementList all = kernel->statements, others = {0};
     FOR_EACH (statement, all)
-        if (statement->target->symbol != variable)
+        if (statement->target->symbol != variable || statement->flags & STATEMENT_BARRIER_FLAGS)
             PUSH(&kernel->arena, &others, statement);
     kernel->statements = others;
     if (kernel_mentions(kernel, variable))
@@ -223,7 +258,7 @@ void assignment_to_subst(Kernel *kernel, const char *name, const char *extra_arg
     Symbol *variable = symbol_require(kernel, name, SYMBOL_VARIABLE);
     if (!kernel_writes(kernel, variable))
         fail(PLM_ERROR_TRANSFORM, "no statement writes '%s'", name);
-    require_unstaged(kernel, variable);
+    require_unstaged(kernel->statements, variable);
     kernel_record_origin(kernel);
     SymbolList extras = optional_symbols(kernel, extra_arguments, SYMBOL_INAME);
     Table selected = statements_table(match_statements(kernel, within));
@@ -242,6 +277,7 @@ void assignment_to_subst(Kernel *kernel, const char *name, const char *extra_arg
         Definition definition = {
             {.kernel = kernel, .visit = invoke_definition, .wanted = HAS_NAME | HAS_INDEX},
             statement,
+            statement_index,
             variable,
             .subscripts = subscript_inames(statement),
             .extras = extras};

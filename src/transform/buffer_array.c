@@ -17,6 +17,8 @@
 #include "transform/scope.h"
 #include "transform/variables.h"
 
+enum { STEP_FLAGS = STATEMENT_IN_STEP | STATEMENT_IN_LOCAL_STEP };
+
 /* The statements [first, end) are where the buffer stands in for the array. */
 typedef struct Buffer {
     Rewriter rewriter;
@@ -94,6 +96,23 @@ static void check_no_bystander(const Buffer *buffer, StatementList statements, c
                  "statement '%s', in the loops [%s], uses '%s' while its buffer stands in for it",
                  statement->id, symbols_string(statement_inames(statement)), buffer->array->name);
     }
+}
+
+/* A buffer would hide from each other the iterations that exchange values at a barrier. */
+static void check_no_exchange(Kernel *kernel, const Buffer *buffer) {
+    const Statement *first = kernel->statements.items[buffer->first];
+    if (!first_barrier(kernel, buffer->first + 1, buffer->end) && !(first->flags & STEP_FLAGS))
+        return;
+    FOR_EACH (write, buffer->accesses)
+        FOR_EACH (other, buffer->accesses) {
+            const Symbol *loop =
+                write.is_write ? exchanging_loop(kernel, write, other, buffer->loops.count) : NULL;
+            if (loop)
+                fail(PLM_ERROR_DEPENDENCE,
+                     "'%s' cannot be buffered across a barrier: statement '%s' uses what statement "
+                     "'%s' writes in another iteration of '%s'",
+                     buffer->array->name, other.statement->id, write.statement->id, loop->name);
+        }
 }
 
 static SymbolList outer_inames(const Buffer *buffer) {
@@ -259,6 +278,15 @@ static void check_folds(Kernel *kernel, const Buffer *buffer, int folding) {
     }
 }
 
+/* The load goes after a barrier that stands before the region, or at the start of its loops. */
+static void take_over_barriers(const Kernel *kernel, const Buffer *buffer, Statement *init) {
+    Statement *first = kernel->statements.items[buffer->first];
+    const int shared = buffer->first ? shared_with_previous(kernel->statements, buffer->first) : 0;
+    const unsigned moved = first->flags & STATEMENT_BARRIER_FLAGS & ~(unsigned)STEP_FLAGS;
+    init->flags |= moved | (buffer->loops.count > shared ? first->flags & STEP_FLAGS : 0);
+    first->flags &= ~moved;
+}
+
 static void add_copies(Kernel *kernel, Buffer *buffer, int folding, const char *tag) {
     bool is_written = false, needs_init = false;
     unsigned atomicity = 0;
@@ -283,6 +311,7 @@ static void add_copies(Kernel *kernel, Buffer *buffer, int folding, const char *
         Statement *init = copy_statement(kernel, buffer, false, tag);
         if (folding >= 0)
             init->value = expr_int(kernel, folding == PLM_REDUCE_PRODUCT);
+        take_over_barriers(kernel, buffer, init);
         statements_insert(kernel, buffer->first, (StatementList){&init, 1, 1});
     }
 }
@@ -301,7 +330,7 @@ void buffer_array(Kernel *kernel, Buffering options) {
     Symbol *array = symbol_require(kernel, options.array, SYMBOL_VARIABLE);
     if (array->variable->role == PLM_VALUE || array->variable->is_size)
         fail(PLM_ERROR_NAME, "'%s' is a scalar argument or a size, not an array", array->name);
-    require_unstaged(kernel, array);
+    require_unstaged(kernel->statements, array);
     SymbolList swept = optional_symbols(kernel, options.inames, SYMBOL_INAME);
     int folding = read_folding(kernel, &options);
     StatementList users = statements_mentioning(match_statements(kernel, options.within), array);
@@ -317,6 +346,7 @@ void buffer_array(Kernel *kernel, Buffering options) {
     Table is_user = statements_table(users);
     find_region(&buffer, kernel->statements, &is_user, selecting, swept);
     check_no_bystander(&buffer, kernel->statements, &is_user);
+    check_no_exchange(kernel, &buffer);
     if (folding >= 0)
         check_folds(kernel, &buffer, folding);
     choose_axes(kernel, &buffer);

@@ -5,6 +5,7 @@
 #include "parse/match.h"
 #include "transform/names.h"
 #include "transform/scope.h"
+#include "transform/variables.h"
 
 typedef struct Expansion {
     const StackMatch *match;
@@ -59,32 +60,18 @@ static const Expr *expand_matching(Rewriter *rewriter, const Expr *expr) {
     return invocation;
 }
 
-typedef struct Renamer {
-    Rewriter rewriter;
-    Table successors;
-} Renamer;
-
-static const Expr *rename_rule(Rewriter *rewriter, const Expr *expr) {
-    expr = rewrite_args(rewriter, expr);
-    Symbol *successor = expr->kind == EXPR_INVOKE
-                            ? table_get(&((Renamer *)rewriter)->successors, expr->symbol)
-                            : NULL;
-    return successor ? expr_named(rewriter->kernel, EXPR_INVOKE, successor, expr->count, expr->args)
-                     : expr;
-}
-
 /* A rule that only lives on in a variant gives that its name. */
 static void restore_names(Kernel *kernel, const Table *first_variant) {
     Table used = statements_rules(kernel->statements);
-    Renamer renamer = {.rewriter = {.kernel = kernel, .visit = rename_rule, .wanted = HAS_INVOKE}};
+    Table successors = {0};
     FOR_EACH (rule, kernel->rules) {
         const Symbol *variant = table_get(first_variant, rule);
         if (variant && !table_get(&used, rule)) {
             rule->rule->body = variant->rule->body;
-            table_set(&renamer.successors, variant, rule);
+            table_set(&successors, variant, rule);
         }
     }
-    rewrite_kernel(&renamer.rewriter);
+    rename_symbols(kernel, successors);
 }
 
 static void expand_within(Kernel *kernel, const char *within) {

@@ -4,6 +4,7 @@
 #include "ir/callee.h"
 #include "ir/rules.h"
 #include "poly/formula.h"
+#include "schedule/cut.h"
 #include "transform/scope.h"
 
 AccessList accesses_in(Kernel *kernel, StatementList statements, const Symbol *variable) {
@@ -32,16 +33,16 @@ AccessList writes_of(Kernel *kernel, const Symbol *variable) {
     return writes;
 }
 
-void require_unstaged(const Kernel *kernel, const Symbol *variable) {
-    FOR_EACH (statement, kernel->statements)
+void require_unstaged(StatementList statements, const Symbol *variable) {
+    FOR_EACH (statement, statements) {
         if (statement_is_call(statement) && statement_writes_to(statement, variable))
             fail(PLM_ERROR_TRANSFORM, "'%s' is written by the call in statement '%s'",
                  variable->name, statement->id);
-    FOR_EACH (statement, kernel->statements)
         if (statement->rule && statement_mentions(statement, variable))
             fail(PLM_ERROR_TRANSFORM,
                  "'%s' takes part in filling '%s'; transform it before that is computed",
                  variable->name, statement->target->symbol->name);
+    }
 }
 
 static bool is_free_of_data(const Expr *expr) {
@@ -91,6 +92,39 @@ const Expr *for_some_write(Kernel *kernel, Side *write, const Expr *formula) {
     return formula_project(kernel, formula, inames, NULL);
 }
 
+const Statement *first_barrier(const Kernel *kernel, int first, int end) {
+    for (int index = first; index < end; index++)
+        if (kernel->statements.items[index]->flags & STATEMENT_BARRIER_FLAGS)
+            return kernel->statements.items[index];
+    return NULL;
+}
+
+/* Loops often get their tags last, so any of a nest without a tag may become parallel. */
+static bool may_be_cut(const Statement *statement, const Symbol *iname) {
+    bool has_tag = false;
+    FOR_EACH (loop, statement->loops)
+        has_tag |= scope_cuts(SCOPE_DEVICE, loop.iname);
+    return !has_tag || scope_cuts(SCOPE_DEVICE, iname);
+}
+
+const Symbol *exchanging_loop(Kernel *kernel, Access write, Access other, int depth) {
+    Side *first = side_of_access(kernel, write, 0), *second = side_of_access(kernel, other, 1);
+    const Expr *meeting = sides_conflict(kernel, first, second);
+    for (int outer = 0; outer < depth; outer++) {
+        const Symbol *iname = write.statement->loops.items[outer].iname;
+        /* A cut gives such a temporary an axis for the loop. */
+        const bool is_private = symbol_is_temporary(write.expr->symbol) &&
+                                !expr_mentions(write.expr, iname) &&
+                                !expr_mentions(other.expr, iname);
+        const Expr *apart =
+            expr_binary(kernel, EXPR_NOT_EQUAL, iname->expr, side_expr(second, iname->expr));
+        if (!is_private && may_be_cut(write.statement, iname) &&
+            formula_is_satisfiable(kernel, expr_and(kernel, meeting, apart)))
+            return iname;
+    }
+    return NULL;
+}
+
 /* That `source`, a side of the writing statement, is at the instance linked to the read. */
 static const Expr *is_linked(Kernel *kernel, Link link, Side *source) {
     ExprList equations = {0};
@@ -117,14 +151,6 @@ const Statement *link_overwriter(Kernel *kernel, Link link, Access input) {
     return NULL;
 }
 
-static bool has_conjunct(const Expr *condition, const Expr *wanted) {
-    ExprList conjuncts = expr_conjuncts(condition);
-    FOR_EACH (conjunct, conjuncts)
-        if (conjunct == wanted)
-            return true;
-    return false;
-}
-
 static bool stays_unchanged(Kernel *kernel, Link link, const Expr *condition) {
     AccessList inputs = {0};
     expr_add_reads(&inputs, link.write.statement, condition, NULL, VIEW_MEANING);
@@ -140,10 +166,11 @@ static bool guard_carries_over(Kernel *kernel, Link link) {
     FOR_EACH (loop, link.write.statement->loops)
         substitution_add(&placing, loop.iname, link.values.items[loop_index]);
     ExprList conjuncts = expr_conjuncts(link.write.statement->guard);
+    const ExprList read_guard = expr_conjuncts(link.read.statement->guard);
     FOR_EACH (conjunct, conjuncts) {
         if (condition_is_static(conjunct))
             continue;
-        if (!has_conjunct(link.read.statement->guard, rewrite(&placing, conjunct)) ||
+        if (exprs_find(read_guard, rewrite(&placing, conjunct)) < 0 ||
             !stays_unchanged(kernel, link, conjunct))
             return false;
     }

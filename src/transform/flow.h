@@ -7,9 +7,9 @@
 /* In scratch memory. Each Access.statement has its rules expanded. */
 AccessList accesses_in(Kernel *kernel, StatementList statements, const Symbol *variable);
 AccessList writes_of(Kernel *kernel, const Symbol *variable);
-/* Fails if a fill reads or writes the variable, since fills have no place in the order yet,
- * or if a call writes it. */
-void require_unstaged(const Kernel *kernel, const Symbol *variable);
+/* Fails if a fill among them reads or writes the variable, since fills have no place in the order
+ * yet, or if a call writes it. */
+void require_unstaged(StatementList statements, const Symbol *variable);
 
 /* Affine, and free of values that the kernel computes. */
 bool expr_is_static(const Expr *expr);
@@ -23,6 +23,14 @@ const Expr *sides_in_order(Kernel *kernel, const Side *first, const Side *second
 /* That the formula holds for some instance of a primed write, whose loops are bounded by the same
  * data as those of the side that is not primed. */
 const Expr *for_some_write(Kernel *kernel, Side *write, const Expr *formula);
+
+/* The first of the statements [first, end) that has a barrier before it or in its loop, or NULL. */
+const Statement *first_barrier(const Kernel *kernel, int first, int end);
+
+/* A barrier reorders the iterations of the parallel loops around it, which the origins do not show.
+ * This gives one of the first `depth` loops, if it is or may become parallel and has two iterations
+ * that meet in these accesses; or else NULL. It needs no origins. */
+const Symbol *exchanging_loop(Kernel *kernel, Access write, Access other, int depth);
 
 /* Pairs each instance of a read with the instance of a write whose loops have these values, which
  * are static and in terms of the read's inames. */

@@ -3,6 +3,7 @@
 #include "transform/transform.h"
 
 #include "base/text.h"
+#include "check/types.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "ir/rewrite.h"
@@ -16,8 +17,9 @@
 
 typedef struct Joining {
     Kernel *kernel;
-    Kernel *ids;      /* only its names are used: the statement ids so far */
+    Kernel *ids;      /* see ids_of */
     Table arguments;  /* from symbols to their first declarations */
+    Table sizes;      /* the arguments that are sizes in any of the kernels */
     int64_t position; /* the first outermost position that no origin has */
     int block_offset; /* more than any block so far, of either sign */
     Table last_loops; /* from inames to the last loop over them */
@@ -86,7 +88,7 @@ static void place_statements(Joining *joining, StatementList added) {
     Kernel *kernel = joining->kernel;
     int64_t start = joining->position;
     FOR_EACH (statement, added) {
-        statement->id = kernel_string(kernel, symbol_fresh(joining->ids, statement->id)->name);
+        statement->id = ids_take(joining->ids, kernel, statement->id);
         if (!statement->origin.count)
             continue;
         int64_t position = start + statement->origin.items[0]->integer;
@@ -156,8 +158,24 @@ static void note_last_loops(Joining *joining) {
                 table_set(&joining->last_loops, loop.iname, &statement->loops.items[loop_index]);
 }
 
+/* A narrow size reads as int64, so where another kernel makes one of a value, that keeps its type.
+ */
+static void keep_narrow_values(const Joining *joining, Kernel *part) {
+    Rewriter casting = substitution_new(part);
+    FOR_EACH (argument, part->arguments) {
+        const Variable *value = argument->variable;
+        if (table_get(&joining->sizes, symbol_find(joining->kernel, argument->name)) &&
+            !value->is_size && value->role == PLM_VALUE && dtype_is_integer(value->dtype) &&
+            !dtype_widens(value->dtype))
+            substitution_add(&casting, argument, expr_cast(part, value->dtype, argument->expr));
+    }
+    if (casting.done.count)
+        rewrite_kernel(&casting);
+}
+
 static void add_kernel(Joining *joining, const Kernel *original, const char *suffix) {
     Kernel *kernel = joining->kernel, *part = kernel_clone(original);
+    keep_narrow_values(joining, part);
     if (joining->keeps_origins)
         kernel_record_origin(part);
     part->retired.count = 0;
@@ -199,21 +217,22 @@ static Kernel *join_kernels(int count, const Kernel *const *kernels, const char 
     Text *name = text_new();
     for (int index = 0; index < count; index++)
         text_printf(name, "%s%s", index ? "_and_" : "", kernels[index]->name);
-    Joining joining = {.ids = kernel_new(text_string(name)),
-                       .kernel = kernel_new(text_string(name)),
-                       .merges_loops = merges_loops};
+    Kernel *joined = kernel_new(text_string(name));
+    Joining joining = {.kernel = joined, .ids = ids_of(joined), .merges_loops = merges_loops};
     for (int index = 0; index < count; index++) {
-        const StatementList ordered = kernel_ordered_statements(kernels[index]);
-        joining.keeps_origins |= merges_loops || (ordered.count && ordered.items[0]->origin.count);
-        FOR_EACH (argument, kernels[index]->arguments)
-            symbol_named(joining.kernel, argument->name);
+        joining.keeps_origins |= merges_loops || kernel_has_origins(kernels[index]);
+        FOR_EACH (argument, kernels[index]->arguments) {
+            const Symbol *shared = symbol_named(joined, argument->name);
+            if (argument->variable->is_size)
+                table_set(&joining.sizes, shared, shared);
+        }
         FOR_EACH (size, kernels[index]->hidden_sizes)
-            symbol_named(joining.kernel, size->name);
+            symbol_named(joined, size->name);
     }
     for (int index = 0; index < count; index++)
         add_kernel(&joining, kernels[index], suffixes ? suffixes[index] : "");
-    move_fills_first(joining.kernel);
-    return joining.kernel;
+    move_fills_first(joined);
+    return joined;
 }
 
 Kernel *fuse_kernels(int count, const Kernel *const *kernels, const char *const *suffixes) {

@@ -51,9 +51,7 @@ static void make_temporary(Kernel *kernel, Variable *array) {
                         .rank = array->rank,
                         .nesting = array->nesting};
     variable_set_rank(kernel, array, array->rank);
-    FOR_EACH (size, sizes)
-        if (!kernel_mentions(kernel, size))
-            variable_remove(kernel, size->variable);
+    remove_unmentioned(kernel, sizes);
 }
 
 static void declare_scratch(Kernel *kernel, SymbolList arrays) {

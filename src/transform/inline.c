@@ -10,8 +10,10 @@
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
+#include "transform/batches.h"
 #include "transform/flow.h"
 #include "transform/passing.h"
+#include "transform/scope.h"
 #include "transform/transform.h"
 #include "transform/variables.h"
 
@@ -352,8 +354,8 @@ static void enter_call(Inlining *inlining, const Statement *call, Statement *sta
     FOR_EACH (loop, statement->loops)
         loops.items[loops.count++] = loop;
     statement->loops = loops;
-    const char *id = format_string("%s_%s", call->id, statement->id);
-    statement->id = kernel_string(kernel, symbol_fresh(inlining->ids, id)->name);
+    statement->id =
+        ids_take(inlining->ids, kernel, format_string("%s_%s", call->id, statement->id));
     statement->flags |= call->flags & STATEMENT_ATOMIC;
     FOR_EACH (tag, call->tags)
         PUSH(&kernel->arena, &statement->tags, tag);
@@ -390,6 +392,8 @@ void inline_call(Inlining *inlining, Statement *call, const Kernel *callee) {
     }
     if (call->origin.count)
         place_in_order(&site, stores);
+    if (site.body.count)
+        site.body.items[0]->flags |= call->flags & STATEMENT_BARRIER_FLAGS;
     FOR_EACH (statement, site.body) {
         if (guard && statement_index >= unguarded)
             statement->guard = expr_and(kernel, guard, statement->guard);

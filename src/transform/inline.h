@@ -6,7 +6,7 @@
 
 typedef struct Inlining {
     Kernel *kernel;
-    Kernel *ids;                     /* only its names are used: the statement ids so far */
+    Kernel *ids;                     /* see ids_of */
     StatementList fills, statements; /* of the result so far, in scratch memory */
 } Inlining;
 

@@ -66,29 +66,31 @@ void expose_needed_sizes(Kernel *kernel) {
 
 typedef struct Reindexer {
     Rewriter rewriter;
-    Table variables;
+    Table data_of;
     Reindex reindex;
-    const void *data;
 } Reindexer;
 
 static const Expr *reindex_expr(Rewriter *rewriter, const Expr *expr) {
     Reindexer *reindexer = (Reindexer *)rewriter;
     expr = rewrite_args(rewriter, expr);
-    if (!expr_has_symbol(expr) || !table_get(&reindexer->variables, expr->symbol))
+    const void *data = expr_has_symbol(expr) ? table_get(&reindexer->data_of, expr->symbol) : NULL;
+    if (!data)
         return expr;
     ExprList indices = expr_arg_list(expr);
-    reindexer->reindex(rewriter->kernel, &indices, reindexer->data);
+    reindexer->reindex(rewriter->kernel, &indices, data);
     return variable_element(rewriter->kernel, expr->symbol, indices);
 }
 
-void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, const void *data) {
-    Reindexer reindexer = {
-        .rewriter = {.kernel = kernel, .visit = reindex_expr, .wanted = HAS_NAME | HAS_INDEX},
-        .reindex = reindex,
-        .data = data};
-    FOR_EACH (variable, variables)
-        table_set(&reindexer.variables, variable, variable);
+void reindex_each(Kernel *kernel, Table data_of, Reindex reindex) {
+    Reindexer reindexer = {{kernel, reindex_expr, HAS_NAME | HAS_INDEX, {0}}, data_of, reindex};
     rewrite_kernel(&reindexer.rewriter);
+}
+
+void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, const void *data) {
+    Table data_of = {0};
+    FOR_EACH (variable, variables)
+        table_set(&data_of, variable, data);
+    reindex_each(kernel, data_of, reindex);
 }
 
 typedef struct Shift {

@@ -2,6 +2,7 @@
 #ifndef PLM_TRANSFORM_LAYOUT_H
 #define PLM_TRANSFORM_LAYOUT_H
 
+#include "base/table.h"
 #include "ir/kernel.h"
 
 typedef struct Axis {
@@ -20,6 +21,8 @@ void expose_needed_sizes(Kernel *kernel);
 /* Changes the subscripts, in place or by pushing, in every access to the variables. */
 typedef void (*Reindex)(Kernel *kernel, ExprList *indices, const void *data);
 void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, const void *data);
+/* The same, with a table from each variable to its own data. */
+void reindex_each(Kernel *kernel, Table data_of, Reindex reindex);
 /* In scratch memory. */
 void indices_insert(ExprList *indices, int position, const Expr *index);
 

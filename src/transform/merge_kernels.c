@@ -8,6 +8,7 @@
 #include "ir/nest.h"
 #include "ir/serialize.h"
 #include "transform/inline.h"
+#include "transform/scope.h"
 
 typedef struct Member {
     const Kernel *given, *resolved;
@@ -41,22 +42,15 @@ static void add_member(Family *family, const Kernel *kernel) {
     PUSH(scratch(), &family->members, member);
 }
 
-static bool has_origins(const Kernel *kernel) {
-    StatementList statements = kernel_ordered_statements(kernel);
-    return statements.count && statements.items[0]->origin.count;
-}
-
 static Kernel *inline_members(const Family *family, const Kernel *caller) {
-    Inlining inlining = {.ids = kernel_new(caller->name), .kernel = kernel_clone(caller)};
+    Inlining inlining = {.ids = ids_of(caller), .kernel = kernel_clone(caller)};
     Kernel *kernel = inlining.kernel;
     FOR_EACH (callee, caller->callees) {
         const Member *member = member_called(family, callee);
-        if (member && has_origins(member->resolved))
+        if (member && kernel_has_origins(member->resolved))
             kernel_record_origin(kernel);
     }
     const StatementList statements = kernel->statements;
-    FOR_EACH (statement, statements)
-        symbol_named(inlining.ids, statement->id);
     FOR_EACH (statement, statements) {
         const Member *member =
             statement_is_call(statement) ? member_called(family, statement->value->symbol) : NULL;

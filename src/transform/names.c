@@ -1,6 +1,7 @@
 #include "transform/names.h"
 
 #include "base/text.h"
+#include "ir/rewrite.h"
 
 SymbolList symbols_of(Symbol *symbol) {
     SymbolList list = {0};
@@ -75,4 +76,23 @@ void iname_retire(Kernel *kernel, Symbol *iname, const Expr *replacement) {
     iname->kind = SYMBOL_RETIRED;
     iname->replacement = replacement;
     PUSH(&kernel->arena, &kernel->retired, iname);
+}
+
+const Expr *expr_without_retired(Kernel *kernel, const Expr *expr) {
+    Rewriter substitution = substitution_new(kernel);
+    FOR_EACH (iname, kernel->retired)
+        substitution_add(&substitution, iname, iname->replacement);
+    return rewrite(&substitution, expr);
+}
+
+SymbolList require_loops(Kernel *kernel, const char *names) {
+    SymbolList loops = {0};
+    StringList listed = split_list(names);
+    FOR_EACH (name, listed) {
+        const Symbol *symbol = symbol_find(kernel, name);
+        if (!symbol || symbol->kind != SYMBOL_RETIRED)
+            symbol = symbol_require(kernel, name, SYMBOL_INAME);
+        symbols_add_all(&loops, expr_inames(expr_without_retired(kernel, symbol->expr)));
+    }
+    return loops;
 }

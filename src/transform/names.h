@@ -22,4 +22,9 @@ void symbol_undeclare(Symbol *symbol);
 Symbol *iname_new(Kernel *kernel, const char *name, const char *stem);
 void iname_retire(Kernel *kernel, Symbol *iname, const Expr *replacement);
 
+/* Inames, where one that has been replaced stands for those that replaced it. */
+SymbolList require_loops(Kernel *kernel, const char *names);
+/* The expression in today's inames. */
+const Expr *expr_without_retired(Kernel *kernel, const Expr *expr);
+
 #endif

@@ -11,9 +11,10 @@
 #include "ir/rules.h"
 #include "transform/loops.h"
 #include "transform/names.h"
+#include "transform/scope.h"
 
 typedef struct Padding {
-    Kernel *kernel, *typed;
+    Kernel *kernel, *typed, *ids;
     SymbolList inames;
     ExprList insides; /* for each iname, that it is within its old range */
     Table written;    /* the variables that the padded loops write */
@@ -112,8 +113,9 @@ static const Expr *hoist_reductions(Rewriter *rewriter, const Expr *expr) {
     Symbol *total = symbol_fresh(kernel, "total");
     variable_set_rank(kernel, variable_declare(kernel, total, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
     Statement *hoisted = statement_copy(kernel, padding->statement);
-    hoisted->id = statement_fresh_id(kernel, format_string("%s_%s", hoisted->id, total->name));
+    hoisted->id = ids_take(padding->ids, kernel, format_string("%s_%s", hoisted->id, total->name));
     hoisted->flags &= ~(unsigned)STATEMENT_ATOMIC;
+    padding->statement->flags &= ~(unsigned)STATEMENT_BARRIER_FLAGS;
     hoisted->target = total->expr;
     hoisted->value = guard_under(padding, NULL, expr);
     PUSH(&kernel->arena, &padding->out, hoisted);
@@ -197,7 +199,7 @@ static int64_t read_multiple(const char *entry) {
 }
 
 void pad_inames(Kernel *kernel, const char *multiples) {
-    Padding padding = {.kernel = kernel, .typed = kernel_clone(kernel)};
+    Padding padding = {.kernel = kernel, .typed = kernel_clone(kernel), .ids = ids_of(kernel)};
     kernel_expand_rules(padding.typed);
     infer_types(padding.typed, true);
     StringList entries = split_list(multiples);

@@ -1,6 +1,8 @@
 #include "transform/transform.h"
 
+#include "ir/callee.h"
 #include "ir/nest.h"
+#include "ir/rules.h"
 #include "poly/formula.h"
 #include "transform/flow.h"
 #include "transform/layout.h"
@@ -114,21 +116,40 @@ static const char *fixed_layout(const Variable *variable) {
     return variable->strides ? "has given strides" : NULL;
 }
 
-static void privatize(Kernel *kernel, Symbol *temporary, SymbolList inames, bool is_named) {
-    Variable *variable = require_temporary(kernel, temporary->name);
-    AccessList accesses = accesses_in(kernel, kernel->statements, temporary);
-    SymbolList axes = new_axes(accesses, inames);
-    if (!axes.count || (variable->is_size && !is_named))
-        return;
-    if (fixed_layout(variable))
+/* What the kernel's statements do, gathered once, since a form has thousands of temporaries. */
+typedef struct Survey {
+    AccessList *accesses; /* by symbol id */
+    StatementList fills_and_calls;
+} Survey;
+
+static Survey survey_statements(Kernel *kernel) {
+    Survey survey = {NEW_ARRAY(scratch(), AccessList, kernel->symbols.count), {0}};
+    FOR_EACH (statement, kernel->statements) {
+        AccessList accesses = {0};
+        if (statement->rule || statement_is_call(statement))
+            PUSH(scratch(), &survey.fills_and_calls, statement);
+        if (!statement->rule)
+            statement_add_accesses(&accesses, statement_expanded(kernel, statement), VIEW_MEANING);
+        FOR_EACH (access, accesses)
+            PUSH(scratch(), &survey.accesses[access.expr->symbol->id], access);
+    }
+    return survey;
+}
+
+/* The inames for which the temporary gets axes. Fails if it cannot have them. */
+static SymbolList checked_axes(Kernel *kernel, const Survey *survey, const Symbol *temporary,
+                               SymbolList inames) {
+    const AccessList accesses = survey->accesses[temporary->id];
+    const SymbolList axes = new_axes(accesses, inames);
+    if (!axes.count)
+        return axes;
+    if (fixed_layout(temporary->variable))
         fail(PLM_ERROR_TRANSFORM, "'%s' %s, so it cannot take an axis for '%s'", temporary->name,
-             fixed_layout(variable), symbols_string(axes));
-    require_unstaged(kernel, temporary);
+             fixed_layout(temporary->variable), symbols_string(axes));
+    require_unstaged(survey->fills_and_calls, temporary);
     check_in_loops(accesses, axes);
     check_private(kernel, accesses, axes);
-    for (int added = 0; added < axes.count; added++)
-        variable_insert_axis(kernel, variable, variable->rank, (Axis){.position = variable->rank});
-    reindex_accesses(kernel, symbols_of(temporary), append_inames, &axes);
+    return axes;
 }
 
 void privatize_temporaries(Kernel *kernel, const char *inames, const char *temporaries) {
@@ -136,6 +157,18 @@ void privatize_temporaries(Kernel *kernel, const char *inames, const char *tempo
     SymbolList chosen =
         temporaries ? require_symbols(kernel, temporaries, SYMBOL_VARIABLE) : kernel->temporaries;
     kernel_record_origin(kernel);
+    const Survey survey = survey_statements(kernel);
+    SymbolList *axes = NEW_ARRAY(scratch(), SymbolList, chosen.count);
     FOR_EACH (temporary, chosen)
-        privatize(kernel, temporary, loops, temporaries != NULL);
+        if (!require_temporary(kernel, temporary->name)->is_size || temporaries)
+            axes[temporary_index] = checked_axes(kernel, &survey, temporary, loops);
+    Table axes_of = {0};
+    FOR_EACH (temporary, chosen) {
+        Variable *variable = temporary->variable;
+        for (int added = 0; added < axes[temporary_index].count; added++)
+            variable_insert_axis(kernel, variable, variable->rank,
+                                 (Axis){.position = variable->rank});
+        table_set(&axes_of, temporary, &axes[temporary_index]);
+    }
+    reindex_each(kernel, axes_of, append_inames);
 }

@@ -1,21 +1,8 @@
 #include "transform/transform.h"
 
-#include "ir/rewrite.h"
+#include "base/text.h"
 #include "transform/names.h"
 #include "transform/variables.h"
-
-typedef struct Renamer {
-    Rewriter rewriter;
-    Symbol *from, *to;
-} Renamer;
-
-static const Expr *rename_in_expr(Rewriter *rewriter, const Expr *expr) {
-    Renamer *renamer = (Renamer *)rewriter;
-    expr = rewrite_args(rewriter, expr);
-    return expr_accesses(expr, renamer->from)
-               ? variable_element(rewriter->kernel, renamer->to, expr_arg_list(expr))
-               : expr;
-}
 
 /* Two arguments that are only read can be one. A write to either would show in the other. */
 static void merge_arguments(Kernel *kernel, Variable *from, Variable *to) {
@@ -43,18 +30,35 @@ static void hand_over(Kernel *kernel, Variable *variable, Symbol *successor) {
     variable->symbol = successor;
 }
 
+/* Otherwise two arrays that once had one name would share those extents when kernels are joined. */
+static void rename_hidden_extents(Kernel *kernel, const Variable *array, const char *old_name,
+                                  Table *successors) {
+    const char *stem = format_string("%s_shape", old_name);
+    for (int axis = 0; axis < array->rank; axis++) {
+        Symbol *size = array->shape[axis]->kind == EXPR_NAME ? array->shape[axis]->symbol : NULL;
+        if (symbols_find(kernel->hidden_sizes, size) < 0 ||
+            strncmp(size->name, stem, strlen(stem)) != 0)
+            continue;
+        Symbol *successor =
+            symbol_fresh(kernel, format_string("%s_shape%d", array->symbol->name, axis));
+        table_set(successors, size, successor);
+        hand_over(kernel, size->variable, successor);
+    }
+}
+
 void rename_argument(Kernel *kernel, const char *old_name, const char *new_name, bool existing_ok) {
     Variable *variable = require_argument(kernel, old_name);
-    Renamer renamer = {{.kernel = kernel, .visit = rename_in_expr, .wanted = HAS_NAME | HAS_INDEX},
-                       variable->symbol,
-                       symbol_find(kernel, new_name)};
-    if (renamer.to == renamer.from)
+    Symbol *from = variable->symbol, *to = symbol_find(kernel, new_name);
+    if (to == from)
         return;
-    if (existing_ok && renamer.to && renamer.to->kind == SYMBOL_VARIABLE) {
+    Table successors = {0};
+    if (existing_ok && to && to->kind == SYMBOL_VARIABLE) {
         merge_arguments(kernel, variable, require_argument(kernel, new_name));
     } else {
-        renamer.to = symbol_claim(kernel, new_name);
-        hand_over(kernel, variable, renamer.to);
+        to = symbol_claim(kernel, new_name);
+        hand_over(kernel, variable, to);
+        rename_hidden_extents(kernel, variable, old_name, &successors);
     }
-    rewrite_kernel(&renamer.rewriter);
+    table_set(&successors, from, to);
+    rename_symbols(kernel, successors);
 }

@@ -8,6 +8,7 @@
 #include "ir/nest.h"
 #include "transform/batches.h"
 #include "transform/names.h"
+#include "transform/transform.h"
 #include "transform/variables.h"
 
 /* After a step, the name at each index stands for the array that the next one stood for. */
@@ -63,30 +64,18 @@ static int period_of(Cycles cycles) {
          LIMIT_SWAP_PERIOD);
 }
 
-typedef struct Swapping {
-    Rewriter rewriter;
-    Table successors;
-} Swapping;
-
-static const Expr *swap_arrays(Rewriter *rewriter, const Expr *expr) {
-    expr = rewrite_args(rewriter, expr);
-    Symbol *successor =
-        expr_is_access(expr) ? table_get(&((Swapping *)rewriter)->successors, expr->symbol) : NULL;
-    return successor ? variable_element(rewriter->kernel, successor, expr_arg_list(expr)) : expr;
-}
-
 /* The kernel as step `number` of a period. `first`, a scalar, is the period's first step. */
 static Kernel *step_of(const Kernel *kernel, Cycles cycles, int number, const char *first,
                        const char *count) {
     Kernel *step = kernel_clone(kernel);
-    Swapping swapping = {{step, swap_arrays, HAS_NAME | HAS_INDEX, {0}}, {0}};
-    FOR_EACH (cycle, cycles)
-        FOR_EACH (name, cycle)
-            table_set(&swapping.successors, symbol_find(step, name),
-                      symbol_find(step, cycle.items[(name_index + number) % cycle.count]));
     if (!number)
         return step;
-    rewrite_kernel(&swapping.rewriter);
+    Table successors = {0};
+    FOR_EACH (cycle, cycles)
+        FOR_EACH (name, cycle)
+            table_set(&successors, symbol_find(step, name),
+                      symbol_find(step, cycle.items[(name_index + number) % cycle.count]));
+    rename_symbols(step, successors);
     Symbol *counter = symbol_find(step, first);
     const Expr *own = index_offset(step, counter->expr, number);
     Rewriter counting = substitution_new(step);
@@ -94,8 +83,7 @@ static Kernel *step_of(const Kernel *kernel, Cycles cycles, int number, const ch
     rewrite_kernel(&counting);
     const Expr *is_taken =
         expr_binary(step, EXPR_LESS, own, read_repeat_count(step, count, "steps"));
-    const StatementList statements = kernel_ordered_statements(step);
-    FOR_EACH (statement, statements)
+    FOR_EACH (statement, step->statements)
         statement->guard = expr_and(step, is_taken, statement->guard);
     return step;
 }
@@ -151,5 +139,6 @@ Kernel *repeat_kernel(const Kernel *kernel, Repetition repetition) {
     repeated->name = kernel_string(repeated, kernel->name);
     job_name_kernel(repeated->name);
     enter_time_loop(repeated, repetition, period);
+    require_well_formed_calls(repeated);
     return repeated;
 }

@@ -1,5 +1,6 @@
 #include "transform/scope.h"
 
+#include "ir/nest.h"
 #include "transform/names.h"
 
 /* Visits each distinct node that holds one of `wanted`, in invoked rules too. */
@@ -88,6 +89,22 @@ StatementList statements_except(const Kernel *kernel, StatementList statements) 
         if (!table_get(&excluded, statement))
             PUSH(scratch(), &others, statement);
     return others;
+}
+
+Kernel *ids_of(const Kernel *kernel) {
+    Kernel *ids = kernel_new(kernel->name);
+    FOR_EACH (statement, kernel->statements)
+        symbol_named(ids, statement->id);
+    return ids;
+}
+
+const char *ids_take(Kernel *ids, Kernel *kernel, const char *stem) {
+    return kernel_string(kernel, symbol_fresh(ids, stem)->name);
+}
+
+bool kernel_has_origins(const Kernel *kernel) {
+    const StatementList ordered = kernel_ordered_statements(kernel);
+    return ordered.count && ordered.items[0]->origin.count;
 }
 
 void statements_insert(Kernel *kernel, int position, StatementList statements) {

@@ -20,6 +20,13 @@ StatementList statements_binding(StatementList statements, SymbolList inames);
 StatementList statements_except(const Kernel *kernel, StatementList statements);
 /* The statements as the keys of a table. */
 Table statements_table(StatementList statements);
+/* Statement ids that are taken, for a pass that makes many: each name of a kernel of its own. */
+Kernel *ids_of(const Kernel *kernel);
+/* As statement_fresh_id, in constant time. The id is then taken too. */
+const char *ids_take(Kernel *ids, Kernel *kernel, const char *stem);
+
+bool kernel_has_origins(const Kernel *kernel);
+
 /* Puts statements into the kernel's list, before the one at `position`. */
 void statements_insert(Kernel *kernel, int position, StatementList statements);
 

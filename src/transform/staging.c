@@ -419,22 +419,3 @@ Symbol *claim_for_rule(Kernel *kernel, const char *name, const Symbol *rule) {
              rule->name, name);
     return symbol_claim(kernel, name);
 }
-
-const Expr *expr_without_retired(Kernel *kernel, const Expr *expr) {
-    Rewriter substitution = substitution_new(kernel);
-    FOR_EACH (iname, kernel->retired)
-        substitution_add(&substitution, iname, iname->replacement);
-    return rewrite(&substitution, expr);
-}
-
-SymbolList require_loops(Kernel *kernel, const char *names) {
-    SymbolList loops = {0};
-    StringList listed = split_list(names);
-    FOR_EACH (name, listed) {
-        const Symbol *symbol = symbol_find(kernel, name);
-        if (!symbol || symbol->kind != SYMBOL_RETIRED)
-            symbol = symbol_require(kernel, name, SYMBOL_INAME);
-        symbols_add_all(&loops, expr_inames(expr_without_retired(kernel, symbol->expr)));
-    }
-    return loops;
-}

@@ -53,9 +53,4 @@ void record_proven_ring(const Staging *staging, Statement *fill);
 
 /* As symbol_claim, for a buffer or a storage index of the rule. */
 Symbol *claim_for_rule(Kernel *kernel, const char *name, const Symbol *rule);
-/* Inames, where one that has been replaced stands for those that replaced it. */
-SymbolList require_loops(Kernel *kernel, const char *names);
-/* The expression in today's inames. */
-const Expr *expr_without_retired(Kernel *kernel, const Expr *expr);
-
 #endif

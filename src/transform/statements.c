@@ -15,13 +15,9 @@ void tag_instructions(Kernel *kernel, const char *tags, const char *within) {
         if (!name_is_identifier(label))
             fail(PLM_ERROR_NAME, "the tag '%s' is not an identifier", label);
         const char *kept = kernel_string(kernel, label);
-        FOR_EACH (statement, statements) {
-            bool is_new = true;
-            FOR_EACH (tag, statement->tags)
-                is_new &= strcmp(tag, label) != 0;
-            if (is_new)
+        FOR_EACH (statement, statements)
+            if (strings_find(statement->tags, label) < 0)
                 PUSH(&kernel->arena, &statement->tags, kept);
-        }
     }
 }
 

@@ -7,6 +7,7 @@
 #include "transform/names.h"
 #include "transform/variables.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -84,17 +85,16 @@ static void set_strides(Kernel *kernel, Variable *array, StringList tags) {
     array->strides = strides;
 }
 
-/* The arguments that were added to pass the array's strides, whichever axes those have now. */
+/* The arguments that were added to pass the array's strides, whichever axes those have now and
+ * whatever it was called then. */
 static SymbolList added_strides(const Variable *array) {
-    const char *stems[] = {format_string("%s_stride", array->symbol->name),
-                           format_string("%s_batch_stride", array->symbol->name)};
     SymbolList added = {0};
     for (int axis = 0; array->strides && axis < array->rank; axis++) {
         SymbolList sizes = expr_symbols(array->strides[axis]);
         FOR_EACH (size, sizes)
-            for (int stem = 0; stem < COUNT_OF(stems); stem++)
-                if (strncmp(size->name, stems[stem], strlen(stems[stem])) == 0)
-                    symbols_add(&added, size);
+            if (fnmatch("*_stride[0-9]*", size->name, 0) == 0 ||
+                strstr(size->name, "_batch_stride"))
+                symbols_add(&added, size);
     }
     return added;
 }
@@ -112,9 +112,7 @@ void tag_array_axes(Kernel *kernel, const char *names, const char *text) {
                  array->rank, tags.count);
         SymbolList added = added_strides(array);
         (strides == tags.count ? set_strides : set_order)(kernel, array, tags);
-        FOR_EACH (stride, added)
-            if (!kernel_mentions(kernel, stride))
-                variable_remove(kernel, stride->variable);
+        remove_unmentioned(kernel, added);
     }
     expose_needed_sizes(kernel);
 }

@@ -1,5 +1,6 @@
 #include "transform/tighten.h"
 
+#include "base/integers.h"
 #include "ir/affine.h"
 #include "ir/domain.h"
 #include "ir/rewrite.h"
@@ -16,10 +17,6 @@ static bool is_small(int64_t value) {
 
 static int64_t divide_down(int64_t value, int64_t positive) {
     return value / positive - (value % positive < 0);
-}
-
-static int64_t greatest_common_divisor(int64_t left, int64_t right) {
-    return right ? greatest_common_divisor(right, left % right) : llabs(left);
 }
 
 /* Whether the condition is `form >= 0` for a form of small numbers. */
@@ -82,7 +79,7 @@ static bool drop_term(Affine *form, int dropped, const Domain *domain) {
     int64_t divisor = 0;
     for (int index = 0; index < form->count; index++)
         if (index != dropped)
-            divisor = greatest_common_divisor(divisor, form->terms[index].coefficient);
+            divisor = integer_gcd(divisor, form->terms[index].coefficient);
     if (divisor < 2)
         return false;
     int64_t constant = divide_down(term.coefficient * range.lower + form->constant, divisor);

@@ -38,7 +38,7 @@ static const Expr *write_out(Rewriter *rewriter, const Expr *expr) {
 }
 
 /* The statements after the writer, up to its last reader. None unless all its readers follow it
- * directly in its loop, and find the inputs of its value unchanged. */
+ * directly in its loop, before any barrier, and find the inputs of its value unchanged. */
 static StatementList scope_of(const Kernel *kernel, int writer_index) {
     const Statement *writer = kernel->statements.items[writer_index];
     const Symbol *scalar = writer->target->symbol;
@@ -47,7 +47,8 @@ static StatementList scope_of(const Kernel *kernel, int writer_index) {
     FOR_EACH (statement, kernel->statements) {
         is_open = statement == writer ||
                   (is_open && statement->fusion == writer->fusion &&
-                   !statement_is_call(statement) && statement->loops.count == writer->loops.count &&
+                   !statement_is_call(statement) && !(statement->flags & STATEMENT_BARRIER_FLAGS) &&
+                   statement->loops.count == writer->loops.count &&
                    statements_shared_depth(writer, statement) == writer->loops.count);
         if (statement == writer || !statement_mentions(statement, scalar))
             continue;

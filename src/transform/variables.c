@@ -77,23 +77,48 @@ bool kernel_writes(const Kernel *kernel, const Symbol *symbol) {
     return false;
 }
 
-typedef struct Finder {
+typedef struct SymbolRewriter {
     Rewriter rewriter;
-    const Symbol *symbol;
-    bool is_found;
-} Finder;
+    Table symbols;
+} SymbolRewriter;
 
-static const Expr *find_symbol(Rewriter *rewriter, const Expr *expr) {
-    Finder *finder = (Finder *)rewriter;
-    finder->is_found |= expr_has_symbol(expr) && expr->symbol == finder->symbol;
-    return finder->is_found ? expr : rewrite_args(rewriter, expr);
+static const Expr *note_symbol(Rewriter *rewriter, const Expr *expr) {
+    if (expr_has_symbol(expr))
+        table_set(&((SymbolRewriter *)rewriter)->symbols, expr->symbol, expr->symbol);
+    return rewrite_args(rewriter, expr);
+}
+
+static Table kernel_mentioned(Kernel *kernel) {
+    SymbolRewriter noting = {{kernel, note_symbol, HAS_NAME | HAS_INDEX, {0}}, {0}};
+    rewrite_kernel(&noting.rewriter);
+    return noting.symbols;
 }
 
 bool kernel_mentions(Kernel *kernel, const Symbol *symbol) {
-    Finder finder = {
-        {.kernel = kernel, .visit = find_symbol, .wanted = HAS_NAME | HAS_INDEX}, symbol, false};
-    rewrite_kernel(&finder.rewriter);
-    return finder.is_found;
+    const Table mentioned = kernel_mentioned(kernel);
+    return table_get(&mentioned, symbol);
+}
+
+void remove_unmentioned(Kernel *kernel, SymbolList variables) {
+    const Table mentioned = variables.count ? kernel_mentioned(kernel) : (Table){0};
+    FOR_EACH (symbol, variables)
+        if (!table_get(&mentioned, symbol))
+            variable_remove(kernel, symbol->variable);
+}
+
+static const Expr *rename_symbol(Rewriter *rewriter, const Expr *expr) {
+    const Table *successors = &((SymbolRewriter *)rewriter)->symbols;
+    expr = rewrite_args(rewriter, expr);
+    Symbol *successor = expr_has_symbol(expr) ? table_get(successors, expr->symbol) : NULL;
+    if (!successor)
+        return expr;
+    return expr_named(rewriter->kernel, (ExprKind)expr->kind, successor, expr->count, expr->args);
+}
+
+void rename_symbols(Kernel *kernel, Table successors) {
+    SymbolRewriter renaming = {{kernel, rename_symbol, HAS_NAME | HAS_INDEX | HAS_INVOKE, {0}},
+                               successors};
+    rewrite_kernel(&renaming.rewriter);
 }
 
 bool indices_equal(const Expr *left, const Expr *right) {
@@ -125,7 +150,7 @@ void variable_absorb(Variable *variable, const Variable *other) {
     if (!variable->dtype)
         variable->dtype = other->dtype;
     variable->flags |= other->flags & (PLM_INPUT | PLM_OUTPUT);
-    variable->flags &= other->flags | ~(unsigned)PLM_READ_ONLY;
+    variable->flags &= other->flags | ~(unsigned)(PLM_READ_ONLY | PLM_IN_BOUNDS);
     variable->is_size |= other->is_size;
     variable->is_collision_free &= other->is_collision_free;
     if (variable->is_size && variable->dtype && !dtype_is_integer(variable->dtype))

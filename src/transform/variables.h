@@ -2,6 +2,7 @@
 #ifndef PLM_TRANSFORM_VARIABLES_H
 #define PLM_TRANSFORM_VARIABLES_H
 
+#include "base/table.h"
 #include "ir/kernel.h"
 
 /* Each fails unless the name is that of such a variable. */
@@ -25,6 +26,10 @@ ExprList expr_arg_list(const Expr *expr);
 bool kernel_writes(const Kernel *kernel, const Symbol *symbol);
 /* Whether any expression of the kernel mentions the variable. */
 bool kernel_mentions(Kernel *kernel, const Symbol *symbol);
+/* Takes out of the kernel those of the variables that none does. */
+void remove_unmentioned(Kernel *kernel, SymbolList variables);
+/* In every expression, all at once. The table leads from variables or rules to others. */
+void rename_symbols(Kernel *kernel, Table successors);
 /* What differs between two declarations, such as "types"; or NULL. Unknown types fit any. */
 const char *variables_difference(Kernel *kernel, const Variable *left, const Variable *right);
 /* Makes `variable` say all that both declarations do. They must have no difference. */
@@ -36,7 +41,4 @@ void variable_remove(Kernel *kernel, Variable *variable);
 
 /* Whether they are the same once like terms are gathered. Either may be NULL. */
 bool indices_equal(const Expr *left, const Expr *right);
-/* Adds statements that give the written temporaries their first values again. */
-void restart_temporaries(Kernel *kernel);
-
 #endif

@@ -4,6 +4,15 @@
 #include "check/types.h"
 #include "ir/reduction.h"
 
+static bool is_own_to_each_thread(const VectorPlan *plan, const Symbol *variable) {
+    FOR_EACH (proof, plan->threaded) {
+        const Sharing sharing = independence_sharing(proof, variable);
+        if (sharing != SHARING_PRIVATE && sharing != SHARING_REDUCED)
+            return false;
+    }
+    return true;
+}
+
 /* The element is read and written even if no lane accumulates, so it must be known to exist, and to
  * be no other thread's. */
 static bool can_fold(const VectorPlan *plan, const Subject *subject) {
@@ -13,8 +22,7 @@ static bool can_fold(const VectorPlan *plan, const Subject *subject) {
     if (subject->treatment != TREAT_SHARED || !is_accumulated(plan, subject->symbol) ||
         subject->is_passed || kind <= KIND_BOOL || kind == KIND_COMPLEX)
         return false;
-    bool exists =
-        variable->rank == 0 && (symbol_is_temporary(subject->symbol) || !plan->threaded.count);
+    bool exists = variable->rank == 0 && is_own_to_each_thread(plan, subject->symbol);
     FOR_EACH (use, subject->uses) {
         const Node *node = use.node;
         if (node->kind != NODE_ASSIGN || use.access != first.access ||

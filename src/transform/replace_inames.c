@@ -7,6 +7,7 @@
 #include "ir/rules.h"
 #include "schedule/schedule.h"
 #include "transform/names.h"
+#include "transform/scope.h"
 
 typedef struct Replacer {
     Rewriter rewriter;
@@ -171,7 +172,7 @@ static bool is_staged_in(Kernel *kernel, Statement *statement, const Symbol *ina
 
 void commit_unstaged(Kernel *kernel, SymbolList inames, const char *action) {
     const StatementList ordered = kernel_ordered_statements(kernel);
-    const bool is_reordered = ordered.count && ordered.items[0]->origin.count;
+    const bool is_reordered = kernel_has_origins(kernel);
     if (ordered.count < kernel->statements.count)
         FOR_EACH (iname, inames)
             FOR_EACH (statement, kernel->statements)
