@@ -11,8 +11,7 @@
 #include <stdlib.h>
 
 struct plm_code {
-    char *source, *header, *function;
-    size_t source_length;
+    Text source, header, function;
 };
 
 static plm_code *code_new(Source source) {
@@ -21,10 +20,7 @@ static plm_code *code_new(Source source) {
     plm_code *code = malloc(sizeof *code);
     if (!code)
         fail_memory();
-    code->source_length = source.code->length;
-    code->source = text_take(source.code);
-    code->header = text_take(source.header);
-    code->function = text_take(function);
+    *code = (plm_code){text_keep(source.code), text_keep(source.header), text_keep(function)};
     return code;
 }
 
@@ -58,24 +54,24 @@ plm_status plm_generate_code(plm_code **out, const plm_kernel *kernel, const cha
 void plm_code_free(plm_code *code) {
     if (!code)
         return;
-    free(code->source);
-    free(code->header);
-    free(code->function);
+    text_free(&code->source);
+    text_free(&code->header);
+    text_free(&code->function);
     free(code);
 }
 
 const char *plm_code_source(const plm_code *code) {
-    return code ? code->source : NULL;
+    return code ? code->source.bytes : NULL;
 }
 
 size_t plm_code_source_length(const plm_code *code) {
-    return code ? code->source_length : 0;
+    return code ? code->source.length : 0;
 }
 
 const char *plm_code_header(const plm_code *code) {
-    return code ? code->header : NULL;
+    return code ? code->header.bytes : NULL;
 }
 
 const char *plm_code_function(const plm_code *code) {
-    return code ? code->function : NULL;
+    return code ? code->function.bytes : NULL;
 }

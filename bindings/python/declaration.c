@@ -52,8 +52,12 @@ static void set_member(PyObject *self, const PyMemberDef *member, PyObject *valu
 /* `members` are those that were not passed by position. */
 static bool set_keyword(PyObject *self, const PyMemberDef *members, PyObject *keyword,
                         PyObject *value) {
+    const char *name = PyUnicode_AsUTF8(keyword);
+    if (!name)
+        return false;
     for (const PyMemberDef *member = members; member->name; member++)
-        if (PyUnicode_CompareWithASCIIString(keyword, member->name) == 0) {
+        if (name[0] == member->name[0] &&
+            PyUnicode_CompareWithASCIIString(keyword, member->name) == 0) {
             set_member(self, member, value);
             return true;
         }

@@ -37,7 +37,9 @@ def generate_code(
     `target` is "c", "opencl" or "cuda". `fast_math` lets floating-point arithmetic be regrouped.
     `shaped` gives source that a C compiler gets through quickly, in place of the most readable.
     """
-    flags = as_flag(fast_math, _abi.FAST_MATH, "fast_math") | as_flag(shaped, _abi.SHAPED, "shaped")
+    flags = 0 if fast_math is False else as_flag(fast_math, _abi.FAST_MATH, "fast_math")
+    if shaped is not False:
+        flags |= as_flag(shaped, _abi.SHAPED, "shaped")
     return _core.generate_code(kernel, target, flags)
 
 

@@ -47,6 +47,10 @@ void *list_grow(Arena *arena, void *items, int count, int *capacity, size_t size
         (list)->items[(list)->count++] = pushed_;                                                  \
     } while (0)
 
+/* An empty list with room for `count` items. */
+#define LIST_FOR(arena, List, count)                                                               \
+    ((List){arena_alloc(arena, (size_t)(count), sizeof *((List *)0)->items), 0, count})
+
 #define LIST_COPY(arena, list)                                                                     \
     ((__typeof__(list)){                                                                           \
         arena_copy(arena, (list).items, (size_t)(list).count, sizeof *(list).items), (list).count, \

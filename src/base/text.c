@@ -1,17 +1,21 @@
 #include "base/text.h"
 
+#include "base/block.h"
 #include "base/job.h"
 #include "base/limits.h"
 
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { NUMBER_SIZE = 40 };
+enum { INTEGER_SIZE = 20, FIRST_CAPACITY = 128 };
+
+void text_free(Text *kept) {
+    block_free(kept->bytes, kept->capacity);
+}
 
 static void release_text(void *text) {
-    free(((Text *)text)->bytes);
+    text_free(text);
 }
 
 Text *text_new(void) {
@@ -26,92 +30,77 @@ char *text_reserve(Text *text, size_t more) {
         fail(PLM_ERROR_LIMIT, "the text would pass the limit of %d bytes", LIMIT_TEXT_BYTES);
     size_t needed = text->length + more + 1;
     if (needed > text->capacity) {
-        size_t capacity = needed + text->capacity / 2 + 120;
+        size_t capacity = text->capacity ? text->capacity : FIRST_CAPACITY;
+        while (capacity < needed)
+            capacity *= 2;
         if (capacity > (size_t)LIMIT_TEXT_BYTES + 1)
             capacity = (size_t)LIMIT_TEXT_BYTES + 1;
-        char *bytes = realloc(text->bytes, capacity);
-        if (!bytes)
-            fail_memory();
-        text->bytes = bytes;
+        text->bytes = block_grow(text->bytes, text->capacity, capacity);
         text->capacity = capacity;
     }
     return text->bytes + text->length;
 }
 
-void text_int(Text *text, int64_t value) {
-    char digits[NUMBER_SIZE];
-    char *end = digits + sizeof digits;
-    char *first = end;
+/* Writes backwards from `end`, and gives the first character. */
+static char *spell_integer(char *end, int64_t value) {
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
     do
-        *--first = (char)('0' + magnitude % 10);
+        *--end = (char)('0' + magnitude % 10);
     while (magnitude /= 10);
     if (value < 0)
-        *--first = '-';
-    text_append(text, first, (size_t)(end - first));
+        *--end = '-';
+    return end;
 }
 
-/* The host may have set a locale with a decimal comma. Returns the locale to go back to. */
-static locale_t enter_c_locale(void) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        fail_memory();
-    return uselocale(plain);
+void text_int(Text *text, int64_t value) {
+    char digits[INTEGER_SIZE];
+    const char *first = spell_integer(digits + sizeof digits, value);
+    text_append(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-static void leave_c_locale(locale_t previous) {
-    freelocale(uselocale(previous));
+static bool is_plain(const char *format) {
+    for (const char *at = strchr(format, '%'); at; at = strchr(at + 1, '%'))
+        if (at[1] != 's' && at[1] != 'd' && strncmp(at, "%lld", strlen("%lld")) != 0)
+            return false;
+    return true;
 }
 
-void text_real(Text *text, double value, bool single) {
-    if (value != 0 && value > -1e6 && value < 1e6 && value == (double)(int)value) {
-        text_int(text, (int)value);
-        text_add(text, ".0");
-        return;
+/* Gives the length, and writes only if `out` is not NULL. */
+static size_t format_plain(char *out, const char *format, va_list values) {
+    char digits[INTEGER_SIZE + 1] = "";
+    size_t length = 0;
+    while (*format) {
+        const char *piece = format;
+        size_t size;
+        if (*format == '%') {
+            const char kind = format[1];
+            piece = kind == 's' ? va_arg(values, const char *)
+                                : spell_integer(digits + INTEGER_SIZE,
+                                                kind == 'd' ? va_arg(values, int)
+                                                            : va_arg(values, long long));
+            piece = piece ? piece : "(null)";
+            size = strlen(piece);
+            format += kind == 'l' ? strlen("%lld") : strlen("%d");
+        } else {
+            format = strchrnul(format, '%');
+            size = (size_t)(format - piece);
+        }
+        if (out)
+            memcpy(out + length, piece, size);
+        length += size;
     }
-    char digits[NUMBER_SIZE];
-    locale_t previous = enter_c_locale();
-    for (int precision = single ? 6 : 15; precision <= 17; precision++) {
-        (void)snprintf(digits, sizeof digits, "%.*g", precision, value);
-        if (single ? strtof(digits, NULL) == (float)value : strtod(digits, NULL) == value)
-            break;
-    }
-    leave_c_locale(previous);
-    text_add(text, digits);
-    if (!strpbrk(digits, ".e"))
-        text_add(text, ".0");
+    if (out)
+        out[length] = '\0';
+    return length;
 }
 
-/* By hand, because tables have thousands of entries and printf takes ten times as long. */
-void text_hex_real(Text *text, double value) {
-    enum { FRACTION_BITS = 52, EXPONENT_MASK = 0x7ff, EXPONENT_BIAS = 1023 };
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    int exponent = (int)(bits >> FRACTION_BITS & EXPONENT_MASK);
-    char digits[NUMBER_SIZE] = "-0x1.";
-    size_t length = strlen(digits);
-    digits[3] = exponent ? '1' : '0';
-    for (uint64_t fraction = bits << (64 - FRACTION_BITS); fraction; fraction <<= 4)
-        digits[length++] = "0123456789abcdef"[fraction >> 60];
-    digits[length++] = 'p';
-    size_t first = bits >> 63 ? 0 : 1;
-    text_append(text, digits + first, length - first);
-    text_int(text, (exponent ? exponent : 1) - EXPONENT_BIAS);
-}
-
-double read_real(const char *text, const char **end) {
-    char *stop;
-    locale_t previous = enter_c_locale();
-    double value = strtod(text, &stop);
-    leave_c_locale(previous);
-    *end = stop;
-    return value;
-}
-
-static size_t formatted_length(const char *format, va_list values) {
+/* As vsnprintf, where `size` is 0 or enough. That function is many times slower once any library
+ * has given it a conversion of its own, as NumPy's libquadmath does. */
+static size_t format_values(char *out, size_t size, const char *format, va_list values) {
     va_list copy;
     va_copy(copy, values);
-    int length = vsnprintf(NULL, 0, format, copy);
+    const ptrdiff_t length = is_plain(format) ? (ptrdiff_t)format_plain(out, format, copy)
+                                              : vsnprintf(out, size, format, copy);
     va_end(copy);
     return length < 0 ? 0 : (size_t)length;
 }
@@ -119,8 +108,8 @@ static size_t formatted_length(const char *format, va_list values) {
 void text_printf(Text *text, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    size_t length = formatted_length(format, values);
-    (void)vsnprintf(text_reserve(text, length), length + 1, format, values);
+    const size_t length = format_values(NULL, 0, format, values);
+    format_values(text_reserve(text, length), length + 1, format, values);
     va_end(values);
     text->length += length;
 }
@@ -128,9 +117,9 @@ void text_printf(Text *text, const char *format, ...) {
 const char *format_string(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    size_t length = formatted_length(format, values);
+    const size_t length = format_values(NULL, 0, format, values);
     char *string = NEW_ARRAY(scratch(), char, length + 1);
-    (void)vsnprintf(string, length + 1, format, values);
+    format_values(string, length + 1, format, values);
     va_end(values);
     return string;
 }
@@ -141,10 +130,17 @@ const char *text_string(Text *text) {
 }
 
 char *text_take(Text *text) {
-    char *bytes = text->bytes;
-    bytes[text->length] = '\0';
+    char *copy = malloc(text->length + 1);
+    if (!copy)
+        fail_memory();
+    return memcpy(copy, text_string(text), text->length + 1);
+}
+
+Text text_keep(Text *text) {
+    text_string(text);
+    const Text kept = *text;
     *text = (Text){0};
-    return bytes;
+    return kept;
 }
 
 StringList split_list(const char *list) {

@@ -42,8 +42,11 @@ void text_printf(Text *text, const char *format, ...) __attribute__((format(prin
 
 /* The text so far with a NUL after it, until it next changes. */
 const char *text_string(Text *text);
-/* As text_string, but the caller frees it with free(). The text can no longer be used. */
+/* A copy of text_string, which the caller frees with free(). */
 char *text_take(Text *text);
+/* Takes the text, with a NUL after it, out of the job's care. Never fails. */
+Text text_keep(Text *text);
+void text_free(Text *kept);
 
 /* An ASCII letter, a digit or an underscore, in any locale. */
 static inline bool is_name_character(char character) {

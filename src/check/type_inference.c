@@ -170,21 +170,28 @@ static void check_types(Kernel *kernel, StatementList statements) {
 }
 
 static StatementList expanded_statements(Kernel *kernel) {
+    if (!kernel->rules.count)
+        return kernel->statements;
     StatementList statements = LIST_COPY(scratch(), kernel->statements);
     FOR_EACH (statement, statements)
         statements.items[statement_index] = statement_expanded(kernel, statement);
     return statements;
 }
 
-void infer_types(Kernel *kernel, bool is_final) {
-    if (is_final)
-        default_size_types(kernel);
-    StatementList statements = expanded_statements(kernel);
+static void adopt_types_of_calls(StatementList statements) {
     FOR_EACH (statement, statements) {
         adopt_formal_types(statement->value);
         adopt_formal_types(statement->guard);
         adopt_formal_types(statement->target);
     }
+}
+
+void infer_types(Kernel *kernel, bool is_final) {
+    if (is_final)
+        default_size_types(kernel);
+    StatementList statements = expanded_statements(kernel);
+    if (kernel->callees.count)
+        adopt_types_of_calls(statements);
     SymbolList untyped = {0};
     add_untyped(&untyped, kernel->arguments);
     add_untyped(&untyped, kernel->temporaries);

@@ -5,7 +5,14 @@
 #include "emit/declare.h"
 #include "emit/statement.h"
 
-void text_prepend(Text *text, const Text *front) {
+void text_prepend(Text *text, Text *front) {
+    if (front->length > text->length) {
+        text_append(front, text->bytes, text->length);
+        const Text joined = *front;
+        *front = *text;
+        *text = joined;
+        return;
+    }
     text_reserve(text, front->length);
     memmove(text->bytes + front->length, text->bytes, text->length);
     memcpy(text->bytes, front->bytes, front->length);
@@ -71,7 +78,8 @@ bool function_end(Printer *printer, SymbolList temporaries, bool has_failure_lab
     const Storage storage = print_declarations(printer, printer->outline->frame, temporaries);
     const bool returns_status = storage.on_heap.count > 0 || has_failure_label;
     Text *front = text_new();
-    text_printf(front, "{\n%s", text_string(declarations));
+    text_add(front, "{\n");
+    text_prepend(code, declarations);
     text_prepend(code, front);
 
     printer->text = code;

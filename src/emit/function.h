@@ -54,7 +54,8 @@ const char *part_name(const Outline *outline, int number);
 /* Starts a function with what sets its optimisation, if the file does that. */
 void print_attributes(Printer *printer, Effort effort);
 
-/* Inserts `front` before the text, which can be most of the memory in use and so is not copied. */
-void text_prepend(Text *text, const Text *front);
+/* Inserts `front` before the text, and leaves anything in `front`. The longer of the two can be
+ * most of the memory in use, and so is not copied. */
+void text_prepend(Text *text, Text *front);
 
 #endif

@@ -91,17 +91,17 @@ static void take_math_function(Names *names, const char *name) {
 }
 
 static void take_called_functions(Names *names) {
-    const InternSet *exprs = &names->kernel->exprs;
+    const Kernel *kernel = names->kernel;
     bool *is_called = NEW_ARRAY(scratch(), bool, function_count);
-    const int power = function_find("pow");
-    for (uint32_t id = 0; id < exprs->count; id++) {
-        const Expr *expr = exprs->items[id];
-        if (expr->kind == EXPR_CALL || expr->kind == EXPR_POWER)
-            is_called[expr->kind == EXPR_CALL ? expr->integer : power] = true;
-        /* The helpers for real operands call fmod, floor and copysign. */
-        if (expr->kind == EXPR_FLOOR_DIVIDE || expr->kind == EXPR_MODULO)
-            names->calls_math = true;
+    for (uint32_t id = 0; kernel_may_have(kernel, EXPR_CALL) && id < kernel->exprs.count; id++) {
+        const Expr *expr = kernel->exprs.items[id];
+        if (expr->kind == EXPR_CALL)
+            is_called[expr->integer] = true;
     }
+    is_called[function_find("pow")] |= kernel_may_have(kernel, EXPR_POWER);
+    /* The helpers for real operands call fmod, floor and copysign. */
+    names->calls_math |=
+        kernel_may_have(kernel, EXPR_FLOOR_DIVIDE) || kernel_may_have(kernel, EXPR_MODULO);
     is_called[function_find("fabs")] |= is_called[FUNCTION_ABS];
     for (int function = FUNCTION_ABS; function < function_count; function++)
         if (is_called[function]) {

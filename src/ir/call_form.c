@@ -110,6 +110,9 @@ static const char *statement_problem(Kernel *kernel, const Statement *statement)
 }
 
 const char *kernel_call_problem(Kernel *kernel) {
+    if (!kernel->effects && !kernel_may_have(kernel, EXPR_EXTERNAL) &&
+        !kernel_may_have(kernel, EXPR_REGION) && !kernel_may_have(kernel, EXPR_WHOLE_AXIS))
+        return NULL;
     FOR_EACH (statement, kernel->statements) {
         const char *problem = statement_problem(kernel, statement);
         if (problem) {

@@ -157,6 +157,8 @@ Kernel *kernel_clone(const Kernel *kernel) {
     Kernel *copy = kernel_new(kernel->name);
     intern_reserve(&copy->exprs, kernel->exprs.count, kernel->exprs.hashed);
     intern_reserve(&copy->symbols, kernel->symbols.count, kernel->symbols.count);
+    copy->statements = LIST_FOR(&copy->arena, StatementList, kernel->statements.count);
+    copy->temporaries = LIST_FOR(&copy->arena, SymbolList, kernel->temporaries.count);
     kernel_append(copy, kernel, NEW_ARRAY(scratch(), Symbol *, kernel->symbols.count));
     return copy;
 }

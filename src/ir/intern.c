@@ -1,18 +1,20 @@
 #include "ir/intern.h"
 
+#include "base/block.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/stack.h"
 
-#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 256 };
 
 static void grow_slots(InternSet *set, uint32_t hashed) {
-    uint32_t capacity = set->capacity ? 2 * set->capacity : 256;
+    uint32_t capacity = set->capacity ? 2 * set->capacity : FIRST_CAPACITY;
     while (hashed >= capacity / 2)
         capacity *= 2;
-    InternSlot *slots = calloc(capacity, sizeof *slots);
-    if (!slots)
-        fail_memory();
+    const size_t bytes = capacity * sizeof(InternSlot);
+    InternSlot *slots = memset(block_new(bytes), 0, bytes);
     for (uint32_t old = 0; old < set->capacity; old++) {
         if (!set->slots[old].number)
             continue;
@@ -21,38 +23,32 @@ static void grow_slots(InternSet *set, uint32_t hashed) {
             position++;
         slots[position & (capacity - 1)] = set->slots[old];
     }
-    free(set->slots);
+    block_free(set->slots, set->capacity * sizeof *slots);
     set->slots = slots;
     set->capacity = capacity;
 }
 
-void intern_reserve(InternSet *set, uint32_t items, uint32_t hashed) {
+void intern_grow(InternSet *set, uint32_t items, uint32_t hashed) {
     if (items > UINT32_MAX / 8)
         fail_memory();
     if (hashed >= set->capacity / 2)
         grow_slots(set, hashed);
     if (items <= set->room)
         return;
-    uint32_t room = items + set->room + 255;
-    void **larger = realloc((void *)set->items, room * sizeof *larger);
-    if (!larger)
-        fail_memory();
-    set->items = larger;
+    uint32_t room = set->room ? set->room : FIRST_CAPACITY;
+    while (room < items)
+        room *= 2;
+    set->items =
+        (void **)block_grow((void *)set->items, set->room * sizeof(void *), room * sizeof(void *));
     set->room = room;
 }
 
-InternSlot *intern_probe(const InternSet *set, uint32_t hash, uint32_t *position) {
-    for (;;) {
-        InternSlot *slot = &set->slots[(*position)++ & (set->capacity - 1)];
-        if (!slot->number || slot->hash == hash)
-            return slot;
-    }
+void intern_free(InternSet *set) {
+    block_free((void *)set->items, set->room * sizeof(void *));
+    block_free(set->slots, set->capacity * sizeof(InternSlot));
 }
 
-void intern_free(InternSet *set) {
-    free((void *)set->items);
-    free(set->slots);
-}
+_Static_assert(EXPR_KIND_COUNT <= 64, "Kernel.kinds has a bit for each");
 
 static const uint8_t own_flags[EXPR_KIND_COUNT] = {
     [EXPR_NAME] = HAS_NAME,           [EXPR_PARAMETER] = HAS_PARAMETER,
@@ -76,6 +72,9 @@ static Expr *new_node(Kernel *kernel, ExprKind kind, int64_t payload, int count,
         fail(PLM_ERROR_LIMIT, "an expression is nested deeper than the limit of %d",
              LIMIT_EXPR_DEPTH);
     stack_require(depth);
+    if (depth > kernel->deepest_operand)
+        kernel->deepest_operand = depth;
+    kernel->kinds |= UINT64_C(1) << kind;
     if (size > LIMIT_EXPR_SIZE)
         fail(PLM_ERROR_LIMIT, "an expression passes the limit of %d nodes", LIMIT_EXPR_SIZE);
     Expr *expr = arena_alloc(&kernel->arena, 1, sizeof(Expr) + (size_t)count * sizeof(Expr *));
@@ -121,8 +120,7 @@ const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int coun
     InternSet *set = &kernel->exprs;
     if (kind == EXPR_NAME)
         return (&(const Expr){.integer = payload})->symbol->expr;
-    if (set->count == set->room || set->hashed + 1 >= set->capacity / 2)
-        intern_reserve(set, set->count + 1, set->hashed + 1);
+    intern_reserve(set, set->count + 1, set->hashed + 1);
     Expr *operand = count ? newest_of(count, args) : NULL;
     if (operand && !operand->first_parent) {
         const Expr *parent = new_node(kernel, kind, payload, count, args);
@@ -146,12 +144,7 @@ const Expr *expr_intern(Kernel *kernel, ExprKind kind, int64_t payload, int coun
 }
 
 void kernel_require_stack(const Kernel *kernel) {
-    int deepest = 0;
-    for (uint32_t id = 0; id < kernel->exprs.count; id++) {
-        const int depth = ((const Expr *)kernel->exprs.items[id])->depth;
-        deepest = depth > deepest ? depth : deepest;
-    }
-    stack_require(deepest - 1);
+    stack_require(kernel->deepest_operand);
 }
 
 bool kernel_owns_expr(const Kernel *kernel, const Expr *expr) {

@@ -10,10 +10,23 @@ typedef struct InternSlot {
     uint32_t number; /* the item's id plus one; 0 in a free slot */
 } InternSlot;
 
+void intern_grow(InternSet *set, uint32_t items, uint32_t hashed);
+
 /* Makes room for this many items, and for this many of them in the slots. */
-void intern_reserve(InternSet *set, uint32_t items, uint32_t hashed);
+static inline void intern_reserve(InternSet *set, uint32_t items, uint32_t hashed) {
+    if (items > set->room || hashed >= set->capacity / 2)
+        intern_grow(set, items, hashed);
+}
+
 /* The first slot from `*position` on that is free or has this hash. Moves `*position` past it. */
-InternSlot *intern_probe(const InternSet *set, uint32_t hash, uint32_t *position);
+static inline InternSlot *intern_probe(const InternSet *set, uint32_t hash, uint32_t *position) {
+    for (;;) {
+        InternSlot *slot = &set->slots[(*position)++ & (set->capacity - 1)];
+        if (!slot->number || slot->hash == hash)
+            return slot;
+    }
+}
+
 void intern_free(InternSet *set);
 
 /* The EXPR_NAME of a new symbol. */

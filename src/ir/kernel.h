@@ -186,6 +186,8 @@ struct plm_kernel {
     atomic_int references;
     Arena arena;
     InternSet exprs, symbols;
+    uint64_t kinds;      /* a bit for each ExprKind; see kernel_may_have */
+    int deepest_operand; /* the greatest depth of one, in any expression */
     uint16_t type_epoch;
 
     const char *name;
@@ -216,6 +218,10 @@ Kernel *kernel_retain(Kernel *kernel);
 void kernel_release(Kernel *kernel);
 const char *kernel_string(Kernel *kernel, const char *text);
 bool kernel_owns_expr(const Kernel *kernel, const Expr *expr);
+/* False if it never made an expression of this kind, which spares a pass its walk. */
+static inline bool kernel_may_have(const Kernel *kernel, ExprKind kind) {
+    return kernel->kinds >> kind & 1;
+}
 
 Symbol *symbol_intern(Kernel *kernel, const char *name, size_t length);
 Symbol *symbol_named(Kernel *kernel, const char *name);

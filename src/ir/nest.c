@@ -66,11 +66,14 @@ static Group *pop_ready(Level *level) {
     return first;
 }
 
+uint64_t loop_key(Loop loop) {
+    return (uint64_t)(loop.iname->id + 1) << 32 | (uint32_t)loop.block;
+}
+
 static Group *group_for(Table *groups, const Statement *statement, int depth) {
     if (statement->loops.count <= depth)
         return NEW(scratch(), Group);
-    Loop loop = statement->loops.items[depth];
-    uint64_t key = (uint64_t)(loop.iname->id + 1) << 32 | (uint32_t)loop.block;
+    const uint64_t key = loop_key(statement->loops.items[depth]);
     Group *group = table_get_number(groups, key);
     if (!group)
         table_set_number(groups, key, group = NEW(scratch(), Group));
@@ -168,15 +171,19 @@ static _Noreturn void fail_cycle(const Sorter *sorter, EdgeList edges, int count
          sorter->vertices[start].statement->id);
 }
 
+static bool all_lead_forward(EdgeList edges) {
+    FOR_EACH (edge, edges)
+        if (edge.before >= edge.after)
+            return false;
+    return true;
+}
+
 /* The statements in an order that every edge follows, whatever their loops. */
 static IntList sort_flat(Sorter *sorter, EdgeList edges, int count) {
     IntList all = {NEW_ARRAY(scratch(), int, count), count, count};
-    bool is_sorted = true;
     for (int index = 0; index < count; index++)
         all.items[index] = index;
-    FOR_EACH (edge, edges)
-        is_sorted &= edge.before < edge.after;
-    if (is_sorted)
+    if (all_lead_forward(edges))
         return all;
     Level level = {.id = ++sorter->level_count};
     form_groups(sorter, &level, all, INT32_MAX);
@@ -189,9 +196,26 @@ static IntList sort_flat(Sorter *sorter, EdgeList edges, int count) {
     return all;
 }
 
+/* Whether no loop is left and entered again. */
+static bool are_loops_whole(StatementList statements) {
+    Table entered = {0};
+    FOR_EACH (statement, statements) {
+        int depth = statement_index
+                        ? statements_shared_depth(statements.items[statement_index - 1], statement)
+                        : 0;
+        for (; depth < statement->loops.count; depth++) {
+            const uint64_t key = loop_key(statement->loops.items[depth]);
+            if (table_get_number(&entered, key))
+                return false;
+            table_set_number(&entered, key, statement);
+        }
+    }
+    return true;
+}
+
 void nest_statements(StatementList statements, EdgeList edges) {
-    int count = statements.count;
-    if (!count)
+    const int count = statements.count;
+    if (all_lead_forward(edges) && are_loops_whole(statements))
         return;
     Sorter sorter = {NEW_ARRAY(scratch(), Vertex, count + 1),
                      NEW_ARRAY(scratch(), int, edges.count), 0,

@@ -22,6 +22,8 @@ void nest_order_loops(LoopList loops, bool (*encloses)(void *data, Loop outer, L
 /* Whether a chain of priorities leads from `outer` to `inner`. */
 bool priorities_order(PriorityList priorities, const Symbol *outer, const Symbol *inner);
 
+/* A key for a Table, which is the same for loops that agree in iname and block. */
+uint64_t loop_key(Loop loop);
 /* How many loops two neighbours share. */
 int statements_shared_depth(const Statement *first, const Statement *second);
 /* For each statement, the order that the list gives it, in the form of Statement.origin.

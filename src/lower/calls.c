@@ -10,6 +10,8 @@
 #include "transform/variables.h"
 
 void require_merged(const Kernel *kernel) {
+    if (!kernel->callees.count)
+        return;
     FOR_EACH (statement, kernel->statements) {
         if (!statement_is_call(statement) ||
             statement->value->symbol->callee->kind != CALLEE_KERNEL)
@@ -82,6 +84,8 @@ static const Expr *dense_call(Kernel *kernel, const Expr *call) {
 }
 
 void prepare_dense_calls(Kernel *kernel) {
+    if (!kernel->callees.count)
+        return;
     FOR_EACH (statement, kernel->statements)
         if (statement_is_call(statement) && callee_is_dense(statement->value->symbol->callee)) {
             statement_focus(statement);

@@ -30,7 +30,7 @@ static bool is_separable(StatementList statements, int index) {
 
 void separate_fills(Kernel *kernel) {
     StatementList statements = kernel->statements;
-    kernel->statements = (StatementList){0};
+    kernel->statements = LIST_FOR(&kernel->arena, StatementList, statements.count);
     FOR_EACH (statement, statements) {
         if (!is_separable(statements, statement_index)) {
             PUSH(&kernel->arena, &kernel->statements, statement);

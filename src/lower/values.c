@@ -39,6 +39,8 @@ static void rewrite_proofs(Rewriter *rewriter, const Statement *statement, Table
 }
 
 void lower_values(Kernel *kernel) {
+    if (!kernel_may_have(kernel, EXPR_REDUCE) && !kernel_may_have(kernel, EXPR_STAGED))
+        return;
     Rewriter unstaging = {kernel, read_buffer, HAS_STAGED, {0}};
     Table unstaged_proofs = {0};
     FOR_EACH (statement, kernel->statements) {

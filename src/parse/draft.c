@@ -121,6 +121,7 @@ void draft_add_statement(Draft *draft, const Expr *target, const Expr *value,
     if (draft->entries.count == LIMIT_STATEMENTS)
         fail(PLM_ERROR_LIMIT, "the kernel passes the limit of %d statements", LIMIT_STATEMENTS);
     Statement *statement = NEW(&draft->kernel->arena, Statement);
+    draft->has_nops |= !target;
     statement->place = place;
     statement->target = target;
     statement->value = value;

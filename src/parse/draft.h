@@ -69,7 +69,7 @@ typedef struct Draft {
     LIST(Block *) blocks;   /* the first is the whole kernel */
     Block *open;
     PriorityList priorities;
-    bool infers_arguments, has_seq_dependencies, joins_blocks;
+    bool infers_arguments, has_seq_dependencies, joins_blocks, has_nops;
     LIST(Vacancy) vacancies;
     unsigned inferred_flags; /* of inferred arrays */
 } Draft;

@@ -36,11 +36,14 @@ void schedule_realize(StatementList *out, Kernel *kernel, Statement *statement) 
 
 static void realize_reductions(Schedule *schedule) {
     Kernel *kernel = schedule->kernel;
+    schedule->statements = LIST_FOR(scratch(), StatementList, kernel->statements.count);
     FOR_EACH (statement, kernel->statements)
         if (statement->rule)
             PUSH(scratch(), &schedule->fills, statement);
-        else
+        else if (kernel_may_have(kernel, EXPR_REDUCE))
             schedule_realize(&schedule->statements, kernel, statement);
+        else
+            PUSH(scratch(), &schedule->statements, statement);
     kernel->statements = schedule->statements;
 }
 

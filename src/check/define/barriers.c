@@ -25,6 +25,8 @@ static void join_neighbours(ItemList items, Item *barrier) {
 }
 
 void anchor_barriers(Definition *definition) {
+    if (!definition->draft->has_nops)
+        return;
     const ItemList items = definition->items;
     Item *last = NULL; /* of the barriers that only their place in the text orders */
     FOR_EACH (item, items) {

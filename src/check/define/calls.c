@@ -156,6 +156,9 @@ static void resolve_rule(Calls *calls, Symbol *rule) {
 
 void resolve_expressions(Definition *definition) {
     Kernel *kernel = definition->kernel;
+    if (!kernel->rules.count && !kernel->callees.count && !kernel_may_have(kernel, EXPR_INVOKE) &&
+        !kernel_may_have(kernel, EXPR_REDUCE))
+        return;
     RuleSorter sorter = {0};
     FOR_EACH (rule, kernel->rules)
         rule_depth(&sorter, rule, 0);

@@ -112,7 +112,7 @@ static void (*const passes[])(Definition *) = {
     separate_reduction_domains, /* domains.c */
     assign_blocks,              /* nesting.c */
     share_reduction_loops,      /* sharing.c */
-    find_reads,                 /* order.c */
+    check_bound_writes,         /* order.c */
     order_loops,                /* nesting.c */
     order_statements,           /* order.c */
     separate_pieces,            /* pieces.c */

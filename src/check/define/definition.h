@@ -16,7 +16,6 @@ typedef struct Item {
     int index;           /* in the definition's list */
     ItemList waits_for;  /* by declaration */
     Usage usage;         /* of its expressions */
-    SymbolList reads;    /* the variables among those, and the scalars that bound its loops */
     SymbolList inames;   /* of its loops, in no order */
     SymbolList indexing; /* the names in its target's subscripts */
     bool is_condition;   /* it stores the condition of a branch */
@@ -56,6 +55,7 @@ typedef struct Definition {
     ItemList items;
     Kernel *ids; /* its symbols are the ids that are taken, but for the default ones */
     bool shares_reduction_loops; /* some item does */
+    bool has_data_bounds;        /* some domain uses a temporary */
     UsageFinder finder;
     LIST(void *) facts; /* by symbol id */
 } Definition;
@@ -92,7 +92,7 @@ void anchor_barriers(Definition *definition);
 void separate_reduction_domains(Definition *definition);
 void assign_blocks(Definition *definition);
 void share_reduction_loops(Definition *definition);
-void find_reads(Definition *definition);
+void check_bound_writes(Definition *definition);
 void order_loops(Definition *definition);
 void order_statements(Definition *definition);
 void separate_pieces(Definition *definition);
@@ -106,8 +106,8 @@ void variable_visit_layout(Variable *variable, void (*visit)(void *, Variable *,
                            void *data);
 /* A new id that starts with `stem`. */
 const char *definition_fresh_id(Definition *definition, const char *stem);
-/* Sets the reads from the usage and the inames. */
-void item_find_reads(Definition *definition, Item *item);
+/* The variables in its usage, and the scalars that bound its loops. */
+SymbolList item_reads(Definition *definition, const Item *item);
 /* Whether the readers of `variable` inherit this iname. */
 const Bequest *find_bequest(Definition *definition, const Symbol *variable, const Symbol *iname);
 

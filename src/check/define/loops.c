@@ -11,9 +11,11 @@ typedef struct Gain {
     Symbol *iname;
 } Gain;
 
+typedef LIST(Gain) GainList;
+
 typedef struct Inference {
     Definition *definition;
-    LIST(Gain) queue;
+    GainList queue;
 } Inference;
 
 const Bequest *find_bequest(Definition *definition, const Symbol *variable, const Symbol *iname) {
@@ -200,7 +202,10 @@ static void start_item(Inference *inference, Item *item) {
 }
 
 void infer_loops(Definition *definition) {
-    Inference inference = {.definition = definition};
+    int written_loops = 0;
+    FOR_EACH (item, definition->items)
+        written_loops += item->block->loop_count;
+    Inference inference = {definition, LIST_FOR(scratch(), GainList, written_loops)};
     FOR_EACH (item, definition->items)
         start_item(&inference, item);
     FOR_EACH (gain, inference.queue) {

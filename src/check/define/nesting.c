@@ -103,14 +103,23 @@ static void sort_loops(Definition *definition, LoopList loops) {
     }
 }
 
+static bool has_only_written_loops(const Item *item) {
+    return item->inames.count == item->block->loop_count;
+}
+
 void order_loops(Definition *definition) {
+    bool is_all_written = true;
+    FOR_EACH (item, definition->items)
+        is_all_written &= has_only_written_loops(item);
+    if (is_all_written)
+        return;
     FOR_EACH (item, definition->items)
         FOR_EACH (loop, item->statement->loops)
             loop_facts(definition, loop)->statement_count++;
     FOR_EACH (item, definition->items) {
-        LoopList loops = item->statement->loops;
-        if (loops.count == item->block->loop_count)
+        if (has_only_written_loops(item))
             continue;
+        const LoopList loops = item->statement->loops;
         statement_focus(item->statement);
         sort_loops(definition, loops);
         nest_order_loops(loops, must_enclose, definition);

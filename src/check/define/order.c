@@ -5,8 +5,13 @@
 
 void chain_statements(Definition *definition) {
     const ItemList items = definition->items;
-    for (int index = 1; definition->draft->has_seq_dependencies && index < items.count; index++)
-        PUSH(scratch(), &items.items[index]->waits_for, items.items[index - 1]);
+    for (int index = 1; definition->draft->has_seq_dependencies && index < items.count; index++) {
+        ItemList *awaited = &items.items[index]->waits_for;
+        if (awaited->count)
+            PUSH(scratch(), awaited, items.items[index - 1]);
+        else
+            *awaited = (ItemList){&items.items[index - 1], 1, 0};
+    }
 }
 
 static void add_data_bounds(SymbolList *reads, Definition *definition, SymbolList inames) {
@@ -18,14 +23,16 @@ static void add_data_bounds(SymbolList *reads, Definition *definition, SymbolLis
     }
 }
 
-void item_find_reads(Definition *definition, Item *item) {
-    int most = item->usage.symbols.count;
-    item->reads = (SymbolList){NEW_ARRAY(scratch(), Symbol *, most), 0, most};
+SymbolList item_reads(Definition *definition, const Item *item) {
+    SymbolList reads = LIST_FOR(scratch(), SymbolList, item->usage.symbols.count);
     FOR_EACH (symbol, item->usage.symbols)
         if (symbol->kind == SYMBOL_VARIABLE && symbol->variable->role != PLM_VALUE)
-            PUSH(scratch(), &item->reads, symbol);
-    add_data_bounds(&item->reads, definition, item->inames);
-    add_data_bounds(&item->reads, definition, item->usage.reduced);
+            PUSH(scratch(), &reads, symbol);
+    if (definition->has_data_bounds) {
+        add_data_bounds(&reads, definition, item->inames);
+        add_data_bounds(&reads, definition, item->usage.reduced);
+    }
+    return reads;
 }
 
 static void check_bound_write(Definition *definition, const Item *item, const Symbol *target) {
@@ -38,9 +45,10 @@ static void check_bound_write(Definition *definition, const Item *item, const Sy
                  target->name, iname->name);
 }
 
-void find_reads(Definition *definition) {
+void check_bound_writes(Definition *definition) {
+    if (!definition->has_data_bounds)
+        return;
     FOR_EACH (item, definition->items) {
-        item_find_reads(definition, item);
         ExprList writes = statement_writes(item->statement);
         FOR_EACH (write, writes)
             check_bound_write(definition, item, write->symbol);
@@ -67,7 +75,8 @@ static void add_single_writer_edges(EdgeList *edges, Definition *definition) {
     FOR_EACH (reader, definition->items) {
         if (reader->options->has_exact_dependencies)
             continue;
-        FOR_EACH (variable, reader->reads) {
+        const SymbolList reads = item_reads(definition, reader);
+        FOR_EACH (variable, reads) {
             int writer = writers[variable->id] - 1;
             if (writer >= 0 && writer != reader_index &&
                 !(waiting && waiting_links(waiting, definition->items.items[writer], reader)))
@@ -80,7 +89,7 @@ void order_statements(Definition *definition) {
     int count = definition->items.count;
     StatementList statements = {NEW_ARRAY(&definition->kernel->arena, Statement *, count), count,
                                 count};
-    EdgeList edges = {0};
+    EdgeList edges = LIST_FOR(scratch(), EdgeList, count);
     FOR_EACH (item, definition->items) {
         statements.items[item_index] = item->statement;
         FOR_EACH (awaited, item->waits_for)

@@ -57,7 +57,8 @@ static void check_cut(Checker *checker, const Cut *cut) {
     FOR_EACH (piece, cut->pieces) {
         for (int index = piece.first; index < piece.end; index++) {
             const Item *item = table_get(&checker->items, kernel->statements.items[index]);
-            FOR_EACH (variable, item->reads)
+            const SymbolList reads = item_reads(checker->definition, item);
+            FOR_EACH (variable, reads)
                 note_use(checker, cut, piece_index, item, variable, false);
             ExprList writes = statement_writes(item->statement);
             FOR_EACH (write, writes)
@@ -73,7 +74,7 @@ typedef struct Cutter {
 } Cutter;
 
 static Cut *start_piece(Cutter *cutter, Loop loop, int first) {
-    uint64_t key = (uint64_t)(loop.iname->id + 1) << 32 | (uint32_t)loop.block;
+    uint64_t key = loop_key(loop);
     Cut *cut = table_get_number(&cutter->by_loop, key);
     if (!cut) {
         table_set_number(&cutter->by_loop, key, cut = NEW(scratch(), Cut));
@@ -112,6 +113,8 @@ void separate_pieces(Definition *definition) {
     Checker checker = {.definition = definition};
     FOR_EACH (cut, cutter.cuts)
         check_cut(&checker, cut);
+    if (!definition->draft->has_nops)
+        return;
     flag_barriers(kernel->statements);
     int kept = 0;
     FOR_EACH (statement, kernel->statements)

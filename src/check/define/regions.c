@@ -51,6 +51,8 @@ static void make_call(Kernel *kernel, Statement *statement) {
 /* The marked ones come first, since they tell which names are kernels. */
 void find_call_statements(Definition *definition) {
     Kernel *kernel = definition->kernel;
+    if (!kernel_may_have(kernel, EXPR_INVOKE))
+        return;
     FOR_EACH (item, definition->items)
         if (kernel->effects && statement_is_call(item->statement))
             make_call(kernel, item->statement);
@@ -96,6 +98,8 @@ static const Expr *complete_region(Rewriter *rewriter, const Expr *expr) {
 
 void complete_regions(Definition *definition) {
     Kernel *kernel = definition->kernel;
+    if (!kernel_may_have(kernel, EXPR_REGION))
+        return;
     Rewriter rewriter = {kernel, complete_region, HAS_EXTERNAL, {0}};
     FOR_EACH (item, definition->items)
         rewrite_statement(&rewriter, item->statement);

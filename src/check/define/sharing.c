@@ -7,7 +7,8 @@
 #include "ir/rules.h"
 
 static bool inherits(Definition *definition, const Item *part, const Symbol *iname) {
-    FOR_EACH (variable, part->reads)
+    const SymbolList reads = item_reads(definition, part);
+    FOR_EACH (variable, reads)
         if (find_bequest(definition, variable, iname))
             return true;
     return false;
@@ -59,10 +60,11 @@ static Item *new_part(Definition *definition, const Item *whole, Statement *stat
 }
 
 /* An update reads its accumulator, so it too waits for the last writer. */
-static void chain_accumulators(ItemList parts) {
+static void chain_accumulators(Definition *definition, ItemList parts) {
     Table last_writers = {0};
     FOR_EACH (part, parts) {
-        FOR_EACH (variable, part->reads) {
+        const SymbolList reads = item_reads(definition, part);
+        FOR_EACH (variable, reads) {
             Item *writer = table_get(&last_writers, variable);
             if (writer)
                 PUSH(scratch(), &part->waits_for, writer);
@@ -136,12 +138,11 @@ static void split_item(ItemList *items, Definition *definition, Item *whole) {
     FOR_EACH (statement, statements) {
         Item *part = statement == whole->statement ? whole : new_part(definition, whole, statement);
         part->usage = statement_usage(&definition->finder, statement);
-        item_find_reads(definition, part);
         PUSH(scratch(), &parts, part);
         PUSH(scratch(), items, part);
     }
     join_writers_loops(definition, parts, whole);
-    chain_accumulators(parts);
+    chain_accumulators(definition, parts);
     if (position)
         finish_search(definition, parts, position);
 }

@@ -39,7 +39,7 @@ static void mark_layout(void *data, Variable *variable, const Expr **expr) {
                    format_string("the layout of '%s'", variable->symbol->name));
 }
 
-static void mark_domain(const Domain *domain) {
+static void mark_domain(Definition *definition, const Domain *domain) {
     SymbolList symbols = expr_symbols(domain->condition);
     FOR_EACH (symbol, symbols) {
         if (symbol->kind == SYMBOL_INAME)
@@ -51,6 +51,7 @@ static void mark_domain(const Domain *domain) {
                  "scalar temporary",
                  symbols_string(domain->inames), symbol->name);
         mark_size(symbol->variable, "a domain");
+        definition->has_data_bounds |= symbol_is_temporary(symbol);
     }
     if (!condition_is_affine(domain->condition))
         fail(PLM_ERROR_BOUNDS,
@@ -121,7 +122,7 @@ static void mark_subscripts(const Definition *definition) {
 void mark_sizes(Definition *definition) {
     Kernel *kernel = definition->kernel;
     FOR_EACH (domain, definition->draft->domains)
-        mark_domain(&domain);
+        mark_domain(definition, &domain);
     FOR_EACH (symbol, kernel->arguments)
         variable_visit_layout(symbol->variable, mark_layout, NULL);
     FOR_EACH (symbol, kernel->temporaries)
