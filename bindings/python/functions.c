@@ -86,10 +86,15 @@ DEFINE(auto_schedule, plm_kernel *out = NULL; char *steps = NULL;
 #define DO(pace, name, ...) METHOD(name)
 #define GET(result, name, ...) METHOD(name)
 
+/* clang-format off */
 PyMethodDef module_functions[] = {
 #include "functions.def"
-    METHOD(literal) METHOD(declare){"register", handle_register, METH_VARARGS, NULL},
-    METHOD(device_free){"dlpack_read", dlpack_read, METH_O, NULL},
+    METHOD(literal)
+    METHOD(declare)
+    METHOD(device_free)
+    METHOD(auto_schedule)
+    {"register", handle_register, METH_VARARGS, NULL},
+    {"dlpack_read", dlpack_read, METH_O, NULL},
     {"dlpack_write", dlpack_write, METH_VARARGS, NULL},
-    METHOD(auto_schedule){0},
+    {0},
 };

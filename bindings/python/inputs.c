@@ -148,6 +148,24 @@ bool take_dtype(Inputs *Py_UNUSED(inputs), PyObject *value, void *out) {
 
 /* ---- Expressions ---- */
 
+/* The ABI takes an integer above the range of int64 as text. */
+static bool take_integer_literal(Inputs *inputs, PyObject *value, in_expr *out) {
+    plm_builder *builder = inputs->builder->pointer;
+    unsigned long long large = PyLong_Check(value) ? PyLong_AsUnsignedLongLong(value) : 0;
+    if (large > INT64_MAX && !PyErr_Occurred()) {
+        char text[sizeof "18446744073709551615"];
+        (void)snprintf(text, sizeof text, "%llu", large);
+        *out = plm_expr_parse(builder, text);
+        return true;
+    }
+    PyErr_Clear();
+    int64_t number = 0;
+    if (!take_int64(inputs, value, &number))
+        return false;
+    *out = plm_expr_int(builder, number);
+    return true;
+}
+
 static bool take_literal(Inputs *inputs, PyObject *value, in_expr *out) {
     plm_builder *builder = inputs->builder->pointer;
     if (PyBool_Check(value)) {
@@ -163,10 +181,8 @@ static bool take_literal(Inputs *inputs, PyObject *value, in_expr *out) {
             return false;
         *out = plm_expr_parse(builder, text);
     } else if (PyIndex_Check(value)) {
-        int64_t number = 0;
-        if (!take_int64(inputs, value, &number))
+        if (!take_integer_literal(inputs, value, out))
             return false;
-        *out = plm_expr_int(builder, number);
     } else {
         return refuse_type(inputs, "an Expr, a number or a string", value);
     }

@@ -1,7 +1,7 @@
 """Polyloom: describe a loop kernel, transform it, and get checked, compiled code."""
 
 from . import _core, firedrake, tsfc
-from ._loopy import from_loopy
+from ._from_loopy import from_loopy
 from .analysis import (
     AssemblyAnalysis,
     KernelAnalysis,

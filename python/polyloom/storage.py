@@ -58,7 +58,7 @@ def set_temporary_address_space(
 def tag_array_axes(kernel: Kernel, ary_names: Names, dim_tags: Names) -> Kernel:
     """Sets layouts with a tag for each axis: "c,c", "f,f", "N0,N2,N1" or "stride:n,stride:auto".
 
-    N0 is the axis that varies fastest.
+    N0 is the axis that varies fastest. "sep" makes an argument for each subscript of its axis.
     """
     return _core.tag_array_axes(
         kernel, as_names(ary_names, "ary_names"), as_names(dim_tags, "dim_tags")

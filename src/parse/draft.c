@@ -111,6 +111,8 @@ static const Options *merge_options(Draft *draft, const Options *own) {
         PUSH(&draft->arena, &all->duplicates, duplicate);
     all->is_search = own->is_search;
     all->has_exact_inames = outer->has_exact_inames || own->has_exact_inames;
+    all->overridden_loops =
+        own->has_exact_inames ? draft->open->loop_count : outer->overridden_loops;
     all->has_exact_dependencies = outer->has_exact_dependencies || own->has_exact_dependencies;
     all->is_atomic = outer->is_atomic || own->is_atomic;
     return all;

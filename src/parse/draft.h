@@ -18,6 +18,7 @@ typedef struct Options {
     SymbolList inames;
     LIST(Duplicate) duplicates;
     const Expr *condition;
+    int overridden_loops; /* how many `for` loops were open where the inames became exact */
     bool has_exact_inames, has_exact_dependencies, is_atomic;
     bool is_search; /* the first of the entries of draft_add_search */
 } Options;

@@ -4,11 +4,14 @@
 #include "ir/access.h"
 #include "ir/callee.h"
 #include "ir/domain.h"
+#include "ir/nest.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 #include "parse/match.h"
 #include "transform/scope.h"
+
+#include <math.h>
 
 static void add_expr(Report *parent, const char *key, const Expr *expr, const Rule *rule) {
     Text *text = text_new();
@@ -39,6 +42,8 @@ static void add_layout(Report *item, Kernel *kernel, const Variable *variable) {
     Report *strides = report_add_list(item, "strides");
     for (int axis = 0; axis < variable->rank; axis++)
         add_expr(strides, NULL, has_strides ? variable_stride(kernel, variable, axis) : NULL, NULL);
+    const char *order = variable->flags & PLM_FORTRAN_ORDER ? "F" : "C";
+    report_add_text(item, "order", variable->strides || variable->nesting ? NULL : order);
     add_expr(item, "offset", variable->offset, NULL);
 }
 
@@ -54,6 +59,7 @@ static void add_variables(Report *list, Kernel *kernel, SymbolList symbols) {
         add_dtype(item, variable->dtype);
         add_layout(item, kernel, variable);
         report_add_text(item, "space", spaces[variable->space]);
+        report_add_flag(item, "is_input", variable->flags & PLM_INPUT);
         report_add_flag(item, "is_output", variable->flags & PLM_OUTPUT);
     }
 }
@@ -65,6 +71,11 @@ static void add_inames(Report *list, const Kernel *kernel) {
             report_add_text(item, "name", iname->name);
             report_add_text(item, "tag", iname_tag_string(iname));
         }
+}
+
+static void add_priorities(Report *list, PriorityList priorities) {
+    FOR_EACH (priority, priorities)
+        add_names(list, NULL, (SymbolList){(Symbol *[]){priority.outer, priority.inner}, 2, 2});
 }
 
 static void add_rules(Report *list, SymbolList rules) {
@@ -90,7 +101,60 @@ static void add_variables_used(Report *item, Statement *expanded) {
     add_names(item, "writes", writes);
 }
 
-static void add_statement(Report *item, const Statement *statement, Statement *expanded) {
+static bool is_literal_or_integer(Kernel *kernel, const Expr *expr) {
+    const Type type = expr_type(kernel, expr);
+    return type.is_weak || dtype_is_integer(type.dtype);
+}
+
+/* Whether its arithmetic holds a fraction that no variable brings: 1.5, or integers that divide. */
+static bool makes_fraction(Kernel *kernel, const Expr *expr, bool is_result) {
+    if (expr->kind == EXPR_REAL)
+        return !is_result && expr->real != trunc(expr->real);
+    if (expr->kind == EXPR_DIVIDE && !is_result && is_literal_or_integer(kernel, expr->args[0]) &&
+        is_literal_or_integer(kernel, expr->args[1]))
+        return true;
+    const bool is_choice = expr->kind == EXPR_SELECT;
+    const Precedence precedence = expr_kinds[expr->kind].precedence;
+    const bool is_arithmetic = precedence >= PRECEDENCE_SUM && precedence < PRECEDENCE_ATOM;
+    for (int arg = is_choice; (is_choice || is_arithmetic) && arg < expr->count; arg++)
+        if (makes_fraction(kernel, expr->args[arg], is_result && is_choice))
+            return true;
+    return false;
+}
+
+/* Whether it adds truth values, or may wrap around in a type that C would widen first. */
+static bool stays_narrow(Kernel *kernel, const Expr *expr, plm_dtype stored) {
+    const bool grows = expr->kind == EXPR_SUM || expr->kind == EXPR_PRODUCT ||
+                       expr->kind == EXPR_NEGATE || expr->kind == EXPR_SHIFT_LEFT;
+    const plm_dtype dtype = grows ? expr_type(kernel, expr).dtype : PLM_DTYPE_AUTO;
+    const bool is_narrow = dtype == PLM_BOOL ? expr->kind == EXPR_SUM
+                                             : dtype_is_integer(dtype) && dtypes[dtype].size < 4;
+    if (is_narrow && dtype != stored)
+        return true;
+    for (int arg = 0; expr->kind != EXPR_INDEX && arg < expr->count; arg++)
+        if (stays_narrow(kernel, expr->args[arg], stored))
+            return true;
+    return false;
+}
+
+/* Why C would give another value for the same text, with literals of the target's type; or NULL. */
+static const char *difference_from_c(Kernel *kernel, const Statement *expanded) {
+    if (statement_is_call(expanded))
+        return NULL;
+    const plm_dtype stored = expanded->target->symbol->variable->dtype;
+    if (dtype_is_integer(stored) && makes_fraction(kernel, expanded->value, true))
+        return "fraction";
+    return stays_narrow(kernel, expanded->value, stored) ? "narrow" : NULL;
+}
+
+static const char *barrier_before(const Statement *statement) {
+    if (statement->flags & STATEMENT_AFTER_BARRIER)
+        return "global";
+    return statement->flags & STATEMENT_AFTER_LOCAL_BARRIER ? "local" : NULL;
+}
+
+static void add_statement(Report *item, Kernel *kernel, const Statement *statement,
+                          Statement *expanded) {
     report_add_text(item, "id", statement->id);
     report_add_strings(item, "tags", statement->tags);
     add_names(item, "inames", statement_inames(statement));
@@ -100,6 +164,9 @@ static void add_statement(Report *item, const Statement *statement, Statement *e
     add_expr(item, "guard", statement->guard, NULL);
     add_variables_used(item, expanded);
     report_add_flag(item, "is_fill", statement->rule);
+    report_add_flag(item, "is_atomic", statement->flags & STATEMENT_ATOMIC);
+    report_add_text(item, "unlike_c", difference_from_c(kernel, expanded));
+    report_add_text(item, "barrier", barrier_before(statement));
 }
 
 typedef struct Calls {
@@ -136,6 +203,7 @@ void describe_kernel(Report *record, const Kernel *original, const char *within)
     add_variables(variables, kernel, kernel->arguments);
     add_variables(variables, kernel, kernel->temporaries);
     add_inames(report_add_list(record, "inames"), kernel);
+    add_priorities(report_add_list(record, "priorities"), kernel->priorities);
     add_rules(report_add_list(record, "rules"), kernel->rules);
     Text *assumptions = text_new();
     if (!expr_is_bool(kernel->assumptions, true))
@@ -148,7 +216,11 @@ void describe_kernel(Report *record, const Kernel *original, const char *within)
     FOR_EACH (statement, statements) {
         job_poll();
         Statement *expanded = statement_expanded(kernel, statement);
-        add_statement(report_add_record(list, NULL), statement, expanded);
+        Report *item = report_add_record(list, NULL);
+        add_statement(item, kernel, statement, expanded);
+        const Statement *previous = statement_index ? statements.items[statement_index - 1] : NULL;
+        report_add_integer(item, "shared_loops",
+                           previous ? statements_shared_depth(previous, statement) : 0);
         statement_walk(expanded, VIEW_BUFFERS, add_call, &calls);
     }
 }

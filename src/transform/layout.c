@@ -12,6 +12,21 @@ void indices_insert(ExprList *indices, int position, const Expr *index) {
     indices->items[position] = index;
 }
 
+void indices_remove(ExprList *indices, int position) {
+    indices->count--;
+    for (int axis = position; axis < indices->count; axis++)
+        indices->items[axis] = indices->items[axis + 1];
+}
+
+/* NULL stays NULL. */
+static const Expr **with_removed(Kernel *kernel, const Expr **items, int count, int position) {
+    if (!items)
+        return NULL;
+    ExprList list = {arena_copy(&kernel->arena, items, (size_t)count, sizeof *items), count, count};
+    indices_remove(&list, position);
+    return list.items;
+}
+
 static const Expr **with_inserted(Kernel *kernel, const Expr **items, int count, int position,
                                   const Expr *item) {
     ExprList list = {items, count, count};
@@ -52,6 +67,21 @@ void variable_insert_axis(Kernel *kernel, Variable *variable, int number, Axis a
     if (variable->strides)
         variable->strides = with_inserted(kernel, variable->strides, rank, number, axis.stride);
     else
+        variable_set_nesting(kernel, variable, nesting);
+}
+
+void variable_remove_axis(Kernel *kernel, Variable *variable, int number) {
+    int rank = variable->rank, nesting[PLM_MAX_RANK] = {0};
+    for (int position = 0, kept = 0; position < rank; position++) {
+        int old = variable_axis_at(variable, position);
+        if (old != number)
+            nesting[kept++] = old - (old > number);
+    }
+    variable->shape = with_removed(kernel, variable->shape, rank, number);
+    variable->base = with_removed(kernel, variable->base, rank, number);
+    variable->strides = with_removed(kernel, variable->strides, rank, number);
+    variable->rank--;
+    if (!variable->strides)
         variable_set_nesting(kernel, variable, nesting);
 }
 

@@ -13,6 +13,8 @@ typedef struct Axis {
 
 /* Makes `axis` the variable's axis number `number`. Accesses are left alone. */
 void variable_insert_axis(Kernel *kernel, Variable *variable, int number, Axis axis);
+/* The other axes keep their order in memory, or their strides. Accesses are left alone. */
+void variable_remove_axis(Kernel *kernel, Variable *variable, int number);
 /* Makes the variable contiguous, with these axes from the slowest to the fastest. */
 void variable_set_nesting(Kernel *kernel, Variable *variable, const int *nesting);
 /* Turns the hidden sizes that strides now depend on into arguments. */
@@ -25,6 +27,7 @@ void reindex_accesses(Kernel *kernel, SymbolList variables, Reindex reindex, con
 void reindex_each(Kernel *kernel, Table data_of, Reindex reindex);
 /* In scratch memory. */
 void indices_insert(ExprList *indices, int position, const Expr *index);
+void indices_remove(ExprList *indices, int position);
 
 /* Makes an axis of a PLM_ONE_BASED argument start at `base`, and moves its subscripts along. */
 void rebase_axis(Kernel *kernel, Symbol *argument, int axis, int64_t base);

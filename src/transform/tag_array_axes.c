@@ -5,6 +5,7 @@
 #include "parse/parse.h"
 #include "transform/layout.h"
 #include "transform/names.h"
+#include "transform/separate_axes.h"
 #include "transform/variables.h"
 
 #include <fnmatch.h>
@@ -27,7 +28,8 @@ static int read_position(const Variable *array, const char *tag, int axis) {
     long level = tag[0] == 'N' ? strtol(tag + 1, &end, 10) : -1;
     if (level < 0 || level >= array->rank || end == tag + 1 || *end)
         fail(PLM_ERROR_SYNTAX,
-             "'%s' is no tag for an axis of '%s'; use c, f or N0 to N%d, or stride: on all axes",
+             "'%s' is no tag for an axis of '%s'; use sep, c, f or N0 to N%d, or stride: on all "
+             "axes",
              tag, array->symbol->name, array->rank - 1);
     return array->rank - 1 - (int)level;
 }
@@ -99,19 +101,44 @@ static SymbolList added_strides(const Variable *array) {
     return added;
 }
 
-void tag_array_axes(Kernel *kernel, const char *names, const char *text) {
-    SymbolList arrays = require_symbols(kernel, names, SYMBOL_VARIABLE);
-    StringList tags = split_list(text);
+static int count_strides(StringList tags) {
     int strides = 0;
     FOR_EACH (tag, tags)
         strides += is_stride(tag);
-    FOR_EACH (symbol, arrays) {
-        Variable *array = symbol->variable;
-        if (!array->rank || (tags.count != array->rank && (tags.count != 1 || strides)))
-            fail(PLM_ERROR_SHAPE, "'%s' has %d axes, but there are %d tags", symbol->name,
-                 array->rank, tags.count);
-        SymbolList added = added_strides(array);
-        (strides == tags.count ? set_strides : set_order)(kernel, array, tags);
+    return strides;
+}
+
+/* Each part of a separate axis is named `stem` and its subscript, and takes the other tags. */
+static void tag_axes(Kernel *kernel, Symbol *array, StringList tags, const char *stem) {
+    int axis = 0;
+    while (axis < tags.count && strcmp(tags.items[axis], "sep") != 0)
+        axis++;
+    if (axis == tags.count) {
+        if (tags.count)
+            (count_strides(tags) == tags.count ? set_strides : set_order)(kernel, array->variable,
+                                                                          tags);
+        return;
+    }
+    StringList others = {0};
+    FOR_EACH (tag, tags)
+        if (tag_index != axis)
+            PUSH(scratch(), &others, tag);
+    const SymbolList parts = separate_axis(kernel, array, axis, stem);
+    FOR_EACH (part, parts)
+        tag_axes(kernel, part, others, format_string("%s_", part->name));
+}
+
+void tag_array_axes(Kernel *kernel, const char *names, const char *text) {
+    SymbolList arrays = require_symbols(kernel, names, SYMBOL_VARIABLE);
+    StringList tags = split_list(text);
+    const bool serves_all = tags.count == 1 && !count_strides(tags) && !strstr(text, "sep");
+    FOR_EACH (array, arrays) {
+        const int rank = array->variable->rank;
+        if (!rank || (tags.count != rank && !serves_all))
+            fail(PLM_ERROR_SHAPE, "'%s' has %d axes, but there are %d tags", array->name, rank,
+                 tags.count);
+        const SymbolList added = added_strides(array->variable);
+        tag_axes(kernel, array, tags, format_string("%s_s", array->name));
         remove_unmentioned(kernel, added);
     }
     expose_needed_sizes(kernel);

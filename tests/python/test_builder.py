@@ -124,3 +124,9 @@ def test_a_finished_builder_takes_nothing_more():
         with pytest.raises(plm.UsageError):
             step()
     assert plm.compile(kernel)(n=2)["out"].tolist() == [0, 1]
+
+
+def test_a_literal_above_int64():
+    builder, i = line_builder(out=np.uint64)
+    builder.assign(builder.array("out")[i], np.uint64(2**64 - 1))
+    assert plm.compile(builder.finish())(n=1)["out"].tolist() == [2**64 - 1]

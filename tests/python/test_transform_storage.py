@@ -261,3 +261,43 @@ def test_a_collision_free_scatter_can_be_reordered():
     assert loop_order(vouched) == ["j", "i"]
     where = np.arange(6)[::-1].reshape(2, 3).copy()
     check([vouched], {"out": values(2, 3).ravel()[::-1]}, a=values(2, 3), where=where)
+
+
+# ---- Separate axes ----
+
+PARTS = "{ [i, d] : 0 <= i < n and 0 <= d < 3 }"
+
+
+def separated(text, arrays, tags, **keywords):
+    knl = plm.add_dtypes(plm.make_kernel(PARTS, text, **keywords), {"x": np.float64})
+    return plm.tag_array_axes(knl, arrays, tags)
+
+
+@pytest.mark.parametrize("tag", ["for", "unr", "g.0"])
+def test_separate_axes_become_arguments(tag):
+    text = "f(k) := x[i, k]\ny[i, d] = 2*f(d) + f(0)\ny[i, d] += sum(d, x[i, d])"
+    knl = separated(text, "x, y", "c, sep", seq_dependencies=True, default_offset=plm.auto)
+    arrays = [each.name for each in knl.args if each.role == "array"]
+    assert arrays == ["x_s0", "x_s1", "x_s2", "y_s0", "y_s1", "y_s2"]
+    x = np.random.default_rng(0).random((3, 4))
+    out = plm.compile(plm.tag_inames(knl, {"d": tag}))(x_s0=x[0], x_s1=x[1], x_s2=x[2])
+    np.testing.assert_allclose(list(out.values()), 2 * x + x[0] + x.sum(axis=0))
+
+
+def test_every_axis_can_be_separate():
+    knl = separated("y[d] = x[d, 1]", "x", "sep, sep", default_order=plm.auto)
+    parts = {f"x_s{row}_{column}": 2.0 * row + column for row in range(3) for column in range(2)}
+    assert plm.compile(knl)(**parts, n=0)["y"].tolist() == [1, 3, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "tags", "message"),
+    [
+        ("y[d] = x[i, d]", "sep, c", "constant extent"),
+        ("y[i] = x[0, d] + x[1, k[i]]", "c, sep", "a constant or a loop"),
+        ("y[i] = x[0, 3]", "c, sep", "leaves them"),
+    ],
+)
+def test_separate_axes_need_known_subscripts(text, tags, message):
+    with pytest.raises(plm.Error, match=message):
+        separated(text, "x", tags, kernel_data=[plm.GlobalArg("x", shape="n, 3"), ...])

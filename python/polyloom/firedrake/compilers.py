@@ -16,7 +16,7 @@ from firedrake.slate.slac import compiler as slate_compiler
 from pyop2.caching import default_get_comm, memory_and_disk_cache
 
 from .. import _core
-from .._loopy.unit import convert_unit
+from .._from_loopy.unit import convert_unit
 from .._reroute import Route
 from ..errors import CancelledError, Error
 from ..tsfc.backend import GENERATOR, generate

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._names import UniqueNames
 from ..errors import DtypeError, NamingError
-from ._diagnostics import unsupported
+from ._diagnostics import unsupported, warn
 from ._kernel import LoopKernel
 from ._types import NumpyType, numpy_type
 from ._unit import CallableKernel, Subject, TranslationUnit, as_unit, for_each_kernel
@@ -67,6 +68,12 @@ def signature_of(function: Any, calls: list[dict[str, Any]], unit: TranslationUn
     columns = list(zip(*(call["operands"][first:] for call in calls), strict=False))
     if first > 1 or any(operand["is_array"] for column in columns for operand in column):
         raise unsupported(f"arrays or several results for the function '{function.name}'")
+    for column in columns:
+        if len({np.dtype(each["dtype"]).kind in "fc" for each in column if each["dtype"]}) > 1:
+            warn(
+                f"the function '{function.name}' is called with integers and with other numbers, "
+                "and gets the widest type in all its calls, where loopy types each call"
+            )
     given = {
         position: NumpyType(np.result_type(*(operand["dtype"] or np.float64 for operand in column)))
         for position, column in enumerate(columns)
@@ -93,6 +100,29 @@ def register_callable(
     if redefining_not_ok and unit.callables.get(function_identifier, callable_) != callable_:
         raise NamingError(f"the function '{function_identifier}' is already registered")
     return dataclasses.replace(unit, callables={**unit.callables, function_identifier: callable_})
+
+
+def rename_callable(
+    t_unit: Subject, old_name: str, new_name: str | None = None, existing_ok: bool = False
+) -> TranslationUnit:
+    unit = as_unit(t_unit)
+    unit.entry(old_name)
+    name = new_name or UniqueNames(unit.callables_table).new(old_name)
+    if name in unit.callables_table and not existing_ok:
+        raise NamingError(f"there already is a function '{name}'")
+
+    def renamed(kernel: LoopKernel) -> LoopKernel:
+        if kernel.name == old_name:
+            return kernel.copy(name=name)
+        if kernel.source and kernel.source.calls(old_name):
+            return kernel.rebuilt(
+                lambda source: source.forgetting(old_name).renaming(old_name, name)
+            )
+        return kernel
+
+    kernels = {kernel.name: kernel for kernel in map(renamed, unit.kernels.values())}
+    entrypoints = frozenset(name if each == old_name else each for each in unit.entrypoints)
+    return TranslationUnit(kernels, entrypoints, unit.callables)
 
 
 @for_each_kernel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .. import codegen
-from ._linking import realize
+from ._concessions import realize
 from ._targets import language_of
 from ._unit import Subject, as_unit
 
@@ -31,10 +31,8 @@ class CodeGenerationResult:
     def declarations(self) -> list[str]:
         if self.language == "c":
             functions = "|".join(code.function for code in self.codes)
-            pattern, text = (
-                rf"^\w+ (?:{functions})\([^;]*\)",
-                "\n".join(c.header for c in self.codes),
-            )
+            pattern = rf"^\w+ (?:{functions})\([^;]*\)"
+            text = "\n".join(code.header for code in self.codes)
         else:
             pattern, text = r'^(?:__kernel|extern "C" __global__)[^{;]*\)', self.device_code()
         return [f"{found};" for found in re.findall(pattern, text, re.MULTILINE)]

@@ -123,6 +123,9 @@ class ToCountMap(Mapping[Any, Polynomial]):
 
     __rmul__ = __mul__
 
+    def copy(self) -> ToCountMap:
+        return ToCountMap(self.items())
+
     def filter_by_func(self, func: Callable[[Any], bool]) -> ToCountMap:
         return ToCountMap((key, count) for key, count in self.items() if func(key))
 

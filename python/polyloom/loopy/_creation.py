@@ -5,15 +5,37 @@ from typing import Any
 
 import numpy as np
 
-from .._values import split_names
+from .._values import as_list, split_names
+from ..kernel import Kernel
 from ..parameters import fix_parameters
-from ._data import ArrayArg
-from ._kernel import LoopKernel, as_declarations, as_domains, as_lines
-from ._source import Source
+from ._data import ArrayArg, TemporaryVariable, as_declarations, separate_arrays_in
+from ._diagnostics import unsupported
+from ._instructions import as_lines
+from ._kernel import LoopKernel
+from ._source import Source, as_domains
 from ._targets import Options, PyOpenCLTarget
 from ._text import without_tags
 from ._types import auto, is_auto, to_loopy_type
 from ._unit import TranslationUnit, make_program
+
+
+def _as_items(kernel_data: Iterable[Any] | str) -> list[Any]:
+    return [kernel_data] if isinstance(kernel_data, str) else as_list(kernel_data, "kernel_data")
+
+
+def _check_base_storage(kernel: Kernel, kernel_data: list[Any]) -> None:
+    """Each temporary gets storage of its own. That is the same if they are used one by one."""
+    storages = {
+        item.name: item.base_storage
+        for item in kernel_data
+        if isinstance(item, TemporaryVariable) and item.base_storage is not None
+    }
+    holders: dict[str, str] = {}
+    for item in kernel.describe()["statements"] if storages else ():
+        for name in storages.keys() & item["reads"]:
+            if (holder := holders.get(storages[name], name)) != name:
+                raise unsupported(f"'{name}' reading '{holder}' through their base_storage")
+        holders |= {storages[name]: name for name in storages.keys() & item["writes"]}
 
 
 def make_kernel(
@@ -50,10 +72,13 @@ def make_kernel(
         "default_offset": "auto" if is_auto(default_offset) else default_offset,
     }
     text = without_tags(as_lines(instructions))
+    if "make_tuple(" in text:
+        raise unsupported("make_tuple")
     if substitutions:
         text = as_lines([text, *substitutions.values()])
-    data = as_declarations(kernel_data) + as_declarations((temporary_variables or {}).values())
-    source, kernel = Source(as_domains(domains), text, data, keywords).build()
+    data = [*_as_items(kernel_data), *(temporary_variables or {}).values()]
+    source, kernel = Source(as_domains(domains), text, as_declarations(data), keywords).build()
+    _check_base_storage(kernel, data)
     result = LoopKernel(
         kernel,
         source,
@@ -65,6 +90,7 @@ def make_kernel(
         symbol_manglers=tuple(symbol_manglers or ()),
         silenced_warnings=silenced_warnings,
         tags=tags or frozenset(),
+        separate_arrays=separate_arrays_in(data),
     )
     if fixed_parameters:
         used = {name: fixed_parameters[name] for name in kernel.arg_dict.keys() & fixed_parameters}
@@ -72,9 +98,16 @@ def make_kernel(
     return make_program(result)
 
 
-def make_function(*args: Any, **kwargs: Any) -> TranslationUnit:
-    """As `make_kernel`, for a kernel that others call."""
-    return make_kernel(*args, **kwargs).with_entrypoints(())
+def make_function(
+    domains: Any, instructions: Any, kernel_data: Iterable[Any] | str = (...,), **keywords: Any
+) -> TranslationUnit:
+    """As `make_kernel`, for a kernel that others call. It is inlined, so it needs no offsets."""
+    keywords.pop("default_offset", None)
+    data = [
+        item.copy(offset=0) if isinstance(item, ArrayArg) and is_auto(item.offset) else item
+        for item in _as_items(kernel_data)
+    ]
+    return make_kernel(domains, instructions, data, **keywords).with_entrypoints(())
 
 
 def make_einsum(spec: str, arg_names: Sequence[str], **keywords: Any) -> TranslationUnit:

@@ -1,5 +1,7 @@
 """loopy's exceptions and warnings. Most are other names for Polyloom's."""
 
+import sys
+import warnings
 from functools import cache
 from typing import Any, NoReturn
 
@@ -23,7 +25,7 @@ class CallError(errors.ArgumentError, TypeError, ValueError):
 
 
 class LoopyWarning(UserWarning):
-    """For warning filters. What loopy warns of is either safe here, or refused."""
+    """The kernel runs, but not quite as loopy would run it, or on trust."""
 
 
 class LoopyAdvisory(UserWarning):
@@ -31,6 +33,15 @@ class LoopyAdvisory(UserWarning):
 
 
 DirectCallUncachedWarning = ParameterFinderWarning = WriteRaceConditionWarning = LoopyWarning
+
+
+def warn(message: str) -> None:
+    """The warning points at the script's own line."""
+    level = 1
+    while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
+        level += 1
+    warnings.warn(message, LoopyWarning, stacklevel=level)
+
 
 SEE_MANUAL = "see the table of differences in the manual's page docs/loopy.md"
 
@@ -42,14 +53,12 @@ def unsupported(what: str) -> errors.UnsupportedError:
 # Names that a script may import, or use with isinstance, as long as it does not call them.
 REFUSED_NAMES = frozenset(
     """
-    ExecutableCWithGNULibcTarget ISPCTarget ImageArg add_padding
-    CWithGNULibcTarget LinearSubscript generate_loop_schedules get_dot_dependency_graph
-    get_global_barrier_order map_instructions reduction_arg_to_subst_rule show_dependency_graph
-    c_preprocess change_arg_to_image collect_common_factors_on_increment concatenate_arrays
-    diff_kernel find_padding_multiple gather_access_footprints generate_body
-    get_kennedy_unweighted_fusion_candidates get_synchronization_map parse_fortran
-    parse_transformed_fortran register_reduction_parser remove_inames_from_insn
-    remove_predicates_from_insn rename_callable rename_inames_in_batch t_unit_to_python
+    ISPCTarget ImageArg LinearSubscript add_padding c_preprocess change_arg_to_image
+    collect_common_factors_on_increment concatenate_arrays diff_kernel find_padding_multiple
+    gather_access_footprints generate_body generate_loop_schedules get_dot_dependency_graph
+    get_global_barrier_order get_kennedy_unweighted_fusion_candidates get_synchronization_map
+    parse_fortran parse_transformed_fortran register_reduction_parser remove_inames_from_insn
+    remove_predicates_from_insn rename_inames_in_batch show_dependency_graph t_unit_to_python
     unprivatize_temporaries_with_inames
     """.split()  # noqa: SIM905
 )

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._values import split_names
 from ..codegen import generate_code
 from ..devices import Device, open_device
 from ..errors import ArgumentError, DependenceError
 from ..kernel import Kernel
 from ..parameters import assume
 from ..program import Program, compile
-from ._diagnostics import CallError
+from ..variables import ArrayArg, auto
+from ._concessions import realize
+from ._diagnostics import CallError, unsupported
 from ._kernel import LoopKernel, with_index_type
-from ._linking import realize
+from ._separate_arrays import SeparateArray
 from ._targets import language_of
 from ._unit import TranslationUnit
 
@@ -51,6 +55,9 @@ class Executor:
         self._language = language_of(entry.target)
         arguments = with_index_type(entry.kernel, entry.index_dtype).args
         self._untyped = [argument.name for argument in arguments if argument.dtype is None]
+        for name in self._declared(lambda array: array.offset not in (None, auto)):
+            raise unsupported(f"a call with a given offset for '{name}'; pass a view, or use auto")
+        self._separate = [SeparateArray(entry, name) for name in entry.separate_arrays]
         self._compiled: dict[tuple[Any, ...], Compiled] = {}
         self._needs_sizes = False
         self._last_queue: tuple[Any, Device] | None = None
@@ -65,13 +72,14 @@ class Executor:
         **arguments: Any,
     ) -> tuple[Any, Any]:
         given = {name: value for name, value in arguments.items() if value is not None}
+        samples = self._split_arrays(given) if self._separate else given
         try:
             if queue is None or self._language == "c":
                 target = "cuda" if self._language == "cuda" else "c"
-                compiled = self._compiled_for(given, target, None)
+                compiled = self._compiled_for(samples, target, None)
                 event, outputs = None, compiled.program(**_flattened(given, compiled))
             else:
-                compiled = self._compiled_for(given, "opencl", queue)
+                compiled = self._compiled_for(samples, "opencl", queue)
                 event, outputs = self._enqueue(compiled, queue, given, wait_for, out_host)
         except ArgumentError as error:
             raise CallError(*error.args) from None
@@ -81,6 +89,16 @@ class Executor:
         if self._entry.options.return_dict:
             return event, {name: outputs[name] for name in compiled.outputs}
         return event, tuple([outputs[name] for name in compiled.outputs])
+
+    def _split_arrays(self, given: dict[str, Any]) -> dict[str, Any]:
+        """Puts the parts in `given`. In the result, a number of their type stands for the whole."""
+        samples = dict(given)
+        for array in self._separate:
+            if array.name in given:
+                parts = array.split(given.pop(array.name))
+                given |= parts
+                samples[array.name] = np.zeros((), _type_of(next(iter(parts.values()))))
+        return samples
 
     def _compiled_for(self, given: Mapping[str, Any], target: str, queue: Any) -> Compiled:
         types = [_type_of(given[name]) if name in given else None for name in self._untyped]
@@ -93,9 +111,8 @@ class Executor:
         entry = self._entry.apply(assume, sizes) if sizes else self._entry
         device = None if queue is None else self._device_of(queue)
         try:
-            compiled = realize(
-                self.t_unit, entry, dtypes, lambda kernel: self._compile(kernel, target, device)
-            )
+            finish = partial(self._compile, target=target, device=device)
+            compiled = realize(self.t_unit, entry, dtypes, finish, is_called=True)
         except DependenceError:
             # Many of loopy's kernels are right only for some sizes, such as whole tiles.
             if self._needs_sizes:
@@ -110,20 +127,19 @@ class Executor:
         if options.write_code:
             print(generate_code(kernel, target, fast_math=options.fast_math).source)
         program = compile(kernel, target, fast_math=options.fast_math, device=device)
-        declared = self._entry.source.kernel_data if self._entry.source else ()
-        shapeless = {
-            name.strip()
-            for item in declared
-            if getattr(item, "any_extent", False) and item.shape is None
-            for name in item.name.split(",")
-        }
+        unreturned = self._declared(lambda array: array.is_output is False)
+        shapeless = self._declared(lambda array: array.any_extent and array.shape is None)
+        arrays = [each for each in kernel.args if each.role == "array"]
         return Compiled(
             program,
-            tuple(each.name for each in kernel.args if each.is_output and each.role == "array"),
-            tuple(
-                each.name for each in kernel.args if each.name in shapeless and len(each.shape) == 1
-            ),
+            tuple(each.name for each in arrays if each.is_output and each.name not in unreturned),
+            tuple(each.name for each in arrays if each.name in shapeless and len(each.shape) == 1),
         )
+
+    def _declared(self, is_wanted: Callable[[Any], bool]) -> set[str]:
+        data = self._entry.source.kernel_data if self._entry.source else ()
+        arrays = (item for item in data if isinstance(item, ArrayArg) and is_wanted(item))
+        return {name for array in arrays for name in split_names(array.name)}
 
     def _device_of(self, queue: Any) -> Device:
         last = self._last_queue
@@ -156,6 +172,9 @@ class Executor:
             elif out_host:
                 outputs[name] = output.get(queue)
         return event, outputs
+
+
+ExecutorBase = Executor
 
 
 def _is_array(value: Any) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._values import split_names
+from .._values import as_list, split_names
 from ._data import Record
 from ._diagnostics import unsupported
-from ._text import as_text, listed, parse
+from ._tags import LegacyStringInstructionTag, label_of, of_type
+from ._text import as_text, listed, parse, reductions_in
 from ._types import Optional, numpy_type
 
 
@@ -30,10 +31,16 @@ def _name_of(assignee: Any) -> str:
     return as_text(assignee).rpartition(":")[2].partition("[")[0].strip()
 
 
+class UniqueName(NamedTuple):
+    """As an id, it gets a suffix where the name is taken."""
+
+    name: str
+
+
 @dataclass
 class InstructionBase(Record):
     _: KW_ONLY
-    id: str | None = None
+    id: str | UniqueName | None = None
     depends_on: Any = None
     happens_after: Any = None
     depends_on_is_final: bool | None = None
@@ -67,11 +74,24 @@ class InstructionBase(Record):
     def read_dependency_names(self) -> frozenset[str]:
         return self.reads
 
+    def dependency_names(self) -> frozenset[str]:
+        return self.reads | self.write_dependency_names()
+
+    def reduction_inames(self) -> frozenset[str]:
+        reductions = reductions_in(getattr(self, "expression", None))
+        return frozenset(iname for reduction in reductions for iname in reduction.inames)
+
+    def tags_of_type(self, tag_t: Any) -> frozenset[Any]:
+        return of_type(self.tags, tag_t)
+
     def _body(self) -> str:
         raise NotImplementedError
 
     def _options(self) -> list[str]:
-        options = [f"id={plain_id(self.id)}"] if self.id else []
+        if isinstance(self.id, UniqueName):
+            options = [f"id_prefix={plain_id(self.id.name)}"]
+        else:
+            options = [f"id={plain_id(self.id)}"] if self.id else []
         if self.depends_on or self.depends_on_is_final:
             waits = ":".join(sorted(map(plain_id, self.depends_on)))
             options.append(f"dep={'*' * bool(self.depends_on_is_final)}{waits}")
@@ -80,8 +100,8 @@ class InstructionBase(Record):
             options.append(f"inames={'' if self.within_inames_is_final else '+'}{inames}")
         if self.predicates:
             options.append("if=" + ":".join(sorted(map(as_text, self.predicates))))
-        if labels := sorted(tag for tag in self.tags if isinstance(tag, str)):
-            options.append("tags=" + ":".join(labels))
+        if self.tags:
+            options.append("tags=" + ":".join(sorted(map(label_of, self.tags))))
         return options
 
     def __str__(self) -> str:
@@ -93,17 +113,33 @@ class MultiAssignmentBase(InstructionBase):
     """An `Assignment` or a `CallInstruction`."""
 
 
-@dataclass
+@dataclass(init=False)
 class Assignment(MultiAssignmentBase):
     assignee: Any
     expression: Any
-    _: KW_ONLY
-    temp_var_type: Any = field(default_factory=Optional)
-    atomicity: Any = ()
+    temp_var_type: Any
+    atomicity: Any
+
+    def __init__(
+        self,
+        assignee: Any,
+        expression: Any,
+        id: str | UniqueName | None = None,
+        happens_after: Any = None,
+        **options: Any,
+    ) -> None:
+        self.assignee, self.expression = assignee, expression
+        self.temp_var_type = options.pop("temp_var_type", Optional())
+        self.atomicity = options.pop("atomicity", ())
+        super().__init__(id=id, happens_after=happens_after, **options)
 
     @property
     def assignees(self) -> tuple[Any]:
         return (self.assignee,)
+
+    @property
+    def assignee_name(self) -> str:
+        return _name_of(self.assignee)
 
     def _body(self) -> str:
         kind = Optional(None) if self.temp_var_type is None else self.temp_var_type
@@ -113,18 +149,33 @@ class Assignment(MultiAssignmentBase):
         return super()._options() + ["atomic"] * bool(self.atomicity)
 
 
-@dataclass
+@dataclass(init=False)
 class CallInstruction(MultiAssignmentBase):
     assignees: Any
     expression: Any
-    _: KW_ONLY
-    temp_var_types: Any = None
+    temp_var_types: Any
+
+    def __init__(
+        self, assignees: Any, expression: Any, id: str | UniqueName | None = None, **options: Any
+    ) -> None:
+        self.assignees, self.expression = assignees, expression
+        self.temp_var_types = options.pop("temp_var_types", None)
+        super().__init__(id=id, **options)
 
     def _body(self) -> str:
         assignees = [self.assignees] if isinstance(self.assignees, str) else self.assignees
         kinds = self.temp_var_types or [None] * len(assignees)
         targets = ", ".join(map(_declared, assignees, kinds))
         return f"{targets} = {as_text(self.expression)}" if targets else as_text(self.expression)
+
+
+def make_assignment(
+    assignees: Any, expression: Any, temp_var_types: Any = None, **options: Any
+) -> MultiAssignmentBase:
+    if len(assignees) != 1 or "]: " in as_text(assignees[0]):
+        return CallInstruction(assignees, expression, temp_var_types=temp_var_types, **options)
+    (kind,) = temp_var_types or [Optional()]
+    return Assignment(assignees[0], expression, temp_var_type=kind, **options)
 
 
 @dataclass
@@ -195,19 +246,44 @@ class SubstitutionRule(Record):
         return f"{self.name}({listed(self.arguments)}) := {as_text(self.expression)}"
 
 
-def instruction_from(item: dict[str, Any], previous: str | None) -> InstructionBase:
-    """From an entry of `Kernel.describe`. Statements run in order, so each waits for the last."""
-    options = {
+def as_lines(instructions: Any) -> str:
+    if isinstance(instructions, str | InstructionBase):
+        return str(instructions)
+    return "\n".join(map(str, as_list(instructions, "instructions")))
+
+
+def _instruction_from(item: dict[str, Any], **options: Any) -> InstructionBase:
+    options |= {
         "id": item["id"],
-        "depends_on": frozenset([previous] if previous else []),
-        "depends_on_is_final": True,
         "within_inames": frozenset(item["inames"]),
-        "within_inames_is_final": True,
         "predicates": [parse(item["guard"])] if item["guard"] else [],
-        "tags": frozenset(item["tags"]),
-        "reads": frozenset([*item["reads"], *item["all_inames"]]),
+        "tags": frozenset(map(LegacyStringInstructionTag, item["tags"])),
+        "reads": frozenset([*item["reads"], *item["inames"]]),
     }
     if item["target"] is None:
         assignees, _, call = item["value"].rpartition(" = ")
         return CallInstruction(assignees or (), call, **options)
-    return Assignment(parse(item["target"]), parse(item["value"]), **options)
+    target = parse(item["target"])
+    atomicity = (AtomicUpdate(_name_of(target)),) * item["is_atomic"]
+    return Assignment(target, parse(item["value"]), atomicity=atomicity, **options)
+
+
+def instructions_from(statements: list[dict[str, Any]]) -> list[InstructionBase]:
+    """From `Kernel.describe`. Statements run in order, so each waits for the one before it."""
+    instructions: list[InstructionBase] = []
+
+    def following() -> dict[str, Any]:
+        last = [each.id for each in instructions[-1:]]
+        return {"depends_on": last, "depends_on_is_final": True, "within_inames_is_final": True}
+
+    previous: list[str] = []
+    for item in statements:
+        shared, inames = item["shared_loops"], item["inames"]
+        between = {"id": f"before_{item['id']}", "within_inames": inames[:shared], **following()}
+        if item["barrier"]:
+            instructions.append(BarrierInstruction(synchronization_kind=item["barrier"], **between))
+        elif set(previous[shared:]) & set(inames[shared:]):  # two loops over one iname
+            instructions.append(NoOpInstruction(**between))
+        instructions.append(_instruction_from(item, **following()))
+        previous = inames
+    return instructions

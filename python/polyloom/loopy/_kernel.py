@@ -6,52 +6,27 @@ import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._names import UniqueNames
-from .._values import as_isl_text, as_list, is_isl
 from ..kernel import Kernel
 from ..maps import Set
 from ..parameters import add_and_infer_dtypes, add_dtypes
-from ._data import KernelArgument, variable_from
+from ._data import KernelArgument, TemporaryVariable, separate_arrays_in, variables_from
 from ._diagnostics import unsupported
-from ._instructions import InstructionBase, SubstitutionRule, instruction_from
+from ._editing import PARTS, with_parts
+from ._instructions import InstructionBase, SubstitutionRule, instructions_from
 from ._output_types import with_narrow_outputs
-from ._source import Source
+from ._source import Source, Step
+from ._tags import Iname, iname_tag, of_type
 from ._targets import Options, PyOpenCLTarget
 from ._text import parse
 from ._types import NumpyType, to_loopy_type
 
 if TYPE_CHECKING:
     from ._unit import TranslationUnit
-
-
-class Step(NamedTuple):
-    """A transformation that has been applied."""
-
-    function: Callable[..., Kernel]
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
-
-
-def as_lines(instructions: Any) -> str:
-    if isinstance(instructions, str | InstructionBase):
-        return str(instructions)
-    return "\n".join(map(str, as_list(instructions, "instructions")))
-
-
-def as_declarations(kernel_data: Iterable[Any] | str) -> tuple[Any, ...]:
-    items = [kernel_data] if isinstance(kernel_data, str) else as_list(kernel_data, "kernel_data")
-    return tuple(item.declaration() if isinstance(item, KernelArgument) else item for item in items)
-
-
-def as_domains(domains: Any) -> tuple[Any, ...]:
-    """As text. isl, and so loopy, overlooks a brace too many at the end."""
-    items = [domains] if is_isl(domains) else as_list(domains, "domains")
-    texts = (as_isl_text(item, "domains").rstrip() for item in items)
-    return tuple(text[:-1] if text.endswith("}}") else text for text in texts)
 
 
 def with_index_type(kernel: Kernel, index_dtype: NumpyType) -> Kernel:
@@ -79,6 +54,10 @@ class LoopKernel:
     symbol_manglers: tuple[Callable[[Any, str], Any], ...] = ()
     silenced_warnings: Any = field(default=(), compare=False)
     tags: Any = field(default=frozenset(), compare=False)
+    # Pairs of an iname and a script's own tag, which only the script reads.
+    own_iname_tags: frozenset[tuple[str, Any]] = field(default=frozenset(), compare=False)
+    # The axis tags of the arguments that linking will separate.
+    separate_arrays: Mapping[str, list[str]] = field(default_factory=dict, hash=False)
 
     # ---- Changing it ----
 
@@ -86,7 +65,10 @@ class LoopKernel:
         """With one of Polyloom's own transformations, as in `knl.apply(plm.auto_schedule)`."""
         kernel = function(self.kernel, *args, **kwargs)
         steps = (*self.steps, Step(function, args, kwargs))
-        return dataclasses.replace(self, kernel=kernel, steps=steps)
+        separate = {
+            name: tags for name, tags in self.separate_arrays.items() if name in kernel.arg_dict
+        }
+        return dataclasses.replace(self, kernel=kernel, steps=steps, separate_arrays=separate)
 
     def rebuilt(self, change: Callable[[Source], Source]) -> LoopKernel:
         """As if `make_kernel` had been given the changed source."""
@@ -102,48 +84,20 @@ class LoopKernel:
         if "name" in changes:
             name = changes.pop("name")
             result = result.rebuilt(lambda source: source.with_keywords(name=name))
-        parts = {name: changes.pop(name) for name in _PARTS & changes.keys()}
+        parts = {name: changes.pop(name) for name in PARTS & changes.keys()}
         if parts:
-            result = result._with_parts(parts)
+            result = with_parts(result, parts)
+        if separate := separate_arrays_in(parts.get("args", ())):
+            changes["separate_arrays"] = {**self.separate_arrays, **separate}
         for name in changes.keys() - {each.name for each in dataclasses.fields(self)}:
             raise unsupported(f"copy({name}=...)")
         if "index_dtype" in changes:
             changes["index_dtype"] = to_loopy_type(changes["index_dtype"])
         return dataclasses.replace(result, **changes)
 
-    def _with_parts(self, parts: Mapping[str, Any]) -> LoopKernel:
-        """Makes a new kernel of the parts, which must say all that there is to say."""
-        if self.source is None or any(step.function is not add_dtypes for step in self.steps):
-            raise unsupported(f"copy({min(parts)}=...) of a transformed kernel")
-        temporaries = parts.get("temporary_variables", self.temporary_variables)
-        rules = parts.get("substitutions", self.substitutions)
-        instructions = parts.get("instructions", self.instructions)
-        source, kernel = (
-            dataclasses.replace(
-                self.source,
-                domains=as_domains(parts.get("domains", self.source.domains)),
-                text=as_lines([*rules.values(), *instructions]),
-                kernel_data=as_declarations(
-                    [*parts.get("args", self.args), *self._declared(temporaries.values())]
-                ),
-                declarations={},
-                unknown=frozenset(),
-            )
-            .with_keywords(seq_dependencies=False)
-            .build()
-        )
-        return dataclasses.replace(self, kernel=kernel, source=source, steps=())
-
-    def _declared(self, temporaries: Iterable[KernelArgument]) -> list[Any]:
-        """A description lacks initializers and bases, so unchanged ones stay as declared."""
-        data = self.source.kernel_data if self.source else ()
-        declared = {item.name: item for item in data if hasattr(item, "initializer")}
-        return [
-            declared.get(each.name, each)
-            if each is self.temporary_variables.get(each.name)
-            else each
-            for each in temporaries
-        ]
+    def tagged(self, tags: Any) -> LoopKernel:
+        added = tags if isinstance(tags, Iterable) else [tags]
+        return self.copy(tags=frozenset([*self.tags, *added]))
 
     # ---- Looking inside ----
 
@@ -156,32 +110,31 @@ class LoopKernel:
         return self.kernel.name
 
     @cached_property
-    def args(self) -> list[KernelArgument]:
-        variables = self.description["variables"]
-        return [variable_from(item) for item in variables if item["role"] != "temporary"]
+    def _variables(self) -> dict[str, KernelArgument]:
+        return {variable.name: variable for variable in variables_from(self.description)}
 
     @property
+    def args(self) -> list[KernelArgument]:
+        variables = self._variables.values()
+        return [each for each in variables if not isinstance(each, TemporaryVariable)]
+
+    @cached_property
     def arg_dict(self) -> dict[str, KernelArgument]:
         return {argument.name: argument for argument in self.args}
 
     @cached_property
     def temporary_variables(self) -> dict[str, KernelArgument]:
-        variables = self.description["variables"]
-        return {
-            item["name"]: variable_from(item) for item in variables if item["role"] == "temporary"
-        }
+        return {name: each for name, each in self._variables.items() if name not in self.arg_dict}
 
     def get_var_descriptor(self, name: str) -> KernelArgument:
-        return {**self.arg_dict, **self.temporary_variables}[name]
+        return self._variables[name]
 
     @cached_property
     def instructions(self) -> list[InstructionBase]:
-        items = self.description["statements"]
-        previous = [None, *(item["id"] for item in items)]
-        return list(map(instruction_from, items, previous))
+        return instructions_from(self.description["statements"])
 
-    @property
-    def id_to_insn(self) -> dict[str | None, InstructionBase]:
+    @cached_property
+    def id_to_insn(self) -> dict[Any, InstructionBase]:
         return {instruction.id: instruction for instruction in self.instructions}
 
     @property
@@ -202,15 +155,33 @@ class LoopKernel:
         return str(self.description["assumptions"])
 
     @property
-    def inames(self) -> dict[str, str | None]:
-        """Each iname's tag."""
+    def loop_priority(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(map(tuple, self.description["priorities"]))
+
+    @cached_property
+    def loop_tags(self) -> dict[str, str | None]:
+        """Each iname's tag, in Polyloom's spelling."""
         return {item["name"]: item["tag"] for item in self.description["inames"]}
+
+    @property
+    def inames(self) -> dict[str, Iname]:
+        return {name: Iname(name, self.iname_tags(name)) for name in self.loop_tags}
 
     def all_inames(self) -> frozenset[str]:
         return frozenset(self.kernel.inames)
 
-    def iname_tags(self, iname: str) -> frozenset[str]:
-        return frozenset(filter(None, [self.inames[iname]]))
+    def iname_tags(self, iname: str) -> frozenset[Any]:
+        tag = self.loop_tags[iname]
+        own = (each for name, each in self.own_iname_tags if name == iname)
+        return frozenset([*own, *([iname_tag(tag)] if tag else [])])
+
+    def iname_tags_of_type(
+        self, iname: str, tag_type_or_types: Any, **limits: Any
+    ) -> frozenset[Any]:
+        return of_type(self.iname_tags(iname), tag_type_or_types)
+
+    def tags_of_type(self, tag_t: Any) -> frozenset[Any]:
+        return of_type(self.tags, tag_t)
 
     def insn_inames(self, instruction: InstructionBase | str) -> frozenset[str]:
         found = self.id_to_insn[instruction] if isinstance(instruction, str) else instruction
@@ -223,15 +194,34 @@ class LoopKernel:
         names = (name for domain in self.kernel.domains for name in domain.parameters)
         return frozenset(names) - self.all_inames()
 
+    def outer_params(self) -> frozenset[str]:
+        return self.all_params().difference(self.temporary_variables)
+
     def all_variable_names(self) -> frozenset[str]:
         items = self.description["variables"] + self.description["rules"]
         return self.all_inames() | {item["name"] for item in items}
 
     def get_read_variables(self) -> frozenset[str]:
-        return frozenset(name for item in self.description["statements"] for name in item["reads"])
+        return frozenset(self.reader_map())
 
     def get_written_variables(self) -> frozenset[str]:
-        return frozenset(name for item in self.description["statements"] for name in item["writes"])
+        return frozenset(self.writer_map())
+
+    def _statements_by(self, names: str) -> dict[str, set[str]]:
+        ids: dict[str, set[str]] = {}
+        for item in self.description["statements"]:
+            for name in item[names]:
+                ids.setdefault(name, set()).add(item["id"])
+        return ids
+
+    def reader_map(self) -> dict[str, set[str]]:
+        return self._statements_by("reads")
+
+    def writer_map(self) -> dict[str, set[str]]:
+        return self._statements_by("writes")
+
+    def iname_to_insns(self) -> dict[str, set[str]]:
+        return {name: set() for name in self.loop_tags} | self._statements_by("inames")
 
     def get_grid_size_upper_bounds_as_exprs(self, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
         """The number of groups, and of work items in each, along each axis."""
@@ -241,7 +231,7 @@ class LoopKernel:
 
     def _axis_lengths(self, kind: str) -> tuple[Any, ...]:
         lengths: dict[str, set[Any]] = {}
-        for iname, tag in self.inames.items():
+        for iname, tag in self.loop_tags.items():
             if tag and tag.startswith(kind) and tag != "l.auto":
                 domain = self.kernel.domain(iname)
                 lower, upper = domain.constant_bounds(iname)
@@ -280,9 +270,6 @@ class LoopKernel:
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in dataclasses.fields(self)}
-
-
-_PARTS = frozenset(["args", "domains", "instructions", "substitutions", "temporary_variables"])
 
 
 def _longest(lengths: set[Any]) -> Any:

@@ -1,27 +1,26 @@
 """From a translation unit to the one Polyloom kernel that stands for it."""
 
 import dataclasses
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
-from .. import calls
-from ..errors import DependenceError, DtypeError, NamingError
+import numpy as np
+
+from .. import calls, combine
+from ..errors import DtypeError, NamingError
 from ..kernel import Kernel
 from ..parameters import add_dtypes
+from ..storage import tag_array_axes
 from ._callables import Signature, signature_of
 from ._diagnostics import SEE_MANUAL
 from ._kernel import LoopKernel, with_index_type
 from ._output_types import with_literal_outputs, with_narrow_outputs
 from ._source import Source
 from ._targets import CCompiler
-from ._transforms import prioritize
-from ._types import numpy_type
-from ._unit import Subject, TranslationUnit, as_unit
-
-Result = TypeVar("Result")
+from ._types import NumpyType, numpy_type
+from ._unit import Subject, TranslationUnit, as_unit, make_program
 
 _MOST_TYPING_ROUNDS = 16  # one for each level of calls within calls
 
@@ -47,14 +46,28 @@ def _unknown_names(kernel: LoopKernel) -> frozenset[str]:
     return kernel.source.unknown if kernel.source else frozenset()
 
 
+def _called_names(kernel: LoopKernel) -> set[str]:
+    return {call["name"] for call in kernel.description["calls"]}
+
+
+def _without_built_ins(kernel: LoopKernel, unit: TranslationUnit) -> LoopKernel:
+    """A script's own function takes the place of one that is built in, such as j0 or clamp."""
+    source, names = kernel.source, unit.callables_table.keys() - {kernel.name}
+    for name in sorted(names - _called_names(kernel)) if names else ():
+        if source and source.calls(name) and not source.defines_rule(name):
+            kernel = kernel.rebuilt(partial(Source.with_stand_in, name=name))
+    return kernel
+
+
 def _reachable(unit: TranslationUnit, entry: LoopKernel) -> list[LoopKernel]:
     """The entry first. Only the names of callables are still unknown in them."""
     found = [entry]
     for position, kernel in enumerate(found):
-        for name in sorted(_unknown_names(kernel) - unit.callables.keys()):
+        found[position] = _without_built_ins(kernel, unit)
+        for name in sorted(_unknown_names(found[position]) - unit.callables.keys()):
             found[position] = _resolve_name(found[position], name, unit)
         if len(unit.kernels) > 1:
-            called = {call["name"] for call in found[position].description["calls"]}
+            called = _called_names(found[position])
             new = (called & unit.kernels.keys()) - {each.name for each in found}
             found += [unit[name] for name in sorted(new)]
     return found
@@ -73,6 +86,16 @@ def _with_signatures(kernel: LoopKernel, signatures: Mapping[str, Signature]) ->
     return kernel.rebuilt(declare_all) if signatures else kernel
 
 
+def _calls_in(kernel: Kernel, index_dtype: NumpyType) -> list[dict[str, Any]]:
+    """Where no input is int64, that type comes from inames, which loopy gives `index_dtype`."""
+    made: list[dict[str, Any]] = kernel.describe()["calls"]
+    if all(argument.dtype != np.int64 or argument.is_output for argument in kernel.args):
+        for operand in (operand for call in made for operand in call["operands"]):
+            if operand["dtype"] == "int64":
+                operand["dtype"] = index_dtype.numpy_dtype
+    return made
+
+
 def _type_callables(
     unit: TranslationUnit, kernels: list[LoopKernel], dtypes: Mapping[str, Any]
 ) -> tuple[Kernel, dict[str, Signature]]:
@@ -81,7 +104,7 @@ def _type_callables(
     for _ in range(_MOST_TYPING_ROUNDS):
         kernel = _merged([_with_signatures(each, signatures) for each in kernels])
         kernel = with_index_type(add_dtypes(kernel, dtypes), kernels[0].index_dtype)
-        made = kernel.describe()["calls"] if unit.callables else []
+        made = _calls_in(kernel, kernels[0].index_dtype) if unit.callables else []
         found = {}
         for name, function in unit.callables.items():
             known_as = signatures[name].name if name in signatures else name
@@ -113,36 +136,10 @@ def link(unit: TranslationUnit, entry: LoopKernel, dtypes: Mapping[str, Any]) ->
     compiler = getattr(entry.target, "compiler", None)
     if isinstance(compiler, CCompiler):
         kernel = compiler.configure(kernel)
-    return with_narrow_outputs(with_literal_outputs(kernel))
-
-
-def _with_priorities_as_meaning(source: Source, chains: list[list[str]]) -> Source:
-    """The parts of a split iname stand for the whole."""
-    inames = source.build()[1].inames
-    roots = ([re.sub(r"(_outer|_inner)+$", "", name) for name in chain] for chain in chains)
-    orders = [[name for name in dict.fromkeys(chain) if name in inames] for chain in roots]
-    return source.with_keywords(loop_priority=[order for order in orders if len(order) > 1])
-
-
-def realize(
-    unit: TranslationUnit,
-    entry: LoopKernel,
-    dtypes: Mapping[str, Any],
-    finish: Callable[[Kernel], Result],
-) -> Result:
-    """`finish` generates or compiles the linked kernel.
-
-    In loopy the domain does not order loops; `prioritize_loops` does. So where the priorities
-    contradict the domain's order, they become the kernel's meaning, and that is checked instead.
-    """
-    try:
-        return finish(link(unit, entry, dtypes))
-    except DependenceError:
-        chains = [step.args[0] for step in entry.steps if step.function is prioritize]
-        if not chains or entry.source is None:
-            raise
-    entry = entry.rebuilt(partial(_with_priorities_as_meaning, chains=chains))
-    return finish(link(unit, entry, dtypes))
+    kernel = with_narrow_outputs(with_literal_outputs(kernel))
+    for name, tags in entry.separate_arrays.items():
+        kernel = tag_array_axes(kernel, name, tags)
+    return with_index_type(kernel, entry.index_dtype) if entry.separate_arrays else kernel
 
 
 def inline_callable_kernel(translation_unit: Subject, function_name: str) -> TranslationUnit:
@@ -162,6 +159,22 @@ def inline_callable_kernel(translation_unit: Subject, function_name: str) -> Tra
             kernels[0], kernel=_merged(kernels), source=None, steps=(), preambles=preambles
         )
     return dataclasses.replace(unit, kernels={**unit.kernels, **inlined})
+
+
+def fuse_kernels(
+    kernels: Iterable[Subject], suffixes: Any = None, data_flow: Any = None
+) -> TranslationUnit:
+    units = [as_unit(each) for each in kernels]
+    parts = (
+        to_polyloom(unit)
+        if unit.callables or len(unit.kernels) > 1 or _unknown_names(unit.entry())
+        else unit.entry().kernel
+        for unit in units
+    )
+    fused = combine.fuse_kernels(parts, suffixes, data_flow)
+    preambles = tuple(entry for unit in units for entry in _preambles(unit.entry()))
+    first = units[0].entry()
+    return make_program(first.copy(kernel=fused, source=None, steps=(), preambles=preambles))
 
 
 def to_polyloom(subject: Subject, entrypoint: str | None = None) -> Kernel:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
+from ._tags import label_of
+
 
 @dataclass(frozen=True)
 class Match:
@@ -37,6 +39,10 @@ And, Or = partial(_joined, "and"), partial(_joined, "or")
 
 def Not(child: Match) -> Match:
     return Match(f"not ({child})")
+
+
+def ObjTagged(tag: object) -> Match:
+    return Tagged(label_of(tag))
 
 
 def parse_match(match: Match | str | None) -> Match:

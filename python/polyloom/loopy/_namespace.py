@@ -7,18 +7,19 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from ._automatic import AUTOMATIC_STEPS, unchanged
 from ._diagnostics import REFUSED_NAMES, SEE_MANUAL, refusing_class
 from ._settings import is_caching_enabled
-from ._transforms import AUTOMATIC_STEPS, unchanged
 
 _PACKAGE = __name__.rpartition(".")[0]
 _NODES = ("Reduction", "SubArrayRef", "TypeCast")
 _SUBMODULES = """
-    auto_test codegen diagnostic kernel kernel.creation kernel.data kernel.function_interface
-    kernel.instruction match options preprocess schedule statistics symbolic target target.c
-    target.c.c_execution target.cuda target.execution target.ispc target.opencl target.pyopencl
-    transform transform.batch transform.buffer transform.callable transform.data transform.fusion
-    transform.iname transform.instruction transform.padding transform.parameter transform.precompute
+    auto_test codegen diagnostic kernel kernel.array kernel.creation kernel.data
+    kernel.function_interface kernel.instruction library library.reduction match options preprocess
+    schedule statistics symbolic target target.c target.c.c_execution target.cuda target.execution
+    target.ispc target.opencl target.pyopencl transform transform.add_barrier transform.batch
+    transform.buffer transform.callable transform.data transform.fusion transform.iname
+    transform.instruction transform.padding transform.parameter transform.precompute
     transform.privatize transform.save transform.subst translation_unit type_inference types version
 """.split()  # noqa: SIM905
 

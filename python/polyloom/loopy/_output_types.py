@@ -13,7 +13,7 @@ import numpy as np
 from ..kernel import Kernel
 from ..parameters import add_and_infer_dtypes, add_dtypes
 
-_NARROWER = {"int64": "int32", "float64": "float32", "complex128": "complex64"}
+_NARROWER = {"int64": "int32", "uint64": "uint32", "float64": "float32", "complex128": "complex64"}
 _WIDE_TEXT = re.compile(r"\b(u?int64|float64|complex128)\(|(?<![.\d])\d{10,}(?![.\d])")
 
 
@@ -38,6 +38,8 @@ def _sources(output: str, description: dict[str, Any]) -> set[str] | None:
 def _stays_narrow(wide: np.dtype[Any], given: list[np.dtype[Any]]) -> bool:
     if wide.kind == "i":
         return all(np.can_cast(dtype, np.int32) or dtype.kind in "fc" for dtype in given)
+    if wide.kind == "u":
+        return all(np.can_cast(dtype, np.uint32) or dtype == np.int32 for dtype in given)
     floating = [dtype for dtype in given if dtype.kind in "fc"]
     fits = (np.can_cast(dtype, np.complex64) or dtype == np.int32 for dtype in given)
     return bool(floating) and all(fits)
@@ -79,7 +81,8 @@ def with_narrow_outputs(kernel: Kernel) -> Kernel:
     }
     known = [dtype for dtype in given.values() if dtype is not None]
     if not any(
-        dtype.kind == "i" or np.float32 in known or np.complex64 in known for dtype in wide.values()
+        dtype.kind in "iu" or np.float32 in known or np.complex64 in known
+        for dtype in wide.values()
     ):
         return kernel
     description = kernel.describe()

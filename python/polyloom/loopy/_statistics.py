@@ -179,7 +179,8 @@ def get_mem_access_map(
             if space == "private":
                 continue
             lid_strides = grid.strides(access, "l.")
-            is_own = space == "global" and lid_strides.get(0, 0) != 0
+            is_shared_out = any(grid.tags.get(iname) == "l.auto" for iname in access.strides)
+            is_own = space == "global" and (is_shared_out or lid_strides.get(0, 0) != 0)
             granularity = CountGranularity.WORKITEM if is_own else CountGranularity.SUBGROUP
             key = MemAccess(
                 space,

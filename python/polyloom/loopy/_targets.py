@@ -68,6 +68,9 @@ class ExecutableCTarget(CTarget):
         self.compiler = compiler
 
 
+CWithGNULibcTarget, ExecutableCWithGNULibcTarget = CTarget, ExecutableCTarget
+
+
 class OpenCLTarget(CFamilyTarget):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
@@ -99,7 +102,14 @@ def language_of(target: object) -> str:
     return language
 
 
-@dataclass
+_OLDER_OPTIONS = {
+    "write_cl": "write_code",
+    "edit_cl": "edit_code",
+    "cl_build_options": "build_options",
+}
+
+
+@dataclass(init=False)
 class Options(Record):
     """`return_dict`, `write_code` and `build_options` count. No option turns a check off."""
 
@@ -122,6 +132,14 @@ class Options(Record):
     trace_assignments: bool = False
     write_wrapper: bool = False
 
+    def __init__(self, **options: Any) -> None:
+        for name, value in options.items():
+            name = _OLDER_OPTIONS.get(name, name)
+            if name in self.__dataclass_fields__:
+                setattr(self, name, value)
+            elif "highlight" not in name:
+                raise ValueError(f"there is no option '{name}'")
+
     @property
     def fast_math(self) -> bool:
         return "-cl-fast-relaxed-math" in self.build_options
@@ -129,14 +147,11 @@ class Options(Record):
     def updated(self, changes: Any) -> "Options":
         """`changes` is an Options, a dict, or text such as "write_code, return_dict"."""
         if isinstance(changes, Options):
-            return changes
+            given = vars(changes).items()
+            changes = {name: value for name, value in given if value != getattr(Options, name)}
         if isinstance(changes, str):
             entries = (entry.partition("=") for entry in changes.split(",") if entry.strip())
             changes = {
                 name.strip(): value.strip() not in ("0", "False") for name, _, value in entries
             }
-        older = {"write_cl": "write_code", "cl_build_options": "build_options"}
-        changes = {older.get(name, name): value for name, value in changes.items()}
-        for name in changes.keys() - vars(self).keys():
-            raise ValueError(f"there is no option '{name}'")
-        return self.copy(**changes)
+        return Options(**{**vars(self), **vars(Options(**changes))})

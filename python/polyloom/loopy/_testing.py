@@ -39,7 +39,8 @@ def _arguments(
         key: int(value) for key, value in parameters.items() if isinstance(value, int | np.integer)
     }
     arguments: dict[str, Any] = {}
-    variables = to_polyloom(unit, name).describe()["variables"]
+    unseparated = unit.with_kernel(unit.entry(name).copy(separate_arrays={}))
+    variables = to_polyloom(unseparated, name).describe()["variables"]
     offsets = {item["offset"]: 0 for item in variables if item["offset"]}
     for item in variables:
         if item["role"] == "array":

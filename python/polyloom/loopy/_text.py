@@ -3,10 +3,11 @@
 Nodes are told apart by their `mapper_method`, so printing needs neither pymbolic nor loopy.
 """
 
+import dataclasses
 import importlib.util
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -138,6 +139,28 @@ def parse(text: str) -> Any:
         return int(text)
     if importlib.util.find_spec("pymbolic") is None:
         return text
-    import pymbolic
+    from ._parsing import expression_from
 
-    return pymbolic.parse(text)
+    return expression_from(text)
+
+
+def walk(node: Any) -> Iterator[Any]:
+    """An expression and all those within it, parents first."""
+    if is_expression(node):
+        yield node
+        node = tuple(getattr(node, field.name) for field in dataclasses.fields(node))
+    if isinstance(node, tuple | list):
+        for child in node:
+            yield from walk(child)
+
+
+def reductions_in(node: Any) -> list[Any]:
+    return [each for each in walk(node) if each.mapper_method == "map_reduction"]
+
+
+def get_dependencies(expr: Any) -> frozenset[str]:
+    """The names in an expression, without functions and the inames that it reduces over."""
+    nodes = list(walk(expr))
+    names = {each.name for each in nodes if each.mapper_method == "map_variable"}
+    names -= {as_text(each.function) for each in nodes if each.mapper_method == "map_call"}
+    return frozenset(names.difference(*(each.inames for each in reductions_in(expr))))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,10 @@ class AddressSpace(IntEnum):
     PRIVATE = 0
     LOCAL = 1
     GLOBAL = 2
+
+    @staticmethod
+    def stringify(val: Any) -> str:
+        return space_name(val) or "auto"
 
 
 def space_name(space: Any) -> str | None:
@@ -85,6 +90,12 @@ def numpy_type(dtype: Any) -> np.dtype[Any] | None:
     if result.kind not in "biufc":
         raise unsupported(f"the type {result}")
     return result
+
+
+# A reduction's operation is its name.
+SumReductionOperation, ProductReductionOperation = partial(str, "sum"), partial(str, "product")
+MinReductionOperation, MaxReductionOperation = partial(str, "min"), partial(str, "max")
+parse_reduction_op = str
 
 
 class Optional:

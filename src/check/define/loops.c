@@ -127,11 +127,18 @@ static void pass_to_readers(Inference *inference, const Symbol *temporary, Symbo
         inherit(inference, reader, temporary, bequest);
 }
 
+/* inames= takes a statement out of the blocks around it, unless it lists or uses their inames. */
+static bool leaves_block(const Item *item, const Block *block) {
+    return block->loop_count <= item->options->overridden_loops &&
+           symbols_find(item->options->inames, block->iname) < 0 &&
+           symbols_find(item->usage.symbols, block->iname) < 0;
+}
+
 static void add_written_loops(Inference *inference, Item *item, const Block *block) {
     if (!block->loop_count)
         return;
     add_written_loops(inference, item, block->outer);
-    if (block->iname)
+    if (block->iname && !leaves_block(item, block))
         add_loop(inference, item, block->iname);
 }
 
@@ -177,10 +184,10 @@ static void start_item(Inference *inference, Item *item) {
     statement_focus(item->statement);
     if (item->options->is_search)
         start_search(inference, item);
+    item->usage = statement_usage(&definition->finder, item->statement);
     add_written_loops(inference, item, item->block);
     FOR_EACH (iname, item->options->inames)
         add_loop(inference, item, iname);
-    item->usage = statement_usage(&definition->finder, item->statement);
     FOR_EACH (symbol, item->usage.symbols) {
         if (symbol_is_temporary(symbol))
             add_reader(inference, item, symbol);

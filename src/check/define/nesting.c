@@ -104,7 +104,7 @@ static void sort_loops(Definition *definition, LoopList loops) {
 }
 
 static bool has_only_written_loops(const Item *item) {
-    return item->inames.count == item->block->loop_count;
+    return item->inames.count == item->block->loop_count && !item->options->overridden_loops;
 }
 
 void order_loops(Definition *definition) {

@@ -1,8 +1,10 @@
 """Kernels from loopy's. loopy is imported on first use."""
 
+import warnings
 from typing import Any
 
 from ..kernel import Kernel
+from .arithmetic import arithmetic_warnings
 
 
 def from_loopy(translation_unit: Any, entrypoint: str | None = None) -> Kernel:
@@ -13,4 +15,7 @@ def from_loopy(translation_unit: Any, entrypoint: str | None = None) -> Kernel:
     """
     from .unit import convert_unit
 
-    return convert_unit(translation_unit, entrypoint)
+    kernel = convert_unit(translation_unit, entrypoint)
+    for warning in arithmetic_warnings(kernel):
+        warnings.warn(warning, stacklevel=2)
+    return kernel
