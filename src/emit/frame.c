@@ -1,5 +1,6 @@
 #include "emit/frame.h"
 
+#include "base/integers.h"
 #include "emit/declare.h"
 
 enum { WIDEST_ALIGNMENT = 64 };
@@ -11,10 +12,6 @@ typedef struct Survey {
     bool *is_in_block; /* true while the innermost loop body or branch is being looked at */
     bool is_in_run, is_in_loop, function_repeats;
 } Survey;
-
-static int64_t bytes_of(Kernel *kernel, const Variable *variable) {
-    return temporary_elements(kernel, variable) * dtypes[variable->dtype].size;
-}
 
 bool fits_frame(Kernel *kernel, const Variable *variable) {
     return variable->role == PLM_TEMPORARY &&
@@ -77,8 +74,9 @@ static void lay_out(Printer *printer, Frame *frame, SymbolList members) {
     for (int64_t alignment = WIDEST_ALIGNMENT; alignment; alignment /= 2)
         FOR_EACH (symbol, members) {
             Residence *residence = &frame->residences[symbol->id];
-            int64_t bytes = bytes_of(printer->kernel, symbol->variable);
-            bytes = bytes ? bytes : dtypes[symbol->variable->dtype].size;
+            residence->elements =
+                integer_max(temporary_elements(printer->kernel, symbol->variable), 1);
+            const int64_t bytes = residence->elements * dtypes[symbol->variable->dtype].size;
             if (residence->member || bytes % alignment)
                 continue;
             Binding *binding = binding_of(printer, symbol);
@@ -122,11 +120,11 @@ void frame_print_type(Printer *printer, const Frame *frame) {
         return;
     text_printf(printer->text, "%s {\n", frame->type);
     FOR_EACH (symbol, frame->members) {
-        const int64_t elements = temporary_elements(printer->kernel, symbol->variable);
+        const Residence *residence = &frame->residences[symbol->id];
         text_printf(printer->text, "  %s %s", c_type(printer->prelude, symbol->variable->dtype),
-                    frame->residences[symbol->id].member);
+                    residence->member);
         if (symbol->variable->rank)
-            text_printf(printer->text, "[%lld]", (long long)(elements ? elements : 1));
+            text_printf(printer->text, "[%lld]", (long long)residence->elements);
         text_add(printer->text, ";\n");
     }
     text_add(printer->text, "};\n\n");

@@ -12,6 +12,7 @@
 typedef struct Residence {
     const char *member; /* NULL unless it is in the struct */
     int64_t offset;     /* in bytes */
+    int64_t elements;   /* as planned, since a team's variable is another outside it */
     bool is_written;
 
     /* How the temporary is used. */

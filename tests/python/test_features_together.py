@@ -94,6 +94,18 @@ def test_a_prefetched_subscript_locates_a_parallel_reduction():
     np.testing.assert_array_equal(h, np.bincount(at, a.sum(axis=1)))
 
 
+@pytest.mark.parametrize("rows", [2, "n"])
+def test_a_long_parallel_loop_reduces_into_a_part_of_an_array(rows):
+    count = 700
+    text = "\n".join(f"<> t{k}[j] = a[i, j] + {k % 3}" for k in range(count))
+    text += "".join(f"\ntotal[1, j] += t{k}[j]" for k in range(count))
+    data = [array("a", "n, 2"), array("total", (rows, 2))]
+    knl = kernel("{ [i, j] : 0 <= i < n and 0 <= j < 2 }", f"for i\n{text}\nend", *data)
+    a = values(2, 2)
+    expected = [[0, 0], count * a.sum(axis=0) + 2 * sum(k % 3 for k in range(count))]
+    check([plm.tag_inames(knl, "i:g.0")], {"total": expected}, a=a, total=np.zeros((2, 2)))
+
+
 def test_batches_are_not_vouched_for_with_the_iterations_of_one():
     knl = kernel(LINE, "y[at[i]] += a[i]", array("at", "n", np.int64), floats="a,y")
     knl = plm.assume_collision_free(knl, "y")
