@@ -1,6 +1,7 @@
 #include "transform/staging.h"
 
 #include "base/text.h"
+#include "check/usage.h"
 #include "ir/affine.h"
 #include "ir/domain.h"
 #include "ir/rules.h"
@@ -381,16 +382,28 @@ static void settle(const Staging *staging, Statement *fill, SymbolList leading) 
     try_schedule(kernel);
 }
 
-void stage(Staging *staging) {
+/* Those that the rule takes from its statement. One in an argument that an inner rule ignores
+ * counts too, as it does for any statement that invokes the rule. */
+static SymbolList free_inames_of(const Staging *staging) {
     Kernel *kernel = staging->kernel;
-    Stager stager = {staging, NULL, {0}};
-    SymbolList free_inames = expr_inames(rule_sample(kernel, staging->rule));
-    symbols_add_all(&free_inames, rule_bounding_inames(kernel, staging->rule));
-    FOR_EACH (iname, free_inames)
+    SymbolList inames = expr_inames(rule_sample(kernel, staging->rule));
+    symbols_add_all(&inames, rule_bounding_inames(kernel, staging->rule));
+    const Usage usage = usage_of(&(UsageFinder){0}, 1, &staging->rule->rule->body);
+    FOR_EACH (symbol, usage.symbols)
+        if (symbol->kind == SYMBOL_INAME)
+            symbols_add(&inames, symbol);
+    SymbolList taken = {0};
+    FOR_EACH (iname, inames)
         FOR_EACH (use, staging->uses)
             if (use->is_chosen && symbols_find(staging->captured, iname) < 0 &&
                 symbols_find(context_inames(use->statement, use->context), iname) >= 0)
-                symbols_add(&stager.free_inames, iname);
+                symbols_add(&taken, iname);
+    return taken;
+}
+
+void stage(Staging *staging) {
+    Kernel *kernel = staging->kernel;
+    Stager stager = {staging, NULL, free_inames_of(staging)};
     symbols_add_all(&staging->context, stager.free_inames);
 
     DemandList demands = find_demands(staging);

@@ -129,6 +129,13 @@ def test_a_step_that_is_left_out_fills_no_buffer():
     check([knl], {"b": rise.sum(axis=0)}, a=np.zeros(2), b=np.zeros(2), rise=rise)
 
 
+def test_a_fill_can_be_stored_if_its_rule_passes_a_loop_to_one_that_ignores_it():
+    rules = "ignoring(x) := s\nf(x) := a[x] + ignoring(i)"
+    knl = kernel("{ [i, j] : 0 <= i, j < n }", f"{rules}\nout[i, j] = f(j)", floats="a,s")
+    loaded = plm.Kernel.from_bytes(plm.precompute(knl, "f", "j").to_bytes())
+    check([loaded], {"out": [values(3) + 2] * 3}, a=values(3), s=2)
+
+
 def test_a_renamed_array_has_an_extent_of_its_own():
     first = kernel(LINE, "out[i] = a[at[i]]", array("at", "n", np.int64), floats="a")
     second = plm.rename_argument(plm.rename_argument(first, "a", "b"), "out", "other")
