@@ -17,6 +17,12 @@ def seconds(function, *arguments):
     return time.perf_counter() - start
 
 
+def best_in_turns(repeats, *runs):
+    """The least seconds of each. They take turns, so that a busy moment costs them all alike."""
+    rounds = [[seconds(run) for run in runs] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def in_new_process(function, *arguments, method="fork"):
     """Keeps what one measurement memoises or allocates from helping the next."""
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:

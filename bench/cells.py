@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
-from ._measure import conclude, seconds
+from ._measure import best_in_turns, conclude
 
 # isort: split
 import numpy as np
@@ -63,8 +63,7 @@ def compare(path: Path) -> tuple[float, float]:
     scheduled = plm.compile(plm.auto_schedule(kernel), fast_math=True)
     unscheduled = plm.compile(kernel, fast_math=True)
     runs = [lambda: scheduled(**ours), lambda: unscheduled(**plain), loopy_loop(form, theirs)]
-    rounds = [[seconds(run) for run in runs] for _ in range(REPEATS)]
-    best, before, baseline = map(min, zip(*rounds, strict=True))
+    best, before, baseline = best_in_turns(REPEATS, *runs)
     assert np.linalg.norm(ours["A"] - theirs["A"]) < 1e-11 * np.linalg.norm(theirs["A"])
     print(
         f"{path.stem:28} {1e9 * best / CELLS:10.1f} ns a cell   {baseline / best:.2f}x loopy"

@@ -1,6 +1,6 @@
 """The two GPU examples on OpenCL, beside loopy's code for the same schedule."""
 
-from ._measure import conclude, seconds
+from ._measure import best_in_turns, conclude
 
 # isort: split
 import loopy
@@ -104,10 +104,7 @@ def race(queue, ours, theirs, inputs, output, expected):
         arrays[output].fill(0)
         run()
         np.testing.assert_array_equal(arrays[output].get(), expected)
-    times = [
-        [seconds(lambda run=run: (run(), queue.finish())) for run in runs] for _ in range(REPEATS)
-    ]
-    return np.min(times, axis=0)
+    return best_in_turns(REPEATS, *(lambda run=run: (run(), queue.finish()) for run in runs))
 
 
 def main():

@@ -5,13 +5,14 @@ import os
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from collections.abc import Callable
+from statistics import geometric_mean
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 import polyloom as plm
 
-from ._measure import conclude, seconds
+from ._measure import best_in_turns, conclude, seconds
 
 Array = NDArray[np.floating]
 REPEATS = 15
@@ -30,8 +31,7 @@ def compare(
     kernel = plm.add_and_infer_dtypes(kernel, {"A,B": arguments["A"].dtype})
     scheduling = seconds(plm.auto_schedule, kernel)
     run = plm.compile(plm.auto_schedule(kernel), fast_math=True)
-    pairs = [(seconds(lambda: run(**arguments)), seconds(peer)) for _ in range(REPEATS)]
-    ours, theirs = map(min, zip(*pairs, strict=True))
+    ours, theirs = best_in_turns(REPEATS, lambda: run(**arguments), peer)
     np.testing.assert_allclose(arguments["C"].ravel(), peer().ravel(), rtol=1e-4)
     print(
         f"{title:32} {flops / ours / 1e9:6.1f} GFLOP/s, {theirs / ours:.2f} of OpenBLAS; "
@@ -81,7 +81,7 @@ def main() -> None:
     turned = [("k,i", "k,j"), ("i,k", "j,k"), ("k,i", "j,k")]
     others = [product(1024, np.float64, left, right) for left, right in turned]
     others += [contraction(size, 1000, is_last) for size in (5, 8) for is_last in (False, True)]
-    mean = float(np.exp(np.mean(np.log([ratio for ratio, _ in plain]))))
+    mean = geometric_mean(ratio for ratio, _ in plain)
     slowest = max(scheduling for _, scheduling in plain + others)
     conclude(
         f"plain products: {mean:.2f} of OpenBLAS; scheduling takes up to {slowest:.2f} s",

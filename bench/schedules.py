@@ -2,12 +2,13 @@
 
 import sys
 from dataclasses import dataclass
+from statistics import geometric_mean
 
 import numpy as np
 
 import polyloom as plm
 
-from ._measure import conclude, seconds
+from ._measure import best_in_turns, conclude
 
 REPEATS, LEAST_SPEED = 7, 0.9
 
@@ -104,11 +105,7 @@ def speed_up(name: str, case: Case) -> float:
     for array in expected:
         np.testing.assert_allclose(got[array], expected[array], rtol=1e-11, atol=1e-14)
     arrays = inputs | got
-    pairs = [
-        (seconds(lambda: plain(**arrays)), seconds(lambda: scheduled(**arrays)))
-        for _ in range(REPEATS)
-    ]
-    before, after = map(min, zip(*pairs, strict=True))
+    before, after = best_in_turns(REPEATS, lambda: plain(**arrays), lambda: scheduled(**arrays))
     print(f"{name:20} {1e6 * before:8.0f} us to {1e6 * after:8.0f} us, {before / after:5.2f}x")
     return before / after
 
@@ -116,7 +113,7 @@ def speed_up(name: str, case: Case) -> float:
 def main() -> None:
     plm.set_thread_count(1)
     ratios = [speed_up(name, CASES[name]) for name in sys.argv[1:] or CASES]
-    mean = float(np.exp(np.mean(np.log(ratios))))
+    mean = geometric_mean(ratios)
     conclude(f"{mean:.2f}x on average, at least {min(ratios):.2f}x", min(ratios) >= LEAST_SPEED)
 
 

@@ -1,6 +1,7 @@
 """Making, transforming, checking and generating two staged kernels, beside loopy's precompute."""
 
 from ._measure import best_seconds, conclude
+from .forms import warm_up
 
 # isort: split
 import islpy
@@ -76,9 +77,7 @@ def our_stencil():
 
 
 def main():
-    text = ("{ [i] : 0 <= i < 2 }", "<> t = i")
-    loopy.generate_code_v2(loopy.make_kernel(*text, target=loopy.CTarget()))
-    polyloom.generate_code(polyloom.make_kernel(*text))
+    warm_up()
     ratios = []
     for name, ours, theirs in [
         ("tiled matrix product", our_product, loopy_product),

@@ -1,9 +1,9 @@
 """What a g.0 tag costs a small launch, and what it gains large ones on all processors."""
 
 import sys
-import timeit
+from functools import partial
 
-from ._measure import conclude
+from ._measure import best_in_turns, conclude
 
 # isort: split
 import numpy as np
@@ -26,14 +26,8 @@ def compare(name, text, **arguments):
     """The time with the tag over the time without it."""
     kernel = polyloom.add_dtypes(polyloom.make_kernel(*text), {"a,out": np.float64})
     programs = [polyloom.compile(k) for k in (kernel, polyloom.tag_inames(kernel, "i:g.0"))]
-    rounds = [
-        [
-            timeit.timeit(lambda program=program: program(**arguments), number=1)
-            for program in programs
-        ]
-        for _ in range(15)
-    ]
-    plain, tagged = np.min(rounds, axis=0) / arguments.get("repeats", 1)
+    times = best_in_turns(15, *(partial(program, **arguments) for program in programs))
+    plain, tagged = (time / arguments.get("repeats", 1) for time in times)
     print(f"{name:20} {plain * 1e6:10.3f} us   g.0 {tagged * 1e6:10.3f} us {plain / tagged:6.2f}x")
     return tagged / plain
 
