@@ -8,6 +8,7 @@ export JULIA_DEPOT_PATH=$work/depot: JULIA_PKG_OFFLINE=true
 mkdir -p depot/registries/Empty
 printf 'name = "Empty"\nuuid = "%s"\n[packages]\n' "$(</proc/sys/kernel/random/uuid)" \
     >depot/registries/Empty/Registry.toml
-julia --startup-file=no -e 'import Pkg; Pkg.add(url=ARGS[1], io=devnull)' "$(make_repository)"
+add=$(commands docs/installing.md ^Pkg.add | sed "s|URL|$(make_repository)|")
+julia --startup-file=no -e "import Pkg; $add" 2>log || { cat log >&2 && exit 1; }
 samples julia README.md >readme.jl
 expect "Pkg.add from git" "[3.0, 5.0]" "$(julia --startup-file=no readme.jl | tail -n 1)"

@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
-# Uses the Python package as pip installs it: from a wheel that was built from the sdist, and from git.
+# Uses the Python package as pip installs it: from a wheel that was built from the sdist, from a
+# checkout, and from git.
 # usage: tests/install/python.sh PYTHON DIST_FOLDER
 python=$1
-wheels=("$(realpath "$2")"/*.whl)
+dist=$(realpath "$2")
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install() {
-    "$python" -m pip install --quiet --disable-pip-version-check --root-user-action ignore --no-deps \
-        --target "$@"
+pip() {
+    "$python" -m pip "$@" --quiet --disable-pip-version-check --root-user-action ignore --no-deps \
+        --target "$target"
 }
 
-install wheel "${wheels[@]}"
+# install FOLDER TARGET COMMANDS: runs them in the folder, with pip installing into the target.
+install() (cd "$1" && target=$work/$2 && eval "$3")
+
+(cd "$root" && eval "$(commands README.md '^./dev demo')" >/dev/null)
+
+install "$dist" wheel "$(commands docs/installing.md '^pip.*whl')"
 PYTHONPATH=$work/wheel "$python" "$root/examples/demo.py" >/dev/null
 loaded='import polyloom, re
 paths = {line.split()[-1] for line in open("/proc/self/maps")}
@@ -23,6 +29,12 @@ expect "the wheel beside islpy" "passed" "$(PYTHONPATH=$work/wheel "$python" -m 
     -p no:cacheprovider "$root/tests/python/test_beside_islpy.py" | tail -n 1 | cut -d ' ' -f 2)"
 
 # Without optimisation, to save time.
-install git --config-settings cmake.build-type=Debug "git+$(make_repository)"
+export SKBUILD_CMAKE_BUILD_TYPE=None
+url=$(make_repository)
+git clone --quiet "$url" checkout
+install checkout local "$(commands README.md '^sudo\|^pip')"
+install . git "$(commands docs/installing.md '^pip.*URL' | sed "s|URL|$url|")"
 samples python README.md >readme.py
-expect "pip install from git" "[0. 1. 2.]" "$(PYTHONPATH=$work/git "$python" readme.py | tail -n 1)"
+for source in local git; do
+    expect "pip install, $source" "[0. 1. 2.]" "$(PYTHONPATH=$work/$source "$python" readme.py | tail -n 1)"
+done
