@@ -125,12 +125,30 @@ static void copy_priorities(Kernel *kernel, SymbolList inames, SymbolList copies
     }
 }
 
+/* Otherwise the statements only get new names for loops that they have to themselves. */
+static bool may_reorder(const Kernel *kernel, StatementList statements, SymbolList inames) {
+    const Table selected = statements_table(statements);
+    const Statement *previous = NULL;
+    FOR_EACH (statement, kernel->statements) {
+        const bool is_selected = table_get(&selected, statement);
+        if (is_selected && statement->rule)
+            return true;
+        if (previous && is_selected != (table_get(&selected, previous) != NULL))
+            for (int depth = statements_shared_depth(previous, statement); depth-- > 0;)
+                if (symbols_find(inames, statement->loops.items[depth].iname) >= 0)
+                    return true;
+        previous = statement;
+    }
+    return false;
+}
+
 void move_to_duplicates(Kernel *kernel, StatementList statements, SymbolList inames,
                         SymbolList copies) {
-    kernel_record_origin(kernel);
     inames = LIST_COPY(scratch(), inames);
     copies = LIST_COPY(scratch(), copies);
     DomainList followers = add_dependents(kernel, statements, &inames, &copies);
+    if (may_reorder(kernel, statements, inames))
+        kernel_record_origin(kernel);
 
     SymbolList siblings = {0};
     Rewriter renaming = substitution_new(kernel);

@@ -86,6 +86,21 @@ def test_each_product_of_a_chain_is_tiled(update, capsys):
     np.testing.assert_array_equal(results["C3"], first @ a @ a @ a)
 
 
+def test_nests_that_share_inames_get_schedules_of_their_own(capsys):
+    blocks = [
+        "for i, j\nC[i,j] = 1\nend",
+        "for i, j, k\nC[i,j] += A[i,k] * A[k,j]\nend",
+        "for i, j\nD[i,j] = sum(k, C[i,k] * A[k,j])\nend",
+        "for i, j\nE[j,i] = 2*D[j,i]\nend",
+    ]
+    kernel = typed("{ [i,j,k] : 0 <= i, j, k < n }", blocks, seq_dependencies=True)
+    scheduled, script = scheduled_with_steps(kernel, capsys)
+    assert script.count("plm.compute(") == 4
+    assert '"j, i"' in script
+    (a,) = small_integers(7, np.float64, (31, 31))
+    np.testing.assert_array_equal(plm.compile(scheduled)(A=a)["E"], 2 * (1 + a @ a) @ a)
+
+
 def test_a_huge_kernel_has_its_first_nests_scheduled():
     domains = [f"{{ [i{q}] : 0 <= i{q} < n }}" for q in range(2000)]
     kernel = typed(domains, [f"b{q}[i{q}] = a{q}[i{q}]" for q in range(2000)])

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ir/rules.h"
 #include "lower/lower.h"
+#include "perf/auto/separate.h"
 
 typedef struct Walk {
     Steps *steps;
@@ -134,6 +135,9 @@ Steps schedule_for_cpu(const Kernel *kernel, const Choices *choices) {
         schedule_fusions(&steps, whole, choices);
     if (steps.lines.count)
         whole = survey_kernel(steps.kernel);
-    schedule_parts(&(Walk){&steps, choices}, whole, choices->uses_threads);
-    return steps;
+    Steps apart = steps;
+    whole = separate_nests(&apart, whole, LEAST_NEST_WORK);
+    const int unscheduled = apart.lines.count;
+    schedule_parts(&(Walk){&apart, choices}, whole, choices->uses_threads);
+    return apart.lines.count > unscheduled ? apart : steps;
 }

@@ -5,6 +5,7 @@
 #include "emit/device.h"
 #include "ir/rewrite.h"
 #include "lower/device.h"
+#include "perf/auto/separate.h"
 
 /* Every try lowers the whole kernel, so a huge one has only its first nests scheduled. */
 enum { MOST_LOWERED_STATEMENTS = 5000 };
@@ -135,15 +136,16 @@ static void check_for_any_device(const Kernel *kernel) {
 }
 
 Steps schedule_for_device(const Kernel *kernel, const Choices *choices, DeviceLanguage language) {
-    const Nest whole = survey_kernel(kernel);
     /* Groups that the user has made larger are the user's to answer for. */
     Steps steps = {(Kernel *)kernel, .check = fits_any_device(lower_for_device(kernel))
                                                   ? check_for_any_device
                                                   : check_for_device};
+    const Nest whole = separate_nests(&steps, survey_kernel(kernel), WARP_ITEMS);
+    const int unscheduled = steps.lines.count;
     Walk walk = {&steps, choices, language,
                  1 + MOST_LOWERED_STATEMENTS / (1 + whole.statements.count)};
     const NestList parts = nest_parts(whole);
     FOR_EACH (part, parts)
         schedule_nest(&walk, part);
-    return steps;
+    return steps.lines.count > unscheduled ? steps : (Steps){.kernel = (Kernel *)kernel};
 }

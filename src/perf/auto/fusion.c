@@ -67,13 +67,6 @@ static bool pays(const Pipeline *pipeline) {
 
 /* ---- One try ---- */
 
-static const char *selection(Nest nest) {
-    StringList matches = {0};
-    FOR_EACH (statement, nest.statements)
-        PUSH(scratch(), &matches, format_string("id:%s", statement->id));
-    return join_list(matches, " or ");
-}
-
 static void record_fusion(Steps *steps, StencilFusion request, int rank) {
     const Fusion *fusion = &steps->kernel->fusions.items[steps->kernel->fusions.count - 1];
     Text *text = text_new();
@@ -92,7 +85,7 @@ static void apply_fusion(Steps *steps, const void *data) {
     const Candidate *candidate = data;
     const StencilFusion request = {.time_iname = candidate->time_iname,
                                    .within =
-                                       candidate->is_whole ? NULL : selection(candidate->nest),
+                                       candidate->is_whole ? NULL : nest_match(candidate->nest),
                                    .tile_tag = candidate->choices->uses_threads ? "g.0" : NULL,
                                    .row_tag = candidate->choices->vector_bytes ? "vec" : NULL,
                                    .thread_count = threads_count()};

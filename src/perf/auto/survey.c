@@ -1,5 +1,6 @@
 #include "perf/auto/survey.h"
 
+#include "base/text.h"
 #include "check/types.h"
 #include "ir/affine.h"
 #include "ir/domain.h"
@@ -30,6 +31,13 @@ NestList nest_parts(Nest nest) {
 
 Symbol *nest_iname(Nest nest) {
     return nest.statements.items[0]->loops.items[nest.depth - 1].iname;
+}
+
+const char *nest_match(Nest nest) {
+    StringList matches = {0};
+    FOR_EACH (statement, nest.statements)
+        PUSH(scratch(), &matches, format_string("id:%s", statement->id));
+    return join_list(matches, " or ");
 }
 
 bool nest_is_perfect(SymbolList *loops, Nest nest) {

@@ -23,6 +23,8 @@ Nest survey_kernel(const Kernel *kernel);
 NestList nest_parts(Nest nest);
 /* The nest's innermost shared loop. */
 Symbol *nest_iname(Nest nest);
+/* Selects its statements, as a transformation's `within`. */
+const char *nest_match(Nest nest);
 /* The loops from the innermost shared one inwards, if every statement has them and no others. */
 bool nest_is_perfect(SymbolList *loops, Nest nest);
 /* The inames of all reductions in the nest, outermost first. */
