@@ -2,6 +2,7 @@
 
 #include "check/reach.h"
 #include "ir/access.h"
+#include "ir/function.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 
@@ -18,10 +19,6 @@ static void require(Checker *checker, const Expr *condition, const char *message
         return;
     table_set(&checker->required, condition, condition);
     PUSH(&kernel->arena, &kernel->requirements, {condition, kernel_string(kernel, message)});
-}
-
-static const Expr *base_of(Kernel *kernel, const Variable *array, int axis) {
-    return array->base ? array->base[axis] : expr_int(kernel, 0);
 }
 
 /* As boxes_reach, also through a division by a constant, since that never changes the order. */
@@ -61,7 +58,7 @@ static ExprList outside_conditions(Checker *checker, const Expr *access) {
         bool may_be_high = !boxes_prove(checker, array, axis, index, EXTREME_MAX);
         if (!(may_be_low || may_be_high) || !expr_is_affine(index))
             continue;
-        const Expr *base = base_of(kernel, array, axis);
+        const Expr *base = variable_base(kernel, array, axis);
         const Expr *end = index_add(kernel, base, 1, array->shape[axis]);
         if (may_be_low && expr_is_affine(base))
             PUSH(scratch(), &sides, expr_binary(kernel, EXPR_LESS, index, base));
@@ -74,7 +71,7 @@ static ExprList outside_conditions(Checker *checker, const Expr *access) {
 static const char *bounds_string(Kernel *kernel, const Variable *array) {
     Text *text = text_new();
     for (int axis = 0; axis < array->rank; axis++) {
-        const Expr *base = base_of(kernel, array, axis);
+        const Expr *base = variable_base(kernel, array, axis);
         text_printf(text, "%s%s:%s", axis ? ", " : "", expr_string(base),
                     expr_string(index_add(kernel, base, 1, array->shape[axis])));
     }
@@ -97,29 +94,60 @@ static void require_inside(Checker *checker, Access access, const Expr *conditio
                           bounds_string(checker->kernel, access.expr->symbol->variable)));
 }
 
-/* isl takes neither a[i*n + j] nor an extent m*n, but a call can compare the ends. */
+static const Expr *lies_inside(Kernel *kernel, const Variable *array, int axis, Box range) {
+    const Expr *base = variable_base(kernel, array, axis);
+    return expr_and(kernel, expr_binary(kernel, EXPR_GREATER_EQUAL, range.lower, base),
+                    expr_binary(kernel, EXPR_LESS, range.upper,
+                                index_add(kernel, base, 1, array->shape[axis])));
+}
+
+/* `range` is that of e % d where d is positive. Otherwise the remainder lies from d + 1 to 0. */
+static const Expr *divisor_is_harmless(Kernel *kernel, const Variable *array, int axis, Box range) {
+    const Box otherwise = {
+        expr_extremum(kernel, FUNCTION_MIN, range.lower, index_offset(kernel, range.upper, 2)),
+        range.lower};
+    return expr_or(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, range.lower, range.upper),
+                   lies_inside(kernel, array, axis, otherwise));
+}
+
+/* What keeps a subscript that isl cannot take within its axis, or NULL if that is unknown. */
+static const Expr *nonlinear_condition(Kernel *kernel, const Expr *access, int axis,
+                                       Instances *instances) {
+    const Variable *array = access->symbol->variable;
+    const Expr *index = access->args[axis];
+    Box range = {remainder_reach(kernel, array, index, EXTREME_MIN),
+                 remainder_reach(kernel, array, index, EXTREME_MAX)};
+    if (range.lower && !expr_is_affine(index))
+        return expr_and(
+            kernel, index->holds & HAS_INDEX ? NULL : lies_inside(kernel, array, axis, range),
+            instances->is_exact ? divisor_is_harmless(kernel, array, axis, range) : NULL);
+    instances_hide_data(instances, index);
+    return polynomial_reach(&range, kernel, instances, index)
+               ? lies_inside(kernel, array, axis, range)
+               : NULL;
+}
+
+static bool is_nonlinear(Kernel *kernel, const Expr *access, int axis) {
+    const Variable *array = access->symbol->variable;
+    const Expr *index = access->args[axis];
+    if (!(index->holds & HAS_INDEX))
+        return !expr_is_affine(index) || !expr_is_affine(array->shape[axis]);
+    const Expr *greatest = remainder_reach(kernel, array, index, EXTREME_MAX);
+    return greatest && greatest->holds;
+}
+
+/* isl takes neither a[i*n + j], a[i % n] nor an extent m*n, but a call can compare the ends. */
 static bool check_nonlinear_axes(Checker *checker, Access access) {
     Kernel *kernel = checker->kernel;
-    const Variable *array = access.expr->symbol->variable;
     bool has_any = false;
-    for (int axis = 0; axis < array->rank; axis++) {
-        const Expr *index = access.expr->args[axis];
-        if ((index->holds & HAS_INDEX) ||
-            (expr_is_affine(index) && expr_is_affine(array->shape[axis])))
+    for (int axis = 0; axis < access.expr->count; axis++) {
+        if (!is_nonlinear(kernel, access.expr, axis))
             continue;
         has_any = true;
         Instances instances = instances_of(kernel, access.statement, access.context);
-        instances_hide_data(&instances, index);
-        Box range = {remainder_reach(kernel, array, index, EXTREME_MIN),
-                     remainder_reach(kernel, array, index, EXTREME_MAX)};
-        if (!(range.lower && !expr_is_affine(index)) &&
-            !polynomial_reach(&range, kernel, &instances, index))
+        const Expr *inside = nonlinear_condition(kernel, access.expr, axis, &instances);
+        if (!inside || expr_is_bool(inside, true))
             continue;
-        const Expr *base = base_of(kernel, array, axis);
-        const Expr *inside =
-            expr_and(kernel, expr_binary(kernel, EXPR_GREATER_EQUAL, range.lower, base),
-                     expr_binary(kernel, EXPR_LESS, range.upper,
-                                 index_add(kernel, base, 1, array->shape[axis])));
         const Expr *runs =
             formula_project(kernel, instances.condition, instances_names(&instances), NULL);
         require_inside(checker, access, expr_or(kernel, expr_not(kernel, runs), inside));
@@ -133,9 +161,9 @@ static void check_access(Checker *checker, Access access) {
     const Expr *outside = expr_bool(kernel, false);
     FOR_EACH (side, sides)
         outside = expr_or(kernel, outside, side);
-    bool is_nonlinear = check_nonlinear_axes(checker, access);
+    bool has_nonlinear_axis = check_nonlinear_axes(checker, access);
     if (expr_is_bool(outside, false)) {
-        if (!is_nonlinear)
+        if (!has_nonlinear_axis)
             table_set(&checker->proved, access.expr, access.expr);
         return;
     }

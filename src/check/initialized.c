@@ -33,6 +33,21 @@ static void refuse_if_unwritten(Boxes *boxes, Access read, bool is_ever_written)
          is_ever_written ? "before it is written" : "but never written");
 }
 
+static bool kernel_has_data_bounds(const Kernel *kernel) {
+    FOR_EACH (temporary, kernel->temporaries)
+        if (temporary->variable->is_size)
+            return true;
+    return false;
+}
+
+/* A bound matters only where the statement's guard holds. */
+static void add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement) {
+    statement_add_bound_reads(accesses, kernel, statement);
+    for (int index = 0; index < accesses->count; index++)
+        accesses->items[index].context = statement_context(statement);
+    statement_add_reduction_bound_reads(accesses, kernel, statement, VIEW_MEANING);
+}
+
 SymbolList check_initialized(Kernel *kernel) {
     enum { NEVER, LATER, ALREADY };
     char *written = NEW_ARRAY(scratch(), char, kernel->symbols.count);
@@ -46,10 +61,13 @@ SymbolList check_initialized(Kernel *kernel) {
         NEW_ARRAY(scratch(), const Statement *, kernel->symbols.count);
     SymbolList doubtful = {0};
     Boxes boxes = {kernel, {0}};
+    const bool has_data_bounds = kernel_has_data_bounds(kernel);
     AccessList accesses = {0};
     StatementList statements = kernel_ordered_statements(kernel);
     FOR_EACH (statement, statements) {
         accesses.count = 0;
+        if (has_data_bounds)
+            add_bound_reads(&accesses, kernel, statement);
         statement_add_accesses(&accesses, statement, VIEW_MEANING);
         FOR_EACH (access, accesses) {
             const Symbol *symbol = access.expr->symbol;

@@ -4,6 +4,7 @@
 #include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/function.h"
+#include "ir/prune.h"
 #include "ir/rewrite.h"
 
 static const Context *within(Context context) {
@@ -107,11 +108,37 @@ void statement_add_accesses(AccessList *accesses, Statement *statement, View vie
              {statement, statement->target, statement_context(statement), true});
 }
 
-void statement_add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement) {
+typedef struct BoundReader {
+    AccessList *accesses;
+    Kernel *kernel;
+    Statement *statement;
+} BoundReader;
+
+static void read_bounds(const BoundReader *reader, SymbolList inames, const Context *context) {
     SymbolList scalars = {0};
-    inames_add_data_bounds(&scalars, kernel, statement_inames(statement));
+    inames_add_data_bounds(&scalars, reader->kernel, inames);
     FOR_EACH (scalar, scalars)
-        PUSH(scratch(), accesses, {statement, scalar->expr, NULL, false});
+        PUSH(scratch(), reader->accesses, {reader->statement, scalar->expr, context, false});
+}
+
+void statement_add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement) {
+    read_bounds(&(BoundReader){accesses, kernel, statement}, statement_inames(statement), NULL);
+}
+
+static bool read_reduction_bounds(void *reader, const Expr *expr, const Context *context) {
+    if (expr->kind == EXPR_REDUCE) {
+        SymbolList inames = {0};
+        for (int arg = 1; arg < expr->count; arg++)
+            PUSH(scratch(), &inames, expr->args[arg]->symbol);
+        read_bounds(reader, inames, context);
+    }
+    return expr->holds & HAS_REDUCE;
+}
+
+void statement_add_reduction_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement,
+                                         View view) {
+    statement_walk(statement, view, read_reduction_bounds,
+                   &(BoundReader){accesses, kernel, statement});
 }
 
 /* An affine condition that holds wherever `condition`, or its negation, does. */
@@ -152,11 +179,15 @@ SymbolList context_inames(const Statement *statement, const Context *context) {
 Instances instances_of(Kernel *kernel, const Statement *statement, const Context *context) {
     Space space = space_of(kernel, context_inames(statement, context));
     Instances instances = {space.condition, space.inames, space.hidden, true};
+    ExprList conditions = {0};
+    PUSH(scratch(), &conditions, space.condition);
     for (; context; context = context->outer)
         if (context->condition)
-            instances.condition = expr_and(
-                kernel, instances.condition,
+            PUSH(
+                scratch(), &conditions,
                 affine_cover(kernel, context->condition, context->is_negated, &instances.is_exact));
+    if (conditions.count > 1)
+        instances.condition = conjunction_pruned(kernel, conditions);
     instances_hide_data(&instances, instances.condition);
     return instances;
 }

@@ -28,6 +28,9 @@ typedef enum View { VIEW_BUFFERS, VIEW_MEANING } View;
 void statement_add_accesses(AccessList *accesses, Statement *statement, View view);
 /* The reads of the computed scalars that bound the statement's loops. */
 void statement_add_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement);
+/* Likewise for those that bound its reductions, as long as these are still expressions. */
+void statement_add_reduction_bound_reads(AccessList *accesses, Kernel *kernel, Statement *statement,
+                                         View view);
 void expr_add_reads(AccessList *accesses, Statement *statement, const Expr *expr,
                     const Context *context, View view);
 /* The context of the statement's value and target. */

@@ -266,10 +266,10 @@ const Expr *expr_all(Kernel *kernel, ExprList conditions) {
     return expr_node(kernel, EXPR_AND, 0, conditions.count, conditions.items);
 }
 
-static void add_conjuncts(ExprList *conjuncts, const Expr *condition) {
+void expr_add_conjuncts(ExprList *conjuncts, const Expr *condition) {
     if (condition->kind == EXPR_AND)
         for (int arg = 0; arg < condition->count; arg++)
-            add_conjuncts(conjuncts, condition->args[arg]);
+            expr_add_conjuncts(conjuncts, condition->args[arg]);
     else if (!expr_is_bool(condition, true))
         PUSH(scratch(), conjuncts, condition);
 }
@@ -277,7 +277,7 @@ static void add_conjuncts(ExprList *conjuncts, const Expr *condition) {
 ExprList expr_conjuncts(const Expr *condition) {
     ExprList conjuncts = {0};
     if (condition)
-        add_conjuncts(&conjuncts, condition);
+        expr_add_conjuncts(&conjuncts, condition);
     return conjuncts;
 }
 

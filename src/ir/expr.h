@@ -163,6 +163,7 @@ const Expr *expr_not(Kernel *kernel, const Expr *condition);
 const Expr *expr_all(Kernel *kernel, ExprList conditions);
 /* The operands of nested `and`s, in order and in scratch memory. True and NULL have none. */
 ExprList expr_conjuncts(const Expr *condition);
+void expr_add_conjuncts(ExprList *conjuncts, const Expr *condition);
 /* The position in the list, or -1. */
 int exprs_find(ExprList list, const Expr *expr);
 

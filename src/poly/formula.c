@@ -146,7 +146,8 @@ static isl_set *visible_set(const Question *question) {
 }
 
 static bool has_alternatives(const Expr *condition) {
-    return condition->kind == EXPR_OR || condition->kind == EXPR_NOT;
+    return condition->kind == EXPR_OR || condition->kind == EXPR_NOT ||
+           condition->kind == EXPR_NOT_EQUAL;
 }
 
 /* Takes `known`. Tries one alternative of each choice at a time, which abandons most combinations

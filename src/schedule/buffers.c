@@ -217,23 +217,12 @@ static bool is_proven_ring(Kernel *kernel, const Placement *placement) {
            (step->kind == EXPR_NAME || counts_up(kernel, placement, step));
 }
 
-static bool gather_reduced(void *inames, const Expr *expr, const Context *context) {
-    (void)context;
-    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++)
-        symbols_add(inames, expr->args[arg]->symbol);
-    return expr->holds & (HAS_REDUCE | HAS_STAGED);
-}
-
 /* A scalar that bounds one of the fill's reductions is an input too. */
 static AccessList inputs_of(Kernel *kernel, Statement *fill) {
     const Context *context = statement_context(fill);
     AccessList inputs = {0};
     expr_add_reads(&inputs, fill, fill->value, context, VIEW_MEANING);
-    SymbolList reduced = {0}, bounds = {0};
-    expr_walk(fill->value, context, VIEW_MEANING, gather_reduced, &reduced);
-    inames_add_data_bounds(&bounds, kernel, reduced);
-    FOR_EACH (bound, bounds)
-        PUSH(scratch(), &inputs, {fill, bound->expr, context, false});
+    statement_add_reduction_bound_reads(&inputs, kernel, fill, VIEW_MEANING);
     return inputs;
 }
 

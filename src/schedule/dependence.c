@@ -1,10 +1,13 @@
 #include "schedule/dependence.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "ir/affine.h"
 #include "ir/callee.h"
 #include "ir/nest.h"
 #include "poly/formula.h"
+
+#include <stdlib.h>
 
 static bool is_same_access(Access one, Access other) {
     return one.statement == other.statement && one.expr == other.expr &&
@@ -34,6 +37,7 @@ Timeline timeline_of(Kernel *kernel, StatementList statements, View view, bool f
     FOR_EACH (statement, statements) {
         accesses.count = 0;
         statement_add_bound_reads(&accesses, kernel, statement);
+        statement_add_reduction_bound_reads(&accesses, kernel, statement, view);
         statement_add_accesses(&accesses, statement, view);
         ExprList actual = orders[statement_index];
         ENSURE(!from_origins || statement->origin.count);
@@ -111,6 +115,44 @@ bool events_may_meet(Event one, Event other) {
             return false;
     }
     return true;
+}
+
+/* Mixes into each event's key its subscript modulo the divisor that all their terms have. */
+static void mix_residues(uint64_t *keys, EventList events, int axis) {
+    int64_t *constants = NEW_ARRAY(scratch(), int64_t, events.count);
+    int64_t divisor = 0;
+    FOR_EACH (event, events) {
+        const Expr *index = event.access.expr->args[axis];
+        Affine form;
+        affine_init(&form, 0);
+        affine_add(&form, index, 1);
+        divisor = llabs(common_divisor(divisor, &form));
+        if (form.overflowed || divisor == 1 || !expr_is_affine(index))
+            return;
+        constants[event_index] = form.constant;
+    }
+    for (int index = 0; index < events.count; index++) {
+        const int64_t residue = divisor ? constants[index] % divisor : constants[index];
+        const uint64_t parts[] = {keys[index],
+                                  (uint64_t)residue + (residue < 0 ? (uint64_t)divisor : 0)};
+        keys[index] = hash_bytes(parts, sizeof parts);
+    }
+}
+
+EventGroups events_in_groups(EventList events) {
+    uint64_t *keys = NEW_ARRAY(scratch(), uint64_t, events.count);
+    for (int axis = 0; events.count && axis < events.items[0].access.expr->count; axis++)
+        mix_residues(keys, events, axis);
+    EventGroups groups = {NEW_ARRAY(scratch(), EventList, events.count), 0, events.count};
+    Table by_key = {0};
+    FOR_EACH (event, events) {
+        const uint64_t key = keys[event_index] | 1;
+        EventList *group = table_get_number(&by_key, key);
+        if (!group)
+            table_set_number(&by_key, key, group = &groups.items[groups.count++]);
+        PUSH(scratch(), group, event);
+    }
+    return groups;
 }
 
 const Expr *side_expr(Side *side, const Expr *expr) {

@@ -32,6 +32,10 @@ EventList timeline_events(const Timeline *timeline, const Symbol *variable);
 EventList events_without_repeats(EventList events, const int *kinds);
 /* False if the subscripts differ whatever the inames are, as 3*i and 3*j + 1 do. */
 bool events_may_meet(Event one, Event other);
+/* The events in their order, in groups that never meet each other in that way, so that a search of
+ * all pairs stays linear where each statement has an element of its own. */
+typedef LIST(EventList) EventGroups;
+EventGroups events_in_groups(EventList events);
 
 /* The instances of an event, with its names primed `primes` times. */
 typedef struct Side {

@@ -86,7 +86,7 @@ static int *foldings_of(const Schedule *schedule, EventList events) {
     return foldings;
 }
 
-static Violation find_violation(const Schedule *schedule, EventList events, int private_loops) {
+static Violation violation_among(const Schedule *schedule, EventList events, int private_loops) {
     events = events_without_repeats(events, foldings_of(schedule, events));
     const int *foldings = foldings_of(schedule, events);
     const int64_t *earliest = earliest_origins(events);
@@ -106,6 +106,14 @@ static Violation find_violation(const Schedule *schedule, EventList events, int 
         }
     }
     return (Violation){0};
+}
+
+static Violation find_violation(const Schedule *schedule, EventList events, int private_loops) {
+    const EventGroups groups = events_in_groups(events);
+    Violation violation = {0};
+    for (int index = 0; !violation.formula && index < groups.count; index++)
+        violation = violation_among(schedule, groups.items[index], private_loops);
+    return violation;
 }
 
 static const char *loop_at(Event event, int depth) {

@@ -65,9 +65,9 @@ static int *atomic_foldings(const Uses *uses, EventList events) {
     return foldings;
 }
 
-/* Atomic updates of one kind may meet. `*has_atomics` says whether there are any. */
-static Race find_race(bool *has_atomics, const Uses *uses) {
-    EventList events = events_without_repeats(uses->events, atomic_foldings(uses, uses->events));
+/* Atomic updates of one kind may meet. Sets `*has_atomics` if there are any. */
+static Race race_among(bool *has_atomics, const Uses *uses, EventList events) {
+    events = events_without_repeats(events, atomic_foldings(uses, events));
     const int *foldings = atomic_foldings(uses, events);
     FOR_EACH (one, events) {
         job_poll();
@@ -83,6 +83,14 @@ static Race find_race(bool *has_atomics, const Uses *uses) {
         }
     }
     return (Race){0};
+}
+
+static Race find_race(bool *has_atomics, const Uses *uses) {
+    const EventGroups groups = events_in_groups(uses->events);
+    Race race = {0};
+    for (int index = 0; !race.formula && index < groups.count; index++)
+        race = race_among(has_atomics, uses, groups.items[index]);
+    return race;
 }
 
 static const char *atomic_hint(const Uses *uses, Race race) {

@@ -131,6 +131,7 @@ static EdgeList conflict_edges(Schedule *schedule) {
     FOR_EACH (statement, schedule->statements) {
         accesses.count = 0;
         statement_add_bound_reads(&accesses, schedule->kernel, statement);
+        statement_add_reduction_bound_reads(&accesses, schedule->kernel, statement, VIEW_MEANING);
         statement_add_accesses(&accesses, statement, VIEW_MEANING);
         FOR_EACH (access, accesses)
             add_edges(&edges, &histories[access.expr->symbol->id], statement_index,

@@ -126,6 +126,7 @@ FactList kernel_access_facts(Kernel *kernel, const char *variable) {
         statement_focus(statement);
         AccessList accesses = {0};
         statement_add_bound_reads(&accesses, kernel, statement);
+        statement_add_reduction_bound_reads(&accesses, kernel, statement, VIEW_MEANING);
         statement_add_accesses(&accesses, statement, VIEW_MEANING);
         SymbolList read = {0};
         FOR_EACH (access, accesses) {

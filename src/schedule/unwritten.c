@@ -22,7 +22,7 @@ static const Expr *early_reads(Kernel *kernel, EventList events, Side *reader) {
         if (!formula_is_satisfiable(kernel, unwritten))
             return NULL;
     }
-    return unwritten;
+    return formula_is_satisfiable(kernel, unwritten) ? unwritten : NULL;
 }
 
 bool read_comes_early(Kernel *kernel, EventList events, Event read) {
@@ -51,9 +51,10 @@ void check_elements_written(Kernel *kernel, SymbolList temporaries) {
         if (table_get(&checked, temporary))
             continue;
         table_set(&checked, temporary, temporary);
-        EventList events = timeline_events(&timeline, temporary);
-        FOR_EACH (event, events)
-            if (!event.access.is_write && !event.access.statement->rule)
-                check_read(kernel, events, event);
+        const EventGroups groups = events_in_groups(timeline_events(&timeline, temporary));
+        FOR_EACH (events, groups)
+            FOR_EACH (event, events)
+                if (!event.access.is_write && !event.access.statement->rule)
+                    check_read(kernel, events, event);
     }
 }

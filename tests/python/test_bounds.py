@@ -146,3 +146,48 @@ def test_element_that_an_earlier_iteration_wrote_is_read():
     a = np.arange(5.0)
     run = plm.compile(typed(UP_TO_N, "<> t[i] = a[i]\nout[i] = t[i // 2]"))
     assert np.array_equal(run(a=a)["out"], a[np.arange(5) // 2])
+
+
+@pytest.mark.parametrize(
+    ("text", "n"),
+    [
+        ("out[i] = a[i % n]", -3),
+        ("out[i] = a[i % (n - 3)]", 0),
+        ("out[i] = a[a[i] % n]", -3),
+        ("<> t[i % n] = a[i]\nout[i] = t[i % n]", -3),
+        ("<> t[i % n] = a[i]\nout[i] = t[i % n]", 0),
+    ],
+)
+def test_a_remainder_by_a_size_below_1_cannot_leave_its_array(text, n):
+    run, a = compile_quickly(make(UP_TO_6, text, a=(6,))), np.arange(6)
+    assert run(a=a, n=6)["out"][:3].tolist() == [0, 1, 2]
+    with pytest.raises(plm.ArgumentError, match="out of the bounds"):
+        run(a=a, n=n)
+
+
+def test_a_remainder_by_0_is_the_first_element():
+    run = compile_quickly(make(UP_TO_6, "out[i] = a[i % n]", a=(6,)))
+    assert run(a=np.arange(6) + 7, n=0)["out"].tolist() == [7] * 6
+
+
+def random_test(rng):
+    subject = rng.choice(["i", "j", "-i", "i + j", "j - i", "2*i", "i % 3"])
+    test = f"{subject} {rng.choice(['==', '==', '==', '<', '>=', '!='])} {rng.integers(-9, 19)}"
+    return rng.choice([test, f"not {test}", f"({test} and j == {rng.integers(9)})"])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_many_conditions_give_the_extent_of_the_points_that_pass_them(seed):
+    rng = np.random.default_rng(seed)
+    points = [{"i": i, "j": j} for i in range(9) for j in range(9)]
+    tests = []
+    while len(tests) < 20:
+        test = random_test(rng)
+        left = [point for point in points if not eval(test, {}, point)]
+        if len(left) > len(points) // 2:
+            tests.append(test)
+            points = left
+    value = "".join(f"0 if {test} else " for test in tests) + "a[i, j, 8 - i, 8 + i - j]"
+    kernel = make("{ [i, j] : 0 <= i, j < 9 }", f"out[i, j] = {value}")
+    reached = [(p["i"], p["j"], 8 - p["i"], 8 + p["i"] - p["j"]) for p in points]
+    assert kernel.arg_dict["a"].shape == tuple(np.max(reached, axis=0) + 1)

@@ -167,6 +167,30 @@ def test_the_bounds_of_a_box_with_many_sizes_are_checked():
 # ---- Size ----
 
 
+CHAINS = {
+    "conditionals": lambda branches: (
+        "out[i] = " + "".join(f"{value} if {test} else " for test, value in branches) + "0"
+    ),
+    "blocks": lambda branches: (
+        "el".join(f"if {test}\nout[i] = {value}\n" for test, value in branches) + "end"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHAINS)
+def test_a_chain_of_990_tests_of_one_iname(name):
+    text = CHAINS[name]([(f"i == {2 * k}", f"a[i - {k}]") for k in range(990)])
+    kernel = make(text, "{ [i] : 0 <= i < 2000 }")
+    assert kernel.arg_dict["a"].shape == (990,)
+    assert compile_quickly(kernel)(a=np.arange(990.0))["out"][:1980:2].tolist() == [*range(990)]
+
+
+def test_thousands_of_columns_of_a_temporary_are_each_written_before_they_are_read():
+    steps = "".join(f"t[i, {k + 1}] = t[i, {k}] + 1\n" for k in range(3000))
+    text = f"for i\n<float64> t[i, 0] = 0\n{steps}out[i] = t[i, 3000]\nend"
+    assert compile_quickly(make(text))(n=2)["out"].tolist() == [3000, 3000]
+
+
 def test_a_sum_of_100000_terms():
     a = np.random.default_rng(0).normal(size=(2, 100_000))
     terms = " + ".join(f"a[i, {k}]" for k in range(a.shape[1]))

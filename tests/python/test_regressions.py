@@ -81,3 +81,33 @@ def test_a_fill_may_need_an_extent_that_only_the_call_knows():
     kernel = make("{ [i] : 0 <= i < stop }", text, plm.GlobalArg("a", np.int64), count=count)
     program = compile_quickly(plm.add_prefetch(kernel, "a", "i"))
     assert program(count=count, a=np.arange(3) + 4, out=np.arange(3))["out"].tolist() == [8, 10, 2]
+
+
+@pytest.mark.parametrize("text", ["out[j] = 1", "out[0] = sum(j, 1)"])
+def test_a_bound_is_not_read_before_it_is_written(text):
+    kernel = make("{ [j] : 0 <= j < stop }", f"{text}\n<> stop = 2", out=np.zeros(3))
+    with pytest.raises(plm.DependenceError, match="'stop' is read before it is written"):
+        plm.generate_code(kernel)
+
+
+def test_a_bound_of_a_loop_that_is_left_out_still_orders_the_statement():
+    domains = ["{ [i] : 0 <= i < stop }", "{ [j] : 0 <= j <= i }"]
+    data = [plm.GlobalArg("out", np.int64, (4,))]
+    kernel = plm.make_kernel(domains, "out[j] = 1 {inames=j}\n<> stop = 2", data)
+    assert compile_quickly(kernel)()["out"].tolist() == [1, 1, 0, 0]
+    with pytest.raises(plm.DependenceError, match="'stop' bounds the loop over 'j'"):
+        make(domains, "<> stop = 3\nout[j] = 1 {inames=j}\nstop = 1 {inames=j}", *data)
+
+
+def test_a_buffered_sum_keeps_its_order_with_the_writes_of_its_bound():
+    domains = ["{ [i, q] : 0 <= i < 2 and 0 <= q < 3 }", "{ [j] : 0 <= j < stop }"]
+    text = "f(x) := sum(j, x + 1)\nfor q\n<> stop = q\nfor i\nout[i, q] = f(i)\nend\nend"
+    kernel = plm.precompute(make(domains, text), "f", "", precompute_outer_inames="q,i")
+    assert compile_quickly(kernel)()["out"].tolist() == [[0, 1, 2], [0, 2, 4]]
+    with pytest.raises(plm.DependenceError, match="'stop'"):
+        plm.generate_code(plm.prioritize_loops(kernel, "i,q"))
+
+
+def test_a_statement_cannot_leave_the_loop_of_its_stored_condition():
+    with pytest.raises(plm.DependenceError, match="dup= cannot leave"):
+        make(LINE, "for i\nif x[i] > 0\nx[i] = 0\nout[i] = 1 {dup=i}\nend\nend")

@@ -24,21 +24,6 @@ InameFacts *iname_facts(Definition *definition, const Symbol *iname) {
     return facts_of(definition, iname, sizeof(InameFacts));
 }
 
-SymbolList iname_bounds(Definition *definition, const Symbol *iname) {
-    InameFacts *facts = iname_facts(definition, iname);
-    if (facts->has_bounds_listed)
-        return facts->bounds;
-    const Domain *domain = iname->iname->domain;
-    facts->bounds = (SymbolList){0};
-    SymbolList mentioned = expr_symbols(domain->condition);
-    FOR_EACH (symbol, mentioned)
-        if (symbol->kind == SYMBOL_INAME ? symbol->iname->domain != domain
-                                         : symbol_is_temporary(symbol))
-            PUSH(scratch(), &facts->bounds, symbol);
-    facts->has_bounds_listed = true;
-    return facts->bounds;
-}
-
 Symbol *item_target(const Item *item) {
     return item->statement->target ? item->statement->target->symbol : NULL;
 }

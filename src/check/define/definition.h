@@ -62,7 +62,6 @@ typedef struct Definition {
 
 VariableFacts *variable_facts(Definition *definition, const Symbol *variable);
 InameFacts *iname_facts(Definition *definition, const Symbol *iname);
-SymbolList iname_bounds(Definition *definition, const Symbol *iname);
 /* The variable that an assignment writes, or NULL for a nop. For calls, see statement_writes. */
 Symbol *item_target(const Item *item);
 /* Whether the iname is in the subscripts of everything that the item writes to the variable. */

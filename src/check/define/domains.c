@@ -116,8 +116,6 @@ void separate_reduction_domains(Definition *definition) {
         if (domain->inames.count < 2)
             continue;
         heights = heights ? heights : iname_heights(definition);
-        FOR_EACH (iname, domain->inames)
-            iname_facts(definition, iname)->has_bounds_listed = false;
         separate_by_height(definition->kernel, domain, heights);
     }
 }

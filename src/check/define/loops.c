@@ -82,6 +82,20 @@ static void add_reader(Inference *inference, Item *item, const Symbol *temporary
         inherit(inference, item, temporary, bequest);
 }
 
+static SymbolList iname_bounds(Definition *definition, const Symbol *iname) {
+    InameFacts *facts = iname_facts(definition, iname);
+    if (facts->has_bounds_listed)
+        return facts->bounds;
+    const Domain *domain = iname->iname->domain;
+    SymbolList mentioned = expr_symbols(domain->condition);
+    FOR_EACH (symbol, mentioned)
+        if (symbol->kind == SYMBOL_INAME ? symbol->iname->domain != domain
+                                         : symbol_is_temporary(symbol))
+            PUSH(scratch(), &facts->bounds, symbol);
+    facts->has_bounds_listed = true;
+    return facts->bounds;
+}
+
 static void add_bounds(Inference *inference, Item *item, const Symbol *iname, bool is_reduced) {
     SymbolList bounds = iname_bounds(inference->definition, iname);
     FOR_EACH (bound, bounds) {

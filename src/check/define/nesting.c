@@ -17,6 +17,17 @@ static void number_blocks(Definition *definition, int *numbers, const Item *item
     }
 }
 
+static void refuse_duplicate(const Item *item, const Symbol *iname) {
+    FOR_EACH (duplicate, item->options->duplicates)
+        if (duplicate.iname == iname) {
+            statement_focus(item->statement);
+            fail(PLM_ERROR_DEPENDENCE,
+                 "the condition of this branch is stored for each '%s', so dup= cannot leave that "
+                 "loop",
+                 iname->name);
+        }
+}
+
 /* A stored condition holds one value, so its branch must run in the same loops. */
 static void require_loops_of_conditions(const Item *item) {
     const Statement *statement = item->statement;
@@ -24,6 +35,7 @@ static void require_loops_of_conditions(const Item *item) {
         if (!store->is_condition)
             continue;
         FOR_EACH (loop, store->statement->loops) {
+            refuse_duplicate(item, loop.iname);
             int depth = statement_loop_depth(statement, loop.iname);
             if (depth < 0 || statement->loops.items[depth].block == loop.block)
                 continue;

@@ -2,6 +2,7 @@
 #include "check/define/definition.h"
 #include "check/define/waiting.h"
 #include "ir/callee.h"
+#include "ir/domain.h"
 
 void chain_statements(Definition *definition) {
     const ItemList items = definition->items;
@@ -14,23 +15,14 @@ void chain_statements(Definition *definition) {
     }
 }
 
-static void add_data_bounds(SymbolList *reads, Definition *definition, SymbolList inames) {
-    FOR_EACH (iname, inames) {
-        SymbolList bounds = iname_bounds(definition, iname);
-        FOR_EACH (bound, bounds)
-            if (bound->kind == SYMBOL_VARIABLE)
-                symbols_add(reads, bound);
-    }
-}
-
 SymbolList item_reads(Definition *definition, const Item *item) {
     SymbolList reads = LIST_FOR(scratch(), SymbolList, item->usage.symbols.count);
     FOR_EACH (symbol, item->usage.symbols)
         if (symbol->kind == SYMBOL_VARIABLE && symbol->variable->role != PLM_VALUE)
             PUSH(scratch(), &reads, symbol);
     if (definition->has_data_bounds) {
-        add_data_bounds(&reads, definition, item->inames);
-        add_data_bounds(&reads, definition, item->usage.reduced);
+        inames_add_data_bounds(&reads, definition->kernel, item->inames);
+        inames_add_data_bounds(&reads, definition->kernel, item->usage.reduced);
     }
     return reads;
 }
@@ -39,10 +31,13 @@ static void check_bound_write(Definition *definition, const Item *item, const Sy
     if (!target->variable->is_size)
         return;
     statement_focus(item->statement);
-    FOR_EACH (iname, item->inames)
-        if (symbols_find(iname_bounds(definition, iname), target) >= 0)
+    FOR_EACH (iname, item->inames) {
+        SymbolList bounds = {0};
+        inames_add_data_bounds(&bounds, definition->kernel, (SymbolList){&iname, 1, 0});
+        if (symbols_find(bounds, target) >= 0)
             fail(PLM_ERROR_DEPENDENCE, "'%s' bounds the loop over '%s', but is written inside it",
                  target->name, iname->name);
+    }
 }
 
 void check_bound_writes(Definition *definition) {
