@@ -102,6 +102,69 @@ end
     @test sweeps(block, fields()...) == 2
 end
 
+@testset "so it does where the loop was interrupted or left" begin
+    interrupted = @either (T, T2, qx, qy, seen) (T, T2) scratch=(qx, qy) begin
+        for it in 1:4
+            @parallel flux!(qx, qy, T, 0.2)
+            @parallel update!(T, T, qx, qy, 0.9)
+            iseven(it) && push!(seen, it)
+        end
+        @parallel update!(T2, T, qx, qy, 0.9)
+    end
+    @test sweeps(interrupted, fields()..., Int[]) > 0
+    left = @either (T, T2, qx, qy) (T, T2) scratch=(qx, qy) begin
+        for it in 1:4
+            it > 2 && break
+            @parallel flux!(qx, qy, T, 0.2)
+            @parallel update!(T, T, qx, qy, 0.9)
+        end
+        @parallel update!(T2, T, qx, qy, 0.9)
+    end
+    @test sweeps(left, fields()...) > 0
+end
+
+@parallel_indices i add!(A, amount) = (A[i] += amount; nothing)
+
+struct Summed
+    values::Vector{Float64}
+end
+
+Base.getproperty(summed::Summed, name::Symbol) = name === :total ? sum(summed.values) : getfield(summed, name)
+
+@testset "arrays that are read without a subscript are up to date" begin
+    destructured = @either (A, B) (A, B) begin
+        @parallel add!(A, 1.0)
+        x, _ = A
+        @parallel add!(B, x)
+    end
+    splatted = @either (A, B) (A, B) begin
+        @parallel add!(A, 1.0)
+        @parallel add!(B, max(A...))
+    end
+    iterated = @either (A, B) (A, B) for (_, x) in enumerate(A)
+        @parallel add!(A, x)
+    end
+    probed = @either (A, B) (A, B) begin
+        probe = Base.Fix1(getindex, A)
+        @parallel add!(A, 1.0)
+        @parallel add!(B, probe(1))
+    end
+    computed = @either (A, B) (A, B) begin
+        summed = Summed(A)
+        @parallel add!(summed.values, 1.0)
+        @parallel add!(B, summed.total)
+    end
+    for block in (destructured, splatted, iterated, probed, computed)
+        test_fallback(block, r"is not fused across", noise(3), noise(3))
+    end
+    untouched = @either (A, B, C) (A, B) for (k, x) in enumerate(C)
+        low, high = C
+        @parallel add!(A, k * x + max(C...))
+        @parallel add!(B, high - low)
+    end
+    @test sweeps(untouched, noise(3), noise(3), noise(4)) == 1
+end
+
 @testset "a block may hold a loop over arrays, and be left early" begin
     function pass!(A, B)
         for _ in 1:2

@@ -9,6 +9,8 @@ Base.@kwdef struct Context
     "Whether launches of the same step may run before it, and after it."
     follows_launch::Bool = false
     precedes_launch::Bool = false
+    "Whether launches come after the loop, which find the scratch arrays of its last step."
+    has_sequel::Bool = false
 end
 
 function changed(context::Context; changes...)
@@ -29,13 +31,14 @@ function Interruption(context::Context, code)
     cuts = context.follows_launch && context.precedes_launch
     text = code isa Expr ? replace(string(Base.remove_linenums!(copy(code))), r"#=.*?=# " => "") : string(code)
     separates = cuts || (context.is_in_loop && !context.is_conditional)
-    return Interruption(first(first(eachsplit(text, '\n')), 80), cuts, separates)
+    return Interruption(first(first(eachsplit(text, '\n')), 80), cuts || context.has_sequel, separates)
 end
 
 "Code that the macro does not look into."
 opaque(context::Context, code) = Expr(:block, :($interrupt!($(context.queue), $(Interruption(context, code)))), code)
 
-is_name(code) = code isa Symbol || (Meta.isexpr(code, :., 2) && code.args[2] isa QuoteNode && is_name(code.args[1]))
+is_property(code) = Meta.isexpr(code, :., 2) && code.args[2] isa QuoteNode
+is_name(code) = code isa Symbol || (is_property(code) && is_name(code.args[1]))
 is_target(code) = is_name(code) || (Meta.isexpr(code, :tuple) && all(is_target, code.args))
 is_keyword(code) = Meta.isexpr(code, (:parameters, :kw))
 is_broadcast(f) = f isa Symbol && Base.isoperator(f) && startswith(String(f), '.')
@@ -49,6 +52,18 @@ is_simple_declaration(code) = code isa Symbol || (Meta.isexpr(code, :(=)) && is_
 function rewrite_call(context::Context, code::Expr, f, arguments::Vector{Any})
     operands = Any[rewrite(context, argument) for argument in arguments]
     return :($watched_call($(context.queue), $(Interruption(context, code)), $f, $(operands...)))
+end
+
+is_listed(code) = Meta.isexpr(code, :tuple) && !any(part -> Meta.isexpr(part, (:parameters, :(=), :...)), code.args)
+
+"The right side of an assignment to `target`, which may take it apart."
+function rewrite_value(context::Context, target, value)
+    Meta.isexpr(target, :tuple) || return rewrite(context, value)
+    if is_listed(value) && length(value.args) == length(target.args) && !has_launch(value)
+        return Expr(:tuple, Any[rewrite_value(context, part, value.args[k]) for (k, part) in pairs(target.args)]...)
+    end
+    all(is_name, target.args) || return opaque(context, value)
+    return rewrite_call(context, Expr(:(=), target, value), unpacked, Any[value])
 end
 
 function rewrite_launch(context::Context, code::Expr)
@@ -74,7 +89,8 @@ end
 function rewrite_header(context::Context, header)
     Meta.isexpr(header, :block) && return Expr(:block, Any[rewrite_header(context, part) for part in header.args]...)
     Meta.isexpr(header, :(=)) || return header
-    return Expr(:(=), header.args[1], rewrite_call(context, header, identity, Any[header.args[2]]))
+    items = Expr(:call, Watched, context.queue, Interruption(context, header), rewrite(context, header.args[2]))
+    return Expr(:(=), header.args[1], items)
 end
 
 "The iterations of the outermost loop are the steps. An inner loop is part of one."
@@ -82,10 +98,10 @@ function rewrite_loop(context::Context, code::Expr)
     header, body = code.args
     queue = context.queue
     inside = context.is_in_loop ? changed(context; follows_launch=true, precedes_launch=true) :
-             Context(; queue, is_in_loop=true)
+             Context(; queue, is_in_loop=true, has_sequel=context.precedes_launch)
     header = code.head === :for ? rewrite_header(inside, header) : rewrite(inside, header)
     context.is_in_loop && return Expr(code.head, header, rewrite(inside, body))
-    loop = Expr(code.head, header, Expr(:block, :($begin_step!($queue)), rewrite(inside, body)))
+    loop = Expr(code.head, header, Expr(:block, :($begin_step!($queue, $(inside.has_sequel))), rewrite(inside, body)))
     return Expr(:block, :($flush!($queue, true)), loop, :($flush!($queue, $(context.precedes_launch))))
 end
 
@@ -96,21 +112,24 @@ function rewrite_macro(context::Context, code::Expr)
 end
 
 function rewrite(context::Context, code)
-    (code isa Expr && !is_name(code)) || return code
+    code isa Expr || return code
     head, parts = code.head, code.args
+    is_property(code) && return Expr(:., rewrite_call(context, code, owner_of, parts), parts[2])
     head === :macrocall && return rewrite_macro(context, code)
     head in (:for, :while) && has_launch(code) && return rewrite_loop(context, code)
     head in (:if, :elseif, :&&, :||) && return rewrite_parts(context, code, true)
     # Outside of its loops, these two would leave the block before its end.
     head in (:break, :continue) && context.is_in_loop && return code
-    head in (:block, :...) && return rewrite_parts(context, code, false)
+    head === :block && return rewrite_parts(context, code, false)
+    head === :... && return Expr(head, rewrite_call(context, code, unpacked, parts))
     head in (:global, :local) && all(is_simple_declaration, parts) && return rewrite_parts(context, code, false)
     head === :tuple && !any(is_keyword, parts) && return rewrite_parts(context, code, false)
-    head === :(=) && is_target(parts[1]) && return Expr(head, parts[1], rewrite(context, parts[2]))
-    if haskey(UPDATES, head) && is_name(parts[1])
+    if head === :(=) && is_target(parts[1])
+        return Expr(head, rewrite(context, parts[1]), rewrite_value(context, parts[1], parts[2]))
+    elseif haskey(UPDATES, head) && is_name(parts[1])
         return Expr(:(=), parts[1], rewrite_call(context, code, UPDATES[head], parts))
     elseif head === :call && is_name(parts[1]) && !is_broadcast(parts[1]) && !any(is_keyword, parts)
-        return rewrite_call(context, code, parts[1], parts[2:end])
+        return rewrite_call(context, code, rewrite(context, parts[1]), parts[2:end])
     elseif head === :ref && !any(is_keyword, parts) && !mentions_end(code)
         return rewrite_call(context, code, getindex, parts)
     end

@@ -80,7 +80,7 @@ function prepared(piece::Piece, request::Tuple)
     return found === false ? nothing : Launch(piece, request, found[1], found[2])
 end
 
-"The request as a launch, or what prevents that."
+"The request as a launch, or the reason why it has no translation. `nothing` if it must not run."
 record(request::Tuple) = @lock TRANSLATION_LOCK begin
     pieces = get!(Vector{Piece}, PIECES, typeof(request))
     for piece in pieces
@@ -90,8 +90,7 @@ record(request::Tuple) = @lock TRANSLATION_LOCK begin
     try
         return prepared(translated!(pieces, request), request)
     catch error
-        error isa Union{Untranslatable,BadLaunch} || rethrow()
-        return error
+        return error isa BadLaunch ? nothing : Stencils.obstacle_of(error)
     end
 end
 
