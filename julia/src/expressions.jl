@@ -93,5 +93,6 @@ function call_node(b::Builder, name::Symbol, operands::Vector{Any})
         over = Meta.isexpr(operands[1], (:tuple, :vect)) ? operands[1].args : operands[1]
         return plm_expr_reduce(b, REDUCTIONS[name], text(over), node(b, operands[2]))
     end
-    return plm_expr_call(b, name, length(operands), nodes(b, operands))
+    # Julia rounds halves to even, and the kernel language's `round` away from zero.
+    return plm_expr_call(b, name === :round ? :rint : name, length(operands), nodes(b, operands))
 end

@@ -4,7 +4,7 @@ using Polyloom, Test
     a = [1.5, -2.0, 0.25, 7.0]
     for code in (:(2a[i]^2 - a[i] / 3 + -i), :(1 < i <= 3 && !(a[i] > 0) ? sqrt(abs(a[i])) : 2π),
                  :(fld(-i, 3) + mod(-i, 3) + (i << 2) ⊻ 1), :(Float32(a[i]) * 0.1f0),
-                 :(a[i] * $(2 + 3im)), :(ifelse(i == 2 || i ≥ 4, max(a[i], 1.0), -Inf)))
+                 :(round(a[i] + 1)), :(a[i] * $(2 + 3im)), :(ifelse(i == 2 || i ≥ 4, max(a[i], 1.0), -Inf)))
         b = Builder()
         declare!(b, ArrayArg(:a, Float64, :n))
         infer_arguments!(b)
