@@ -142,6 +142,47 @@ end
     @test agrees(closures!, INNER, field(), field())
 end
 
+@testset "loops and ranges that reach the ends of Int" begin
+    @parallel_indices (i, j) function halvings!(A, B, first, most)
+        x, k = abs(B[i, j]), first
+        while k < most && x > 1e-9
+            x, k = x / 2, k + 1
+        end
+        A[i, j] = k - first
+        return nothing
+    end
+    for (first, most) in ((0, 12), (0, 10^12), (0, typemax(Int)), (typemin(Int), typemax(Int)), (5, typemin(Int)))
+        @test agrees(halvings!, WHOLE, field(), field(), first, most)
+    end
+    @parallel_indices (i, j) within!(A, B, low, high) = (A[i, j] = (B[i, j] in low:5) + 2(B[i, j] in high:-1:5); nothing)
+    @test agrees(within!, WHOLE, field(), noise(1:9, 19, 9), typemin(Int), typemax(Int))
+end
+
+@testset "a sorting network of integers" begin
+    @parallel_indices (i, j) function median!(A, B)
+        v = ntuple(k -> B[i+(k-1)%3-1, j+(k-1)÷3-1], Val(9))
+        exchange(v, k) = Base.setindex(Base.setindex(v, min(v[k], v[k+1]), k), max(v[k], v[k+1]), k + 1)
+        for last in 8:-1:4, k in 1:last
+            v = exchange(v, k)
+        end
+        A[i, j] = v[5]
+        return nothing
+    end
+    @test agrees(median!, INNER, field(), noise(1:99, 19, 9))
+end
+
+@testset "a loop over a sparse row ends with that row" begin
+    @parallel_indices i function rows!(y, starts, columns, values, x)
+        for k in starts[i]:starts[i+1]-1
+            y[i] += values[k] * x[columns[k]]
+        end
+        return nothing
+    end
+    # Were each row to go on idly to the end of the arrays, this would take hours.
+    rows, starts = 10^6, cumsum([1; noise(0:3, 10^6)])
+    @test agrees(rows!, (1:rows,), noise(rows), starts, noise(1:9, starts[end]), noise(starts[end]), noise(9))
+end
+
 @testset "inner loops" begin
     @parallel_indices (i, j) function window!(A, B)
         total = 0

@@ -127,6 +127,8 @@ unrelated() = 1
     @parallel_indices i halve!(A) = (while A[i] > 1; A[i] /= 2; end)
     @parallel_indices i add_up!(A, sum) = (sum[] += A[i]; nothing)
     @parallel_indices i talk!(A) = @ps_println "at " i
+    @parallel_indices i spell!(A) = (A[i] = string(A[i]) == string(i); nothing)
+    @test_throws "a comparison" strictly(() -> @parallel spell!(A))
     @test_throws "`rand`" strictly(() -> @parallel random!(A))
     @test_throws "a loop that no counter bounds" strictly(() -> @parallel halve!(A))
     @test_throws "an assignment to a field" strictly(() -> @parallel add_up!(A, Ref(0.0)))

@@ -111,15 +111,23 @@ function assume_interior!(tracer::Tracer, term::Term)
     return is_positive && term.op === :nonnegative
 end
 
+is_extreme(value) = is_op(value, :max) || is_op(value, :min)
+
+nests_within(value, depth::Int) =
+    !is_extreme(value) || (depth > 0 && all(part -> nests_within(part, depth - 1), value.operands))
+
+"An extreme that comparisons see through. In a sorting network, that would take exponential time."
+is_clamp(value) = is_extreme(value) && nests_within(value, 3)
+
 """
 Whether `left + gap <= right`, for Int64 values and a gap of 0 or 1. With `in_range`, both belong
 to one range, so their difference does not wrap around.
 """
 function at_most(tracer::Tracer, left, gap::Int, right, in_range::Bool=false)
-    if is_op(right, :max) || is_op(right, :min)
+    if is_clamp(right)
         a, b = (at_most(tracer, left, gap, side, in_range) for side in right.operands)
         return right.op === :max ? either(tracer, a, b) : both(tracer, a, b)
-    elseif is_op(left, :max) || is_op(left, :min)
+    elseif is_clamp(left)
         a, b = (at_most(tracer, side, gap, right, in_range) for side in left.operands)
         return left.op === :max ? both(tracer, a, b) : either(tracer, a, b)
     end
@@ -139,7 +147,7 @@ function equal(tracer::Tracer, left, right)
     return record!(tracer, Bool, :infix, Any[left, right], "==")
 end
 
-"The `:min` or `:max` of Int64 values. Comparisons see through it."
+"The `:min` or `:max` of Int64 values."
 function extreme(tracer::Tracer, op::Symbol, left, right, in_range::Bool=false)
     ascends = decide(tracer.path, at_most(tracer, left, 0, right, in_range))
     ascends isa Bool && return ascends == (op === :min) ? left : right

@@ -127,10 +127,12 @@ function numbers_of!(tracer::Tracer, numbers::Vector{Any}, value)
     return numbers
 end
 
+"Whether the value is an array of the launch, or a view that the kernel has made."
+is_indexed_here(value) = value isa Field || (value isa Composite && value.type <: SubArray)
+
 function load(tracer::Tracer, arguments::Vector{Any})
-    array = isempty(arguments) ? nothing : arguments[1]
-    (array isa Field || (array isa Composite && array.type <: SubArray)) || return DECLINED
-    indices = scalar_indices(tracer, arguments[2:end])
+    (!isempty(arguments) && is_indexed_here(arguments[1])) || return DECLINED
+    array, indices = arguments[1], scalar_indices(tracer, arguments[2:end])
     indices === nothing && refuse("a slice of an array, which allocates")
     array isa Field || return through_view(tracer, load_through, Any[array], indices)
     subscripts = subscripts_of(tracer, array, indices)
@@ -142,9 +144,8 @@ function load(tracer::Tracer, arguments::Vector{Any})
 end
 
 function store(tracer::Tracer, arguments::Vector{Any})
-    array = isempty(arguments) ? nothing : arguments[1]
-    (array isa Field || (array isa Composite && array.type <: SubArray)) || return DECLINED
-    indices = scalar_indices(tracer, arguments[3:end])
+    is_indexed_here(arguments[1]) || return DECLINED
+    array, indices = arguments[1], scalar_indices(tracer, arguments[3:end])
     indices === nothing && refuse("an assignment to a slice of an array")
     array isa Field || return through_view(tracer, store_through, arguments[1:2], indices)
     type = eltype(array.sample)

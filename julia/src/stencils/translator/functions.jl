@@ -182,15 +182,29 @@ end
 precedes(a, gap, b) = a + gap <= b
 RULES[precedes] = (tracer, arguments) -> at_most(tracer, arguments[1], arguments[2], arguments[3], true)
 
+"Whether the value is far from the ends of Int64."
+cannot_wrap(value) = is_tame(form_of(value)) || (is_clamp(value) && all(cannot_wrap, value.operands))
+
+"The last value of `start:step:stop`, for a step of 1 or -1."
+function last_in_range(tracer::Tracer, start, step::Int, stop)
+    before = add(tracer, start, -1, step)
+    # Comparisons see through an extreme, but it is wrong where `before` wraps around.
+    if cannot_wrap(start) || is_tame(difference(stop, start))
+        return extreme(tracer, step > 0 ? :max : :min, stop, before, true)
+    end
+    low, high = step > 0 ? (start, stop) : (stop, start)
+    return choose(tracer, at_most(tracer, low, 0, high), stop, before)
+end
+
 RULES[Base.unitrange_last] = function (tracer, arguments)
     (are_alike(is_int, arguments, 2) && !all_known(arguments)) || return DECLINED
-    return extreme(tracer, :max, arguments[2], add(tracer, arguments[1], -1, 1), true)
+    return last_in_range(tracer, arguments[1], 1, arguments[2])
 end
 
 RULES[Base.steprange_last] = function (tracer, arguments)
     start, step, stop = arguments
     (are_alike(is_int, arguments, 3) && step isa Int && step != 0 && !all_known(arguments)) || return DECLINED
-    abs(step) == 1 && return extreme(tracer, step > 0 ? :max : :min, stop, add(tracer, start, -1, step), true)
+    abs(step) == 1 && return last_in_range(tracer, start, step, stop)
     return all(is_invariant, arguments) ? hoist!(tracer, Base.steprange_last, arguments) : DECLINED
 end
 

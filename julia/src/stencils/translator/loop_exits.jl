@@ -41,10 +41,22 @@ function read_back(tracer::Tracer, counter::Term, value)
     return any(field -> field === UNSTABLE, fields) ? UNSTABLE : instance(tracer, value.type, fields)
 end
 
-"The iterations of a loop that goes round again while `step * counter <= room`."
-function iteration_count(tracer::Tracer, room::Affine, step::Int)
-    repeats = value_of(tracer, room)
-    step == 1 || (repeats = record!(tracer, Int, :infix, Any[repeats, step], "//"))
+"More room than any loop has the time to use up."
+const MOST_ROOM = UInt(1) << 60
+
+limited_room(is_repeated, room) = ifelse(is_repeated, min(room % UInt, MOST_ROOM) % Int, -1)
+
+"The room of a bound between numbers whose difference may wrap around, as in `k < typemax(Int)`."
+function wide_room(tracer::Tracer, counter::Term, bound::Bound)
+    is_strict = bound.condition.op === :less
+    sides = is_strict ? bound.condition.operands : reverse(bound.condition.operands[1].operands)
+    low, high = Any[value_of(tracer, without(form_of(side), counter)) for side in sides]
+    return call(tracer, limited_room, Any[at_most(tracer, low, Int(is_strict), high), value_of(tracer, bound.room)])
+end
+
+function iteration_count(tracer::Tracer, counter::Term, bound::Bound)
+    repeats = bound.condition.op === :nonnegative ? value_of(tracer, bound.room) : wide_room(tracer, counter, bound)
+    bound.step == 1 || (repeats = record!(tracer, Int, :infix, Any[repeats, bound.step], "//"))
     return record!(tracer, Int, :max, Any[add(tracer, repeats, 1, 2), 1])
 end
 
@@ -69,7 +81,8 @@ function read_cells!(tracer::Tracer, loop::Recurrence, trial::Trial)
 end
 
 "Records the loop, and gives the strands that go on after it."
-function close_loop(tracer::Tracer, entry::Strand, loop::Recurrence, trial::Trial, room::Affine, step::Int)
+function close_loop(tracer::Tracer, entry::Strand, loop::Recurrence, trial::Trial, bound::Bound)
+    has_break = !all(strand -> has_left_at(strand, bound.condition), trial.exits)
     leaving = Strand[]
     while !isempty(trial.exits)
         push!(leaving, take_earliest!(tracer, trial.exits))
@@ -89,7 +102,8 @@ function close_loop(tracer::Tracer, entry::Strand, loop::Recurrence, trial::Tria
     tracer.path = Path()
     foreach(variable -> write!(tracer, variable, Any[], zero_of(variable.type)), outputs)
     tracer.path = entry.path
-    push!(tracer.steps, Loop(loop.counter, iteration_count(tracer, room, step), body, entry.path))
+    count = iteration_count(tracer, loop.counter, bound)
+    push!(tracer.steps, Loop(loop.counter, count, has_break ? trial.running : nothing, body, entry.path))
     read_cells!(tracer, loop, trial)
     return Strand[resume!(tracer, loop.counter, strand, has_one_way ? true : equal(tracer, read!(tracer, way), k))
                   for (k, strand) in pairs(leaving)]

@@ -145,14 +145,25 @@ function margin_of(condition::Term)
     return is_at_most ? difference(condition.operands[1].operands...) : nothing
 end
 
-"Among the conditions for going round again, one that bounds the counter: `step * counter <= room`."
-function find_bound(counter::Term, conditions::Path)
-    for condition in conditions
+"A condition for going round again that says `step * counter <= room`."
+struct Bound
+    condition::Term
+    room::Affine
+    step::Int
+end
+
+"Whether the strand has left its loop because this condition failed."
+has_left_at(strand::Strand, condition::Term) = strand.path[end] === condition.negation
+
+"The loop's own test comes before the checks of subscripts, which would let it run idly to an array's end."
+function find_bound(counter::Term, conditions::Path, exits::Vector{Strand})
+    is_own(condition) = any(strand -> has_left_at(strand, condition), exits)
+    for condition in vcat(filter(is_own, conditions), filter(!is_own, conditions))
         margin = margin_of(condition)
         (margin !== nothing && factor_of(margin, counter) < 0) || continue
         room = without(margin, counter)
         is_fixed = all(symbol -> is_older(counter, symbol), room.symbols)
-        is_fixed && return room, -factor_of(margin, counter)
+        is_fixed && return Bound(condition, room, -factor_of(margin, counter))
     end
     refuse("a loop that no counter bounds")
 end
@@ -225,12 +236,12 @@ function roll(tracer::Tracer, frame::Frame, entry::Strand)
         if loop.is_settled
             trial.again === nothing && refuse("a loop that never repeats")
             conditions = conjuncts(trial.again.path[length(trial.path)+1:end])
-            room, step = find_bound(counter, conditions)
-            last = may_have_last && step == 1 && is_tame(room) ? shifted(room, 1) : nothing
+            bound = find_bound(counter, conditions, trial.exits)
+            last = may_have_last && bound.step == 1 && is_tame(bound.room) ? shifted(bound.room, 1) : nothing
             last === nothing && iname.last !== nothing && (may_have_last = false)
             ends_early = length(conditions) > 1
             has_last = last isa Affine && iname.last isa Affine ? same_form(last, iname.last) : last === iname.last
-            has_last && loop.ends_early >= ends_early && return close_loop(tracer, entry, loop, trial, room, step)
+            has_last && loop.ends_early >= ends_early && return close_loop(tracer, entry, loop, trial, bound)
             iname.last, loop.ends_early = last, ends_early
         end
         rewind!(tracer, checkpoint)

@@ -58,7 +58,7 @@ function find_live!(live::IdSet{Any}, list::Vector{Pair{Any,Union{Nothing,Loop}}
         item isa Union{Term,Write,Loop} || continue
         append!(pending, operands_of(item), item.path)
         push!(pending, get(loops, item, nothing))
-        item isa Loop || push!(pending, item isa Term ? item.data : item.target)
+        push!(pending, item isa Term ? item.data : item isa Loop ? item.running : item.target)
     end
     return live
 end

@@ -124,6 +124,29 @@ function write_loop!(write_inside, writer::Writer, domain::Domain)
     return push!(writer.lines, "end")
 end
 
+"""
+The kernel language has no `break`, so a loop that has been left goes on idly. This runs it in
+stretches of 4, 8, 16, ... iterations, and skips those that start after it was left.
+"""
+function write_stretches!(write_inside, writer::Writer, iname::String, count::String, running::String)
+    stretch = "$(iname)_stretch"
+    stretches = temporary!(writer, Int, "int64(logb(float64($count // 4 + 1))) + 1")
+    write_loop!(writer, Domain(stretch, "0", stretches)) do
+        start = temporary!(writer, Int, "(4 << $stretch) - 4")
+        stop = temporary!(writer, Int, "min($count, 2 * $start + 4)")
+        push!(writer.lines, "if $running")
+        write_loop!(write_inside, writer, Domain(iname, start, stop))
+        push!(writer.lines, "end")
+    end
+end
+
+function write_inner_loop!(writer::Writer, body::Body, loop::Loop, guards::Path)
+    iname, count = loop.counter.data.name, temporary!(writer, Int, guarded(writer, loop.count, guards))
+    write_inside = () -> write_steps!(writer, body, loop.steps, loop)
+    loop.running === nothing && return write_loop!(write_inside, writer, Domain(iname, "0", count))
+    return write_stretches!(write_inside, writer, iname, count, writer.names[loop.running])
+end
+
 function write_steps!(writer::Writer, body::Body, steps::Vector{Any}, loop::Union{Nothing,Loop})
     for step in steps
         (step isa Term ? step in body.kept : step in body.live) || continue
@@ -132,9 +155,7 @@ function write_steps!(writer::Writer, body::Body, steps::Vector{Any}, loop::Unio
             value = guarded(writer, step, needed_guards(writer, step, guards))
             writer.names[step] = temporary!(writer, step.type, value)
         elseif step isa Loop
-            stop = temporary!(writer, Int, guarded(writer, step.count, guards))
-            domain = Domain(step.counter.data.name, "0", stop)
-            write_loop!(() -> write_steps!(writer, body, step.steps, step), writer, domain)
+            write_inner_loop!(writer, body, step, guards)
         elseif step.target isa Variable && !haskey(writer.names, step.target)
             writer.names[step.target] = temporary!(writer, step.target.type, text(writer, step.value))
         else

@@ -34,10 +34,11 @@ mutable struct Write
     const path::Path
 end
 
-"An inner loop. Its counter runs from 0 to below `count`."
+"An inner loop. Its counter runs from 0 to below `count`. One that can be left sooner has `running`."
 mutable struct Loop
     const counter::Term
     const count::Any
+    const running::Union{Nothing,Variable}
     const steps::Vector{Any}
     const path::Path
 end

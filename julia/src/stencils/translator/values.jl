@@ -88,8 +88,8 @@ struct Choice <: Symbolic
 end
 
 "A string with parts that are not known. It can only become an exception's message."
-struct Message <: Symbolic
-    text::String
+mutable struct Message <: Symbolic
+    const text::String
 end
 
 "The absence of a value."
