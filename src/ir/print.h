@@ -5,6 +5,9 @@
 #include "base/text.h"
 #include "ir/kernel.h"
 
+/* By plm_address_space; NULL for PLM_SPACE_AUTO. */
+extern const char *const space_names[];
+
 /* In the kernel language. `rule` names the parameters, and may be NULL. */
 void expr_print(Text *text, const Expr *expr, const Rule *rule);
 /* For messages: in scratch memory, and cut short if it is long. */

@@ -5,6 +5,9 @@
 #include "ir/nest.h"
 #include "ir/print.h"
 
+const char *const space_names[] = {
+    [PLM_SPACE_PRIVATE] = "private", [PLM_SPACE_LOCAL] = "local", [PLM_SPACE_GLOBAL] = "global"};
+
 static void start_line(Text *text, int depth) {
     for (int level = 0; level <= depth; level++)
         text_add(text, "    ");
@@ -37,13 +40,13 @@ static void print_layout(Text *text, const Variable *variable) {
 }
 
 static void print_variable(Text *text, const Variable *variable) {
-    static const char *const spaces[] = {"", ", private", ", local", ", global"};
     text_printf(text, "    %s: %s", variable->symbol->name,
                 variable->c_type ? variable->c_type : dtypes[variable->dtype].name);
     if (variable->rank > 0 || variable->role == PLM_ARRAY)
         print_exprs(text, "[", variable->rank, variable->shape, "]");
     print_layout(text, variable);
-    text_add(text, spaces[variable->space]);
+    if (variable->space != PLM_SPACE_AUTO)
+        text_printf(text, ", %s", space_names[variable->space]);
     text_add(text, variable->flags & PLM_INPUT ? ", input" : "");
     text_add(text, variable->flags & PLM_OUTPUT ? ", output" : "");
     text_add(text, variable->flags & PLM_READ_ONLY ? ", read-only" : "");

@@ -50,7 +50,6 @@ static void add_layout(Report *item, Kernel *kernel, const Variable *variable) {
 static void add_variables(Report *list, Kernel *kernel, SymbolList symbols) {
     static const char *const roles[] = {
         [PLM_ARRAY] = "array", [PLM_VALUE] = "value", [PLM_TEMPORARY] = "temporary"};
-    static const char *const spaces[] = {NULL, "private", "local", "global"};
     FOR_EACH (symbol, symbols) {
         const Variable *variable = symbol->variable;
         Report *item = report_add_record(list, NULL);
@@ -58,7 +57,7 @@ static void add_variables(Report *list, Kernel *kernel, SymbolList symbols) {
         report_add_text(item, "role", roles[variable->role]);
         add_dtype(item, variable->dtype);
         add_layout(item, kernel, variable);
-        report_add_text(item, "space", spaces[variable->space]);
+        report_add_text(item, "space", space_names[variable->space]);
         report_add_flag(item, "is_input", variable->flags & PLM_INPUT);
         report_add_flag(item, "is_output", variable->flags & PLM_OUTPUT);
     }

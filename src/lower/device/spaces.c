@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "ir/callee.h"
 #include "ir/independence.h"
+#include "ir/print.h"
 #include "lower/device/passes.h"
 
 /* Past these, a temporary whose space is left open goes to global memory. */
@@ -91,9 +92,6 @@ void find_owners(Device *device) {
 }
 
 /* ---- Spaces ---- */
-
-static const char *const space_names[] = {
-    [PLM_SPACE_PRIVATE] = "private", [PLM_SPACE_LOCAL] = "local", [PLM_SPACE_GLOBAL] = "global"};
 
 static _Noreturn void refuse_flow(const Device *device, EventList events, unsigned axes) {
     const Symbol *symbol = events.items[0].access.expr->symbol;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/nest.h"
+#include "ir/print.h"
 
 typedef struct Trial {
     Steps steps;
@@ -124,7 +125,6 @@ void step_extract_subst(Steps *steps, const char *rule, const char *template, St
 }
 
 void step_compute(Steps *steps, const char *rule, Computation computation, BufferOptions buffer) {
-    static const char *const spaces[] = {NULL, "private", "local", "global"};
     compute(steps->kernel, rule, computation, buffer);
     steps_record(steps, "compute",
                  format_string("\"%s\", \"%s\", \"%s\"%s%s%s%s%s", rule, computation.map,
@@ -132,6 +132,6 @@ void step_compute(Steps *steps, const char *rule, Computation computation, Buffe
                                keyword("placement_inames", computation.placement),
                                keyword("inames_to_advance", computation.advancing),
                                keyword("temporary_name", buffer.name),
-                               keyword("temporary_address_space", spaces[buffer.space]),
+                               keyword("temporary_address_space", space_names[buffer.space]),
                                keyword("within", buffer.within)));
 }

@@ -1,8 +1,8 @@
 #include "perf/count/polynomial.h"
 
+#include "base/integers.h"
 #include "ir/affine.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int64_t checked(bool overflowed, const int64_t *result) {
@@ -14,10 +14,6 @@ static int64_t checked(bool overflowed, const int64_t *result) {
 static int64_t times(int64_t left, int64_t right) {
     int64_t product;
     return checked(__builtin_mul_overflow(left, right, &product), &product);
-}
-
-int64_t greatest_divisor(int64_t left, int64_t right) {
-    return right ? greatest_divisor(right, left % right) : llabs(left);
 }
 
 static bool same_atoms(ExprList left, ExprList right) {
@@ -41,7 +37,7 @@ static void add_term(Polynomial *sum, int64_t coefficient, ExprList atoms) {
 static Polynomial in_lowest_terms(Polynomial built) {
     int64_t divisor = built.denominator;
     FOR_EACH (term, built.terms)
-        divisor = greatest_divisor(divisor, term.coefficient);
+        divisor = integer_gcd(divisor, term.coefficient);
     int kept = 0;
     FOR_EACH (term, built.terms)
         if (term.coefficient)
@@ -106,7 +102,7 @@ bool polynomial_is_constant(Polynomial polynomial) {
 }
 
 Polynomial polynomial_add(Polynomial left, int64_t scale, Polynomial right) {
-    int64_t shared = greatest_divisor(left.denominator, right.denominator);
+    int64_t shared = integer_gcd(left.denominator, right.denominator);
     Polynomial sum = {.denominator = times(left.denominator, right.denominator / shared)};
     FOR_EACH (term, left.terms)
         PUSH(scratch(), &sum.terms,

@@ -15,8 +15,6 @@ typedef struct Polynomial {
     int64_t denominator; /* positive */
 } Polynomial;
 
-int64_t greatest_divisor(int64_t left, int64_t right);
-
 Polynomial polynomial_constant(int64_t value);
 /* Without looking into it, unless it is a literal. */
 Polynomial polynomial_atom(const Expr *atom);

@@ -1,9 +1,9 @@
 #include "perf/count/polytope.h"
 
+#include "base/integers.h"
 #include "ir/affine.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
-#include "perf/count/polynomial.h"
 
 static Affine form_of(const Expr *expr) {
     Affine form;
@@ -25,7 +25,7 @@ static const Expr *normalised(Kernel *kernel, const Expr *slack, SymbolList vari
     const Affine form = form_of(slack);
     int64_t divisor = 0;
     FOR_EACH (variable, variables)
-        divisor = greatest_divisor(divisor, affine_coefficient(&form, variable->expr));
+        divisor = integer_gcd(divisor, affine_coefficient(&form, variable->expr));
     if (divisor <= 1)
         return slack;
     return index_simplify(kernel,
