@@ -35,7 +35,9 @@ static void rename_hidden_extents(Kernel *kernel, const Variable *array, const c
                                   Table *successors) {
     const char *stem = format_string("%s_shape", old_name);
     for (int axis = 0; axis < array->rank; axis++) {
-        Symbol *size = array->shape[axis]->kind == EXPR_NAME ? array->shape[axis]->symbol : NULL;
+        if (array->shape[axis]->kind != EXPR_NAME)
+            continue;
+        Symbol *size = array->shape[axis]->symbol;
         if (symbols_find(kernel->hidden_sizes, size) < 0 ||
             strncmp(size->name, stem, strlen(stem)) != 0)
             continue;
