@@ -4,10 +4,6 @@
 #include "ir/callee.h"
 #include "ir/print.h"
 
-static bool is_complex(plm_dtype dtype) {
-    return dtypes[dtype].kind == KIND_COMPLEX;
-}
-
 static Variable *region_variable(const Expr *region) {
     return region->args[0]->symbol->variable;
 }
@@ -49,7 +45,8 @@ static void check_argument(Kernel *kernel, const Expr *call, Formal formal, cons
     if (expr_is_opaque(argument))
         fail(PLM_ERROR_TYPE, "'%s' takes %s, but is given the opaque pointer '%s'", name,
              dtypes[formal.dtype].name, argument->symbol->name);
-    if (formal.access ? given != formal.dtype : is_complex(given) && !is_complex(formal.dtype))
+    if (formal.access ? given != formal.dtype
+                      : dtype_is_complex(given) && !dtype_is_complex(formal.dtype))
         fail(PLM_ERROR_TYPE, "'%s' takes %s, but '%s' is %s", name, dtypes[formal.dtype].name,
              expr_string(argument), dtypes[given].name);
     if (!formal.access)
@@ -77,7 +74,8 @@ void check_call_types(Kernel *kernel, const Expr *call) {
     const int results = call_assignee_count(call);
     FOR_EACH (formal, callee->formals)
         check_argument(kernel, call, formal, call->args[results + formal_index]);
-    if (results && is_complex(callee->result) && !is_complex(region_variable(call->args[0])->dtype))
+    if (results && dtype_is_complex(callee->result) &&
+        !dtype_is_complex(region_variable(call->args[0])->dtype))
         fail(PLM_ERROR_TYPE, "the complex result of '%s' cannot be stored in '%s'",
              call->symbol->name, expr_string(call->args[0]));
 }

@@ -15,14 +15,13 @@ const Box *boxes_find(Boxes *boxes, const Symbol *iname) {
 }
 
 static bool is_argument(const Expr *atom) {
-    return atom->kind == EXPR_NAME && symbol_variable(atom->symbol) &&
-           atom->symbol->variable->role == PLM_VALUE && symbol_is_integer(atom->symbol);
+    return atom->kind == EXPR_NAME && symbol_is_value_argument(atom->symbol) &&
+           symbol_is_integer(atom->symbol);
 }
 
 bool boxes_reach(Affine *out, Boxes *boxes, const Expr *index, Extreme extreme) {
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, index, 1);
+    affine_read(&form, index);
     affine_init(out, form.constant);
     for (int position = 0; position < form.count; position++) {
         Term term = form.terms[position];
@@ -121,8 +120,7 @@ static bool sum_range(Box *out, Ranger *ranger, const Expr *sum) {
     Kernel *kernel = ranger->kernel;
     Affine form;
     Affine linear;
-    affine_init(&form, 0);
-    affine_add(&form, sum, 1);
+    affine_read(&form, sum);
     affine_init(&linear, form.constant);
     *out = (Box){expr_int(kernel, 0), expr_int(kernel, 0)};
     for (int position = 0; position < form.count && !form.overflowed; position++) {

@@ -13,10 +13,6 @@ static plm_dtype dtype_of(Kernel *kernel, const Expr *expr) {
     return expr_type(kernel, expr).dtype;
 }
 
-static bool is_complex(plm_dtype dtype) {
-    return dtypes[dtype].kind == KIND_COMPLEX;
-}
-
 _Noreturn static void refuse(const Expr *expr, const char *operation, plm_dtype dtype) {
     fail(PLM_ERROR_TYPE, "'%s' is not defined for %s values, in '%s'", operation,
          dtypes[dtype].name, expr_string(expr));
@@ -74,7 +70,7 @@ static void check_call(Kernel *kernel, const Expr *call) {
     plm_dtype dtype = call_operand_type(kernel, call);
     bool takes_complex = function->category == CLASS_ANALYTIC || function->category == CLASS_PART ||
                          call->integer == FUNCTION_CONJ;
-    if (is_complex(dtype) && !takes_complex)
+    if (dtype_is_complex(dtype) && !takes_complex)
         refuse(call, function->name, dtype);
     if (function->category == CLASS_SCALING && !dtype_is_integer(dtype_of(kernel, call->args[1])))
         fail(PLM_ERROR_TYPE, "the exponent of '%s' must be an integer, in '%s'", function->name,
@@ -95,12 +91,13 @@ static void check_operation(Kernel *kernel, const Expr *expr, plm_dtype dtype) {
         check_call(kernel, expr);
         break;
     case EXPR_CAST:
-        if (is_complex(dtype_of(kernel, expr->args[0])) && !is_complex(dtype) && dtype != PLM_BOOL)
+        if (dtype_is_complex(dtype_of(kernel, expr->args[0])) && !dtype_is_complex(dtype) &&
+            dtype != PLM_BOOL)
             fail(PLM_ERROR_TYPE, "'%s' drops an imaginary part; use real() or abs()",
                  expr_string(expr));
         break;
     case EXPR_REDUCE:
-        if (is_complex(dtype) && expr->integer >= PLM_REDUCE_MIN)
+        if (dtype_is_complex(dtype) && expr->integer >= PLM_REDUCE_MIN)
             refuse(expr, reduction_names[expr->integer], dtype);
         break;
     case EXPR_NEGATE:
@@ -109,7 +106,7 @@ static void check_operation(Kernel *kernel, const Expr *expr, plm_dtype dtype) {
         break;
     case EXPR_FLOOR_DIVIDE:
     case EXPR_MODULO:
-        if (is_complex(dtype))
+        if (dtype_is_complex(dtype))
             refuse(expr, spelling, dtype);
         break;
     case EXPR_POWER:
@@ -120,7 +117,7 @@ static void check_operation(Kernel *kernel, const Expr *expr, plm_dtype dtype) {
     case EXPR_GREATER:
     case EXPR_GREATER_EQUAL:
         for (int side = 0; side < 2; side++)
-            if (is_complex(dtype_of(kernel, expr->args[side])))
+            if (dtype_is_complex(dtype_of(kernel, expr->args[side])))
                 refuse(expr, spelling, dtype_of(kernel, expr->args[side]));
         break;
     case EXPR_BIT_NOT:
@@ -186,7 +183,7 @@ void check_statement_types(Kernel *kernel, const Statement *statement) {
         check_expr(kernel, statement->guard, false);
     if (statement_is_call(statement))
         return;
-    if (is_complex(dtype_of(kernel, statement->value)) && !is_complex(dtype))
+    if (dtype_is_complex(dtype_of(kernel, statement->value)) && !dtype_is_complex(dtype))
         fail(PLM_ERROR_TYPE,
              "the complex value '%s' cannot be stored in '%s', which is %s; use real() or abs()",
              expr_string(statement->value), target->name, dtypes[dtype].name);

@@ -39,7 +39,7 @@ static void add_untyped(SymbolList *untyped, SymbolList symbols) {
 static void mark_reads(bool *is_read, const Expr *expr) {
     if (!expr || !(expr->holds & (HAS_NAME | HAS_INDEX)))
         return;
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX)
+    if (expr_is_access(expr))
         is_read[expr->symbol->id] = true;
     for (int index = 0; index < expr->count; index++)
         mark_reads(is_read, expr->args[index]);
@@ -73,7 +73,7 @@ static bool promote_target(Inference *inference, Writer writer) {
     if (joined.dtype == guess->dtype && joined.is_weak == guess->is_weak)
         return false;
     *guess = joined;
-    forget_types(inference->kernel);
+    forget_guess(inference->kernel, writer.variable);
     return true;
 }
 

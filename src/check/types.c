@@ -123,8 +123,10 @@ static Type compute_type(Kernel *kernel, const Expr *expr, const Type *guesses) 
     case EXPR_IMAGINARY:
         return weak(PLM_COMPLEX128);
     case EXPR_NAME:
-    case EXPR_INDEX:
         return symbol_type(expr->symbol, guesses);
+    case EXPR_INDEX: /* a guess goes through the name, where forget_guess looks */
+        return guesses ? expr_guess_type(kernel, expr->symbol->expr, guesses)
+                       : symbol_type(expr->symbol, NULL);
     case EXPR_PARAMETER:
     case EXPR_INVOKE:
         return TYPE_UNKNOWN;
@@ -189,6 +191,11 @@ void forget_types(Kernel *kernel) {
     for (uint32_t id = 0; id < kernel->exprs.count; id++)
         ((Expr *)kernel->exprs.items[id])->type_epoch = 0;
     kernel->type_epoch = 1;
+}
+
+void forget_guess(Kernel *kernel, const Symbol *variable) {
+    if (variable->expr->type_epoch == kernel->type_epoch)
+        forget_types(kernel);
 }
 
 Type expr_type(Kernel *kernel, const Expr *expr) {

@@ -13,6 +13,8 @@
 Type expr_guess_type(Kernel *kernel, const Expr *expr, const Type *guesses);
 /* Call it after the type of a variable, or a guess, has changed. */
 void forget_types(Kernel *kernel);
+/* Likewise for one guess, but only if a remembered type depends on it. */
+void forget_guess(Kernel *kernel, const Symbol *variable);
 
 /* Fails unless the types of a statement without rules fit together. */
 void check_statement_types(Kernel *kernel, const Statement *statement);

@@ -72,11 +72,8 @@ static bool gather_read(void *data, const Expr *expr, const Context *context) {
             expr_walk(access->args[axis], context, gathering->view, gather_read, data);
         return false;
     }
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX) {
-        const Variable *variable = symbol_variable(expr->symbol);
-        if (variable && variable->role != PLM_VALUE)
-            PUSH(scratch(), gathering->accesses, {gathering->statement, expr, context, false});
-    }
+    if (expr_is_access(expr) && symbol_is_data(expr->symbol))
+        PUSH(scratch(), gathering->accesses, {gathering->statement, expr, context, false});
     return expr->holds & (HAS_NAME | HAS_INDEX);
 }
 
@@ -195,7 +192,7 @@ Instances instances_of(Kernel *kernel, const Statement *statement, const Context
 void instances_hide_data(Instances *instances, const Expr *expr) {
     SymbolList mentioned = expr_symbols(expr);
     FOR_EACH (symbol, mentioned)
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->variable->role != PLM_VALUE) {
+        if (symbol_is_data(symbol)) {
             symbols_add(&instances->hidden, symbol);
             instances->is_exact = false;
         }

@@ -77,6 +77,11 @@ void affine_add(Affine *form, const Expr *expr, int64_t scale) {
     }
 }
 
+void affine_read(Affine *form, const Expr *expr) {
+    affine_init(form, 0);
+    affine_add(form, expr, 1);
+}
+
 int64_t affine_coefficient(const Affine *form, const Expr *atom) {
     for (int index = 0; index < form->count; index++)
         if (form->terms[index].atom == atom)
@@ -180,8 +185,7 @@ bool condition_is_affine(const Expr *condition) {
 static const Expr *simplify_division(Kernel *kernel, const Expr *division) {
     int64_t divisor = division->args[1]->integer;
     Affine all;
-    affine_init(&all, 0);
-    affine_add(&all, division->args[0], 1);
+    affine_read(&all, division->args[0]);
     if (all.overflowed)
         return division;
     Affine whole;
@@ -216,8 +220,7 @@ static const Expr *simplify_node(Rewriter *rewriter, const Expr *original) {
     if (expr->kind == EXPR_FLOOR_DIVIDE || expr->kind == EXPR_MODULO)
         return expr->args[1]->kind == EXPR_INT ? simplify_division(kernel, expr) : expr;
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, expr, 1);
+    affine_read(&form, expr);
     return form.overflowed ? expr : affine_expr(kernel, &form);
 }
 
@@ -228,8 +231,7 @@ const Expr *index_simplify(Kernel *kernel, const Expr *expr) {
 
 const Expr *index_add(Kernel *kernel, const Expr *left, int64_t scale, const Expr *right) {
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, left, 1);
+    affine_read(&form, left);
     affine_add(&form, right, scale);
     return affine_expr(kernel, &form);
 }
@@ -248,8 +250,7 @@ const Expr *index_multiply(Kernel *kernel, const Expr *left, const Expr *right) 
 
 bool index_difference(int64_t *out, const Expr *left, const Expr *right) {
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, left, 1);
+    affine_read(&form, left);
     affine_add(&form, right, -1);
     *out = form.constant;
     return !form.overflowed && !form.count;

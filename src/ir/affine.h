@@ -23,6 +23,8 @@ typedef struct Affine {
 const Expr *as_literal(const Expr *expr);
 
 void affine_init(Affine *form, int64_t constant);
+/* form = expr */
+void affine_read(Affine *form, const Expr *expr);
 /* form += scale * expr */
 void affine_add(Affine *form, const Expr *expr, int64_t scale);
 /* As affine_add, without looking into `atom`. */

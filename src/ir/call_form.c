@@ -10,8 +10,7 @@ static const char *expr_problem(Kernel *kernel, const Expr *expr);
 
 static const char *region_problem(Kernel *kernel, const Expr *region, const Symbol *callee) {
     const Expr *access = region->args[0];
-    if (!expr_is_access(access) || access->symbol->kind != SYMBOL_VARIABLE ||
-        access->symbol->variable->role == PLM_VALUE)
+    if (!expr_is_access(access) || !symbol_is_data(access->symbol))
         return format_string("'%s' takes an array by its address, which '%s' does not have",
                              callee->name, expr_string(access));
     for (int arg = 1; arg < region->count; arg++) {

@@ -198,7 +198,7 @@ bool iname_box(Box *out, Kernel *kernel, const Symbol *iname) {
 void inames_add_data_bounds(SymbolList *scalars, Kernel *kernel, SymbolList inames) {
     SymbolList mentioned = expr_symbols(space_of(kernel, inames).condition);
     FOR_EACH (symbol, mentioned)
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->variable->role != PLM_VALUE)
+        if (symbol_is_data(symbol))
             symbols_add(scalars, symbol);
 }
 

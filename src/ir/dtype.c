@@ -30,6 +30,10 @@ bool dtype_is_integer(plm_dtype dtype) {
     return dtypes[dtype].kind == KIND_SIGNED || dtypes[dtype].kind == KIND_UNSIGNED;
 }
 
+bool dtype_is_complex(plm_dtype dtype) {
+    return dtypes[dtype].kind == KIND_COMPLEX;
+}
+
 bool dtype_holds(plm_dtype dtype, int64_t value) {
     int bits = dtype == PLM_BOOL ? 1 : 8 * dtypes[dtype].size;
     if (dtypes[dtype].kind == KIND_SIGNED)

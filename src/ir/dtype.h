@@ -28,6 +28,7 @@ extern const DtypeInfo dtypes[DTYPE_COUNT];
 /* PLM_DTYPE_AUTO if there is no such type. */
 plm_dtype dtype_find(const char *name);
 bool dtype_is_integer(plm_dtype dtype);
+bool dtype_is_complex(plm_dtype dtype);
 /* Whether an integer type, or bool, holds the value. */
 bool dtype_holds(plm_dtype dtype, int64_t value);
 /* numpy.promote_types. PLM_DTYPE_AUTO gives way to the other type. */

@@ -54,40 +54,6 @@ const KindInfo expr_kinds[EXPR_KIND_COUNT] = {
 
 const char *const reduction_names[PLM_REDUCE_MAX + 1] = {"sum", "product", "min", "max"};
 
-bool expr_has_symbol(const Expr *expr) {
-    return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX || expr->kind == EXPR_INVOKE ||
-           expr->kind == EXPR_STAGED || expr->kind == EXPR_EXTERNAL;
-}
-
-bool expr_is_access(const Expr *expr) {
-    return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX;
-}
-
-bool expr_binds_inames(const Expr *expr) {
-    return expr->kind == EXPR_REDUCE || expr->kind == EXPR_REGION;
-}
-
-bool expr_is_comparison(const Expr *expr) {
-    return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL;
-}
-
-bool expr_is_condition(const Expr *expr) {
-    return expr_is_comparison(expr) || expr->kind == EXPR_AND || expr->kind == EXPR_OR ||
-           expr->kind == EXPR_NOT || expr->kind == EXPR_BOOL;
-}
-
-bool expr_is_identity(const Expr *expr) {
-    return expr->kind == EXPR_REDUCE && expr->count == 1;
-}
-
-bool expr_is_int(const Expr *expr, int64_t value) {
-    return expr->kind == EXPR_INT && expr->integer == value;
-}
-
-bool expr_is_bool(const Expr *expr, bool value) {
-    return expr->kind == EXPR_BOOL && expr->integer == value;
-}
-
 const Expr *expr_int(Kernel *kernel, int64_t value) {
     return expr_intern(kernel, EXPR_INT, value, 0, NULL);
 }

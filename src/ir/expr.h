@@ -120,18 +120,43 @@ struct plm_expr {
     const Expr *args[];
 };
 
-bool expr_has_symbol(const Expr *expr);
+static inline bool expr_has_symbol(const Expr *expr) {
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX || expr->kind == EXPR_INVOKE ||
+           expr->kind == EXPR_STAGED || expr->kind == EXPR_EXTERNAL;
+}
+
 /* An EXPR_NAME or an EXPR_INDEX. */
-bool expr_is_access(const Expr *expr);
+static inline bool expr_is_access(const Expr *expr) {
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX;
+}
+
 /* A reduction or a region, whose operands after the first are inames that it binds. */
-bool expr_binds_inames(const Expr *expr);
-bool expr_is_comparison(const Expr *expr);
+static inline bool expr_binds_inames(const Expr *expr) {
+    return expr->kind == EXPR_REDUCE || expr->kind == EXPR_REGION;
+}
+
+static inline bool expr_is_comparison(const Expr *expr) {
+    return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL;
+}
+
 /* A comparison, a logical operator or a truth value. */
-bool expr_is_condition(const Expr *expr);
+static inline bool expr_is_condition(const Expr *expr) {
+    return expr_is_comparison(expr) || expr->kind == EXPR_AND || expr->kind == EXPR_OR ||
+           expr->kind == EXPR_NOT || expr->kind == EXPR_BOOL;
+}
+
 /* A reduction over no iname. It stands for the identity, and its body only gives the type. */
-bool expr_is_identity(const Expr *expr);
-bool expr_is_int(const Expr *expr, int64_t value);
-bool expr_is_bool(const Expr *expr, bool value);
+static inline bool expr_is_identity(const Expr *expr) {
+    return expr->kind == EXPR_REDUCE && expr->count == 1;
+}
+
+static inline bool expr_is_int(const Expr *expr, int64_t value) {
+    return expr->kind == EXPR_INT && expr->integer == value;
+}
+
+static inline bool expr_is_bool(const Expr *expr, bool value) {
+    return expr->kind == EXPR_BOOL && expr->integer == value;
+}
 
 /* The constructors fold arithmetic on integer literals and logic on constants. They keep every
  * other expression as it is given. */

@@ -106,10 +106,15 @@ const Expr *expr_intern_name(Kernel *kernel, Symbol *symbol) {
     return name;
 }
 
+/* A constant counts as old, since it is likely to have many parents. */
+static uint64_t novelty_of(const Expr *expr) {
+    return (uint64_t)(expr->holds != 0) << 32 | expr->id;
+}
+
 static Expr *newest_of(int count, const Expr *const *args) {
     const Expr *newest = args[0];
     for (int arg = 1; arg < count; arg++)
-        newest = args[arg]->id > newest->id ? args[arg] : newest;
+        newest = novelty_of(args[arg]) > novelty_of(newest) ? args[arg] : newest;
     return (Expr *)newest;
 }
 

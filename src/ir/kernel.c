@@ -62,6 +62,12 @@ void variable_set_rank(Kernel *kernel, Variable *variable, int rank) {
     variable->shape = NEW_ARRAY(&kernel->arena, const Expr *, rank);
 }
 
+Symbol *scalar_temporary_new(Kernel *kernel, const char *stem, plm_dtype dtype) {
+    Symbol *symbol = symbol_fresh(kernel, stem);
+    variable_set_rank(kernel, variable_declare(kernel, symbol, PLM_TEMPORARY, dtype), 0);
+    return symbol;
+}
+
 int variable_axis_at(const Variable *variable, int position) {
     if (variable->nesting)
         return variable->nesting[position];
@@ -81,14 +87,6 @@ const Expr *variable_stride(Kernel *kernel, const Variable *variable, int axis) 
 
 const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis) {
     return variable->base && variable->base[axis] ? variable->base[axis] : expr_int(kernel, 0);
-}
-
-Variable *symbol_variable(const Symbol *symbol) {
-    return symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
-}
-
-bool symbol_is_temporary(const Symbol *symbol) {
-    return symbol->kind == SYMBOL_VARIABLE && symbol->variable->role == PLM_TEMPORARY;
 }
 
 static StringList copy_strings(Kernel *kernel, StringList strings) {

@@ -255,9 +255,27 @@ int variable_axis_at(const Variable *variable, int position);
 const Expr *variable_stride(Kernel *kernel, const Variable *variable, int axis);
 /* The lowest index; 0 if it is not known yet. */
 const Expr *variable_base(Kernel *kernel, const Variable *variable, int axis);
+/* A temporary of rank 0, named as by symbol_fresh. */
+Symbol *scalar_temporary_new(Kernel *kernel, const char *stem, plm_dtype dtype);
+
 /* The variable that the symbol names, or NULL. */
-Variable *symbol_variable(const Symbol *symbol);
-bool symbol_is_temporary(const Symbol *symbol);
+static inline Variable *symbol_variable(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
+}
+
+static inline bool symbol_is_temporary(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_VARIABLE && symbol->variable->role == PLM_TEMPORARY;
+}
+
+/* A scalar argument, which nothing can write. */
+static inline bool symbol_is_value_argument(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_VARIABLE && symbol->variable->role == PLM_VALUE;
+}
+
+/* An array argument or a temporary, whose value may change while the kernel runs. */
+static inline bool symbol_is_data(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_VARIABLE && symbol->variable->role != PLM_VALUE;
+}
 
 Rule *rule_declare(Kernel *kernel, Symbol *symbol, StringList parameters, const Expr *body);
 

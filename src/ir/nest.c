@@ -200,9 +200,7 @@ static IntList sort_flat(Sorter *sorter, EdgeList edges, int count) {
 static bool are_loops_whole(StatementList statements) {
     Table entered = {0};
     FOR_EACH (statement, statements) {
-        int depth = statement_index
-                        ? statements_shared_depth(statements.items[statement_index - 1], statement)
-                        : 0;
+        int depth = statements_shared_before(statements, statement_index);
         for (; depth < statement->loops.count; depth++) {
             const uint64_t key = loop_key(statement->loops.items[depth]);
             if (table_get_number(&entered, key))

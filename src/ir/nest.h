@@ -26,6 +26,8 @@ bool priorities_order(PriorityList priorities, const Symbol *outer, const Symbol
 uint64_t loop_key(Loop loop);
 /* How many loops two neighbours share. */
 int statements_shared_depth(const Statement *first, const Statement *second);
+/* How many a statement shares with the one before it; 0 at either end of the list. */
+int statements_shared_before(StatementList statements, int index);
 /* For each statement, the order that the list gives it, in the form of Statement.origin.
  * In scratch memory. */
 ExprList *statements_order(Kernel *kernel, StatementList statements);

@@ -65,15 +65,20 @@ int statements_shared_depth(const Statement *first, const Statement *second) {
     return depth;
 }
 
+int statements_shared_before(StatementList statements, int index) {
+    return index > 0 && index < statements.count
+               ? statements_shared_depth(statements.items[index - 1], statements.items[index])
+               : 0;
+}
+
 ExprList *statements_order(Kernel *kernel, StatementList statements) {
     ExprList *orders = NEW_ARRAY(scratch(), ExprList, statements.count);
     FOR_EACH (statement, statements) {
         int length = 2 * statement->loops.count + 1;
         const Expr **moments = NEW_ARRAY(scratch(), const Expr *, length);
         orders[statement_index] = (ExprList){moments, length, length};
-        int parting = -1;
-        if (statement_index)
-            parting = 2 * statements_shared_depth(statements.items[statement_index - 1], statement);
+        const int parting =
+            statement_index ? 2 * statements_shared_before(statements, statement_index) : -1;
         for (int at = 0; at < length; at++) {
             if (at < parting)
                 moments[at] = orders[statement_index - 1].items[at];

@@ -53,8 +53,7 @@ static bool read_test(Test *out, Pruner *pruner, const Expr *condition, bool is_
         return condition->kind == EXPR_NOT &&
                read_test(out, pruner, condition->args[0], !is_negated);
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, condition->args[0], 1);
+    affine_read(&form, condition->args[0]);
     affine_add(&form, condition->args[1], -1);
     if (form.overflowed || !form.count || form.constant >= unbounded / 2 ||
         form.constant <= -unbounded / 2)

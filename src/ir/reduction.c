@@ -79,9 +79,7 @@ static Symbol *new_accumulator(Kernel *kernel, const Expr *reduction) {
     const char *stem = "acc";
     for (int arg = 1; arg < reduction->count; arg++)
         stem = format_string("%s_%s", stem, reduction->args[arg]->symbol->name);
-    Symbol *symbol = symbol_fresh(kernel, stem);
-    variable_set_rank(kernel, variable_declare(kernel, symbol, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
-    return symbol;
+    return scalar_temporary_new(kernel, stem, PLM_DTYPE_AUTO);
 }
 
 static const Expr *realize_reduction(Site *site, const Expr *reduction) {

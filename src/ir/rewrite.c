@@ -171,7 +171,7 @@ SymbolList expr_inames(const Expr *expr) {
 bool expr_is_of_arguments(const Expr *expr) {
     SymbolList symbols = expr_symbols(expr);
     FOR_EACH (symbol, symbols)
-        if (symbol->kind != SYMBOL_VARIABLE || symbol->variable->role != PLM_VALUE)
+        if (!symbol_is_value_argument(symbol))
             return false;
     return true;
 }

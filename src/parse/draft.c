@@ -140,8 +140,7 @@ void draft_add_search(Draft *draft, const Expr *value, const Expr *position, con
     Kernel *kernel = draft->kernel;
     if (options.duplicates.count || options.is_atomic)
         fail(PLM_ERROR_SYNTAX, "argmin and argmax take neither dup= nor atomic");
-    Symbol *best = symbol_fresh(kernel, "_best");
-    variable_set_rank(kernel, variable_declare(kernel, best, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
+    Symbol *best = scalar_temporary_new(kernel, "_best", PLM_DTYPE_AUTO);
     Options part = options;
     part.id = NULL;
     part.is_search = true;

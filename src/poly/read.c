@@ -79,8 +79,8 @@ static bool is_word(const char *start, size_t length, const char *word) {
 /* isl would hand such a division to GMP, which aborts. NULL if there is none. The nesting must
  * have been checked. */
 static const char *find_zero_divisor(const char *text) {
-    bool divides[LIMIT_BLOCK_DEPTH + 1] = {
-        false}; /* whether each open bracket is floord's or ceild's */
+    /* Whether each open bracket is floord's or ceild's. */
+    bool divides[LIMIT_BLOCK_DEPTH + 1] = {false};
     int brackets = 0;
     bool is_divisor = false;
     bool follows_division = false;

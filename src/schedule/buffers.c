@@ -82,8 +82,7 @@ static _Noreturn void refuse_stale(const Checker *checker, const Expr *formula, 
     statement_focus(checker->user);
     fail(PLM_ERROR_DEPENDENCE,
          "the buffer '%s' of the rule '%s' would be stale: after it is filled, its input '%s' is "
-         "%s%s, "
-         "and then the buffer is %s",
+         "%s%s, and then the buffer is %s",
          placement->whole->target->symbol->name, placement->whole->rule->name,
          writer->event.access.expr->symbol->name, witness.descriptions[0],
          loops.count > placement->lifetime
@@ -165,11 +164,8 @@ static bool counts_up(Kernel *kernel, const Placement *placement, const Expr *st
         if (symbols_find(digits, iname) < 0)
             continue;
         Affine form;
-        affine_init(&form, 0);
-        affine_add(&form, step, 1);
-        int64_t weight = 0;
-        for (int term = 0; term < form.count; term++)
-            weight += form.terms[term].atom == iname->expr ? form.terms[term].coefficient : 0;
+        affine_read(&form, step);
+        const int64_t weight = affine_coefficient(&form, iname->expr);
         step = index_add(kernel, step, -weight, iname->expr);
         const Expr *is_lower_digits =
             expr_and(kernel, expr_binary(kernel, EXPR_LESS_EQUAL, zero, step),

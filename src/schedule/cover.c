@@ -66,8 +66,7 @@ static bool stays_within(const Statement *statement, const Expr *index, int shar
 static bool sweeps_densely(SymbolList *swept, const Statement *statement, const Expr *index,
                            int shared) {
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, index, 1);
+    affine_read(&form, index);
     if (form.overflowed || form.count != 1)
         return !form.overflowed && !form.count;
     const Term term = form.terms[0];

@@ -19,8 +19,7 @@ bool scope_cuts(Scope scope, const Symbol *iname) {
 int *shared_depths(StatementList statements) {
     int *shared = NEW_ARRAY(scratch(), int, statements.count + 1);
     for (int index = 1; index < statements.count; index++)
-        shared[index] =
-            statements_shared_depth(statements.items[index - 1], statements.items[index]);
+        shared[index] = statements_shared_before(statements, index);
     return shared;
 }
 

@@ -105,8 +105,7 @@ bool events_may_meet(Event one, Event other) {
             continue;
         Affine left;
         Affine right;
-        affine_init(&left, 0);
-        affine_add(&left, indices[0], 1);
+        affine_read(&left, indices[0]);
         affine_init(&right, left.constant);
         affine_add(&right, indices[1], -1);
         int64_t divisor = common_divisor(common_divisor(0, &left), &right);
@@ -124,8 +123,7 @@ static void mix_residues(uint64_t *keys, EventList events, int axis) {
     FOR_EACH (event, events) {
         const Expr *index = event.access.expr->args[axis];
         Affine form;
-        affine_init(&form, 0);
-        affine_add(&form, index, 1);
+        affine_read(&form, index);
         divisor = llabs(common_divisor(divisor, &form));
         if (form.overflowed || divisor == 1 || !expr_is_affine(index))
             return;
@@ -225,7 +223,7 @@ static const Expr *vouched_meeting(Kernel *kernel, Side *first, Side *second, co
 static bool is_static_index(const Expr *index) {
     SymbolList names = expr_symbols(index);
     FOR_EACH (name, names)
-        if (name->kind == SYMBOL_VARIABLE && name->variable->role != PLM_VALUE)
+        if (symbol_is_data(name))
             return false;
     return expr_is_affine(index);
 }

@@ -81,9 +81,7 @@ static Placement **find_places(Schedule *schedule, const Statement *fill) {
     int starts[LIMIT_LOOP_DEPTH + 1] = {0}; /* of what holds this statement at each depth */
     Placement *open = NULL;
     FOR_EACH (statement, statements) {
-        int shared = statement_index
-                         ? statements_shared_depth(statements.items[statement_index - 1], statement)
-                         : 0;
+        int shared = statements_shared_before(statements, statement_index);
         for (int depth = shared; depth <= statement->loops.count; depth++)
             starts[depth] = statement_index;
         if (open && shared < open->depth)
@@ -112,9 +110,7 @@ static void widen_ring(Kernel *kernel, const Statement *fill, PlacementList plac
         }
     if (!inner.count)
         return;
-    ExprList indices = {0};
-    FOR_EACH (iname, inner)
-        PUSH(scratch(), &indices, iname->expr);
+    const ExprList indices = symbols_exprs(inner);
     Symbol *buffer = fill->target->symbol;
     widen_declaration(kernel, buffer->variable, indices.count);
     FOR_EACH (placement, placements) {

@@ -101,8 +101,7 @@ static const char *atomic_hint(const Uses *uses, Race race) {
         return "; updates like these may collide if they are marked {atomic}";
     if ((one.access.statement->flags | other.access.statement->flags) & STATEMENT_ATOMIC)
         return "; an atomic statement may collide only with one of its kind, and both must be "
-               "sums, "
-               "products, minima or maxima whose order cannot matter";
+               "sums, products, minima or maxima whose order cannot matter";
     return "";
 }
 

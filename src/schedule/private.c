@@ -165,10 +165,7 @@ static bool drop_common_tests(const Timeline *timeline, Event *write, Event read
     const ExprList tests = facts_at(kernel, write->access);
     ExprList kept = {0};
     FOR_EACH (test, tests) {
-        bool is_common = false;
-        FOR_EACH (fact, passed)
-            is_common |= fact == test;
-        if (!is_common || !keeps_value(timeline, test, *write, read, depth))
+        if (exprs_find(passed, test) < 0 || !keeps_value(timeline, test, *write, read, depth))
             PUSH(scratch(), &kept, test);
     }
     if (kept.count == tests.count || write->access.context->outer ||

@@ -32,8 +32,7 @@ static bool separates_iterations(const Uses *uses, Event event, const Expr *inde
 static bool is_partition(const Uses *uses, Event event, const Expr *index, int64_t spread) {
     Kernel *kernel = uses->schedule->kernel;
     Affine form;
-    affine_init(&form, 0);
-    affine_add(&form, index, 1);
+    affine_read(&form, index);
     if (!form.overflowed && form.count == 1 && form.terms[0].atom == uses->iname->expr)
         return form.terms[0].coefficient > spread || form.terms[0].coefficient < -spread;
     Table *answers = table_get(uses->partitions, uses->proof);

@@ -8,10 +8,9 @@ static int actual_shared_depth(EventList events) {
  * nothing else. False if there is no such set for all the events. */
 static bool find_iteration_inames(SymbolList *inames, EventList events, int depth) {
     ExprList model = events.items[0].reference;
+    SymbolList all = {0};
     for (int at = 1; at < 2 * depth; at += 2)
-        expr_add_symbols(inames, model.items[at]);
-    SymbolList all = *inames;
-    *inames = (SymbolList){0};
+        expr_add_symbols(&all, model.items[at]);
     FOR_EACH (symbol, all)
         if (symbol->kind == SYMBOL_INAME)
             PUSH(scratch(), inames, symbol);
@@ -106,7 +105,7 @@ static const Expr *widen_node(Rewriter *rewriter, const Expr *expr) {
     if (expr_is_identity(expr))
         return expr;
     expr = rewrite_args(rewriter, expr);
-    if ((expr->kind != EXPR_NAME && expr->kind != EXPR_INDEX) || expr->symbol != widener->temporary)
+    if (!expr_is_access(expr) || expr->symbol != widener->temporary)
         return expr;
     ExprList indices = {0};
     for (int axis = 0; axis < expr->count; axis++)

@@ -89,8 +89,7 @@ static bool must_store(Guarder *guarder, const Choice *choice, int number) {
 static Item *new_store(Guarder *guarder, const Choice *choice, const Expr *condition) {
     Definition *definition = guarder->definition;
     Kernel *kernel = definition->kernel;
-    Symbol *flag = symbol_fresh(kernel, "condition");
-    variable_set_rank(kernel, variable_declare(kernel, flag, PLM_TEMPORARY, PLM_BOOL), 0);
+    Symbol *flag = scalar_temporary_new(kernel, "condition", PLM_BOOL);
     variable_facts(definition, flag)->holds_condition = true;
     if (!expr_is_condition(condition))
         condition = expr_cast(kernel, PLM_BOOL, condition);

@@ -130,7 +130,7 @@ static void check_reads(Declarer *declarer, const Expr *expr) {
         check_region(declarer, expr);
         return;
     }
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX)
+    if (expr_is_access(expr))
         check_access(declarer, expr, false);
     for (int arg = 0; arg < expr->count; arg++)
         check_reads(declarer, expr->args[arg]);

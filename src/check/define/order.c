@@ -18,7 +18,7 @@ void chain_statements(Definition *definition) {
 SymbolList item_reads(Definition *definition, const Item *item) {
     SymbolList reads = LIST_FOR(scratch(), SymbolList, item->usage.symbols.count);
     FOR_EACH (symbol, item->usage.symbols)
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->variable->role != PLM_VALUE)
+        if (symbol_is_data(symbol))
             PUSH(scratch(), &reads, symbol);
     if (definition->has_data_bounds) {
         inames_add_data_bounds(&reads, definition->kernel, item->inames);

@@ -92,9 +92,7 @@ static void number_pieces(Cutter *cutter, StatementList statements) {
     int shared = 0;
     FOR_EACH (statement, statements) {
         int next = statement_index + 1;
-        int shared_with_next = next < statements.count
-                                   ? statements_shared_depth(statement, statements.items[next])
-                                   : 0;
+        const int shared_with_next = statements_shared_before(statements, next);
         FOR_EACH (loop, statement->loops) {
             if (loop_index >= shared || !open[loop_index])
                 open[loop_index] = start_piece(cutter, loop, statement_index);

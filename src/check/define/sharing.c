@@ -94,9 +94,8 @@ static Symbol *realize_search(StatementList *statements, Kernel *kernel) {
     Statement *start = statements->items[first];
     const int64_t reduction = start->value->integer;
     /* A refusal to run the loop in parallel names it. */
-    Symbol *position =
-        symbol_fresh(kernel, format_string("arg%s_position", reduction_names[reduction]));
-    variable_set_rank(kernel, variable_declare(kernel, position, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
+    Symbol *position = scalar_temporary_new(
+        kernel, format_string("arg%s_position", reduction_names[reduction]), PLM_DTYPE_AUTO);
     start->value = expr_node(kernel, EXPR_REDUCE, reduction, 1, pair->args);
     const Expr *wins =
         expr_binary(kernel, reduction == PLM_REDUCE_MIN ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL,

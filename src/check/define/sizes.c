@@ -20,14 +20,10 @@ static void mark_size(Variable *variable, const char *use) {
     variable->is_size = true;
 }
 
-static bool is_scalar_argument(const Symbol *symbol) {
-    return symbol->kind == SYMBOL_VARIABLE && symbol->variable->role == PLM_VALUE;
-}
-
 static void mark_arguments(const Expr *expr, plm_status status, const char *use) {
     SymbolList symbols = expr_symbols(expr);
     FOR_EACH (symbol, symbols) {
-        if (!is_scalar_argument(symbol))
+        if (!symbol_is_value_argument(symbol))
             fail(status, "'%s' is in %s, but it is not a scalar argument", symbol->name, use);
         mark_size(symbol->variable, use);
     }
@@ -44,7 +40,7 @@ static void mark_domain(Definition *definition, const Domain *domain) {
     FOR_EACH (symbol, symbols) {
         if (symbol->kind == SYMBOL_INAME)
             continue;
-        if (!is_scalar_argument(symbol) &&
+        if (!symbol_is_value_argument(symbol) &&
             !(symbol_is_temporary(symbol) && !symbol->variable->rank))
             fail(PLM_ERROR_NAME,
                  "the domain of '%s' uses '%s', which is not an iname, a scalar argument or a "
@@ -86,7 +82,7 @@ static ParameterSet mark_terms(Table *known, const Expr *expr, bool is_term) {
     if (expr->kind == EXPR_PARAMETER)
         return expr->integer < TRACKED_PARAMETERS ? (ParameterSet)1 << expr->integer : 0;
     if (expr->kind == EXPR_NAME) {
-        if (is_scalar_argument(expr->symbol) && expr->symbol->variable->dtype != PLM_BOOL)
+        if (symbol_is_value_argument(expr->symbol) && expr->symbol->variable->dtype != PLM_BOOL)
             mark_size(expr->symbol->variable, "a subscript");
         return 0;
     }
@@ -132,7 +128,7 @@ void mark_sizes(Definition *definition) {
         fail(PLM_ERROR_BOUNDS, "the assumptions are not affine: %s",
              expr_string(kernel->assumptions));
     FOR_EACH (symbol, kernel->arguments) {
-        if (is_scalar_argument(symbol) && !symbol->variable->is_size) {
+        if (symbol_is_value_argument(symbol) && !symbol->variable->is_size) {
             mark_subscripts(definition);
             return;
         }
