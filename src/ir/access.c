@@ -6,6 +6,7 @@
 #include "ir/function.h"
 #include "ir/prune.h"
 #include "ir/rewrite.h"
+#include "ir/rules.h"
 
 static const Context *within(Context context) {
     return arena_copy(scratch(), &context, 1, sizeof context);
@@ -233,6 +234,9 @@ int statement_accumulation(const Statement *statement) {
     int folding = folding_of(statement->value);
     if (folding < 0 || count_folded(statement->value, target) != 1 ||
         expr_mentions(statement->guard, target->symbol))
+        return -1;
+    /* A reduction reads the scalars that bound it, without mentioning them. */
+    if (target->symbol->variable->is_size && (statement_holds(statement) & HAS_REDUCE))
         return -1;
     for (int axis = 0; axis < target->count; axis++)
         if (expr_mentions(target->args[axis], target->symbol))

@@ -150,7 +150,7 @@ static const char *without_comments(const char *text, size_t length) {
     if (strncmp(copy, mark, sizeof mark - 1) == 0)
         memset(copy, ' ', sizeof mark - 1);
     for (char *at = strchr(copy, '#'); at; at = strchr(at, '#'))
-        memset(at, ' ', strcspn(at, "\n"));
+        memset(at, ' ', strcspn(at, "\r\n"));
     return copy;
 }
 

@@ -108,6 +108,26 @@ def test_a_buffered_sum_keeps_its_order_with_the_writes_of_its_bound():
         plm.generate_code(plm.prioritize_loops(kernel, "i,q"))
 
 
+def test_adding_a_sum_to_its_own_bound_is_no_accumulation():
+    domains = ["{ [i, q] : 0 <= i < 2 and 0 <= q < 3 }", "{ [j] : 0 <= j < stop }"]
+    text = (
+        "f(x) := sum(j, x) % 5\n<> stop = 1\nfor i, q\nstop += f(3*i + q + 1)\nend\nout[0] = stop"
+    )
+    kernel = make(domains, text)
+    buffered = plm.precompute(kernel, "f", "", precompute_outer_inames="i,q")
+    assert compile_quickly(buffered)()["out"].tolist() == [10]
+    with pytest.raises(plm.DependenceError, match="'stop'"):
+        plm.generate_code(plm.prioritize_loops(buffered, "q,i"))
+    doubling = make(domains, "<> stop = 1\nfor i\nstop += sum(j, 1)\nend\nout[0] = stop")
+    with pytest.raises(plm.TransformError, match="cannot become a reduction"):
+        plm.accumulation_to_reduction(doubling, "i")
+
+
+def test_a_comment_in_a_domain_ends_at_a_carriage_return():
+    kernel = make("{ [i] : 0 <= i < 8 and exists e : i = 2e # even\r and i > 3\n}", "out[i] = 1")
+    assert compile_quickly(kernel)()["out"].tolist() == [0, 0, 0, 0, 1, 0, 1]
+
+
 def test_a_statement_cannot_leave_the_loop_of_its_stored_condition():
     with pytest.raises(plm.DependenceError, match="dup= cannot leave"):
         make(LINE, "for i\nif x[i] > 0\nx[i] = 0\nout[i] = 1 {dup=i}\nend\nend")
