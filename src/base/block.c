@@ -119,17 +119,17 @@ static bool is_in_pool(const void *block) {
     return pool.start && (uintptr_t)block - (uintptr_t)pool.start < POOL_BYTES;
 }
 
-void *block_new(size_t size) {
-    void *block = NULL;
-    if (has_own_mapping(size)) {
-        block = size <= SIZE_MAX / 2 ? map_huge_pages(size) : NULL;
-    } else {
-        block = HAS_ADDRESS_SANITIZER ? NULL : take_from_pool(size);
-        block = block ? block : malloc(size);
-    }
+static void *require_memory(void *block) {
     if (!block)
         fail_memory();
     return block;
+}
+
+void *block_new(size_t size) {
+    if (has_own_mapping(size))
+        return require_memory(size <= SIZE_MAX / 2 ? map_huge_pages(size) : NULL);
+    void *block = HAS_ADDRESS_SANITIZER ? NULL : take_from_pool(size);
+    return block ? block : require_memory(malloc(size));
 }
 
 void block_free(void *block, size_t size) {
@@ -155,10 +155,21 @@ static bool grow_in_place(const char *block, size_t size, size_t larger) {
     return has_grown;
 }
 
+static void *grow_mapping(void *block, size_t size, size_t larger) {
+    void *grown = mremap(block, round_up(size, HUGE_PAGE_BYTES), round_up(larger, HUGE_PAGE_BYTES),
+                         MREMAP_MAYMOVE);
+    return grown == MAP_FAILED ? NULL : grown;
+}
+
 void *block_grow(void *block, size_t size, size_t larger) {
+    if (has_own_mapping(size))
+        return require_memory(grow_mapping(block, size, larger));
     if (grow_in_place(block, size, larger))
         return block;
-    void *grown = block_new(larger);
+    /* Huge pages would save little where text is written once, from end to end. */
+    void *grown = has_own_mapping(larger)
+                      ? require_memory(map_pages(round_up(larger, HUGE_PAGE_BYTES)))
+                      : block_new(larger);
     if (block)
         memcpy(grown, block, size);
     block_free(block, size);
