@@ -87,13 +87,37 @@ STENCIL = (
 )
 
 
-def test_a_stencil_marches_with_a_ring(capsys):
+def test_a_work_item_takes_several_points_of_a_stencil(capsys):
     run, script = on_device(typed(*STENCIL), capsys, target="cuda")
-    assert 'inames_to_advance="i_step"' in script
-    (u,) = small_integers(2, np.float64, (70, 70, 70))
+    assert script.count('inner_tag="unr"') == 2
+    (u,) = small_integers(2, np.float64, (71, 71, 71))
     c = np.s_[1:-1]
     expected = u[:-2, c, c] - u[2:, c, c] + u[c, c, c] * u[c, 2:, c] + u[c, :-2, 2:]
     np.testing.assert_array_equal(run(u=u)["out"], expected)
+
+
+def test_a_wide_stencil_marches_with_a_ring(capsys):
+    terms = " + ".join(f"{d + 1}*u[i+{d},j,k]" for d in range(5))
+    run, script = on_device(typed(BOX, f"out[i,j,k] = {terms}"), capsys, target="cuda")
+    assert 'inames_to_advance="i_step"' in script
+    (u,) = small_integers(2, np.float64, (74, 5, 130))
+    expected = sum((d + 1) * u[d : d + 70] for d in range(5))
+    np.testing.assert_array_equal(run(u=u)["out"], expected)
+
+
+def test_a_work_item_takes_several_points_of_a_line(capsys):
+    run, script = on_device(typed("{ [i] : 0 <= i < n }", "a[i] = i - a[i]"), capsys, target="cuda")
+    assert 'inner_tag="unr"' in script
+    for n in (1, 1024, 2500):
+        np.testing.assert_array_equal(run(a=np.ones(n))["a"], np.arange(n) - 1)
+
+
+def test_rows_of_work_items_share_the_sums_of_columns(capsys):
+    run, script = on_device(typed(PLANE, NESTS["column_sums"][0]), capsys, target="cuda")
+    assert '"j_item", inner_tag="l.1"' in script
+    for shape in [(3, 70), (301, 33)]:
+        (a,) = small_integers(1, np.float64, shape)
+        np.testing.assert_array_equal(run(a=a)["out"], a.sum(0))
 
 
 def test_a_time_loop_stays_outside(capsys):

@@ -1,6 +1,5 @@
 #include "lower/device.h"
 
-#include "ir/function.h"
 #include "lower/device/passes.h"
 #include "lower/passes.h"
 
@@ -15,19 +14,6 @@ Symbol *add_temporary(Device *device, const char *stem, plm_dtype dtype, int ran
     temporary_of(device, symbol);
     variable->space = PLM_SPACE_PRIVATE;
     return symbol;
-}
-
-const Expr *greatest_constant(const Expr *upper) {
-    if (upper->kind != EXPR_CALL || upper->integer != FUNCTION_MIN)
-        return upper->kind == EXPR_INT ? upper : NULL;
-    const Expr *first = greatest_constant(upper->args[0]);
-    return first ? first : greatest_constant(upper->args[1]);
-}
-
-Node *assignment_node(const Expr *target, const Expr *value) {
-    Node *node = NEW(scratch(), Node);
-    *node = (Node){.kind = NODE_ASSIGN, .target = target, .value = value};
-    return node;
 }
 
 /* Each attempt that fails has made one more temporary global. */

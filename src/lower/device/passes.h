@@ -167,6 +167,20 @@ bool condition_is_steady(const Expr *condition);
 
 NodeList drop_spare_guards(Kernel *kernel, const Launch *launch, NodeList nodes);
 
+/* ahead.c */
+
+/* Loads what a loop with barriers copies into local memory one iteration early. */
+NodeList fetch_ahead(Device *device, NodeList nodes);
+
+/* whole.c */
+
+/* Gives unrolled loops a version without guards, for the groups that need none. */
+NodeList separate_whole_tiles(Kernel *kernel, const Launch *launch, NodeList nodes);
+
+/* banks.c */
+
+void pad_local_rows(DevicePlan *plan);
+
 /* uniform.c */
 
 /* Leaves no barrier under a condition. */
@@ -177,8 +191,17 @@ NodeList free_barriers(Kernel *kernel, NodeList nodes);
 /* A private temporary of this shape, which may be NULL for one that is yet to be found. */
 Symbol *add_temporary(Device *device, const char *stem, plm_dtype dtype, int rank,
                       const Expr *const *shape);
+
+/* nodes.c */
+
 /* A constant that the upper bound, which may be a minimum, never passes; or NULL. */
 const Expr *greatest_constant(const Expr *upper);
 Node *assignment_node(const Expr *target, const Expr *value);
+/* From the first to past the last iteration of an unrolled or vec loop with constant bounds, or 0.
+ */
+int64_t unrolled_span(const Node *loop);
+NodeList nodes_copy(NodeList nodes);
+/* A copy with `value` in the iname's place. */
+NodeList nodes_at(Kernel *kernel, NodeList nodes, Symbol *iname, const Expr *value);
 
 #endif

@@ -108,7 +108,10 @@ static void add_launch(StepList *steps, Planner *planner, Section *section, Node
     nodes = nodes_of_one_item(device, launch, section->axes,
                               replace_marks(planner, nodes, &(RingList){0}));
     nodes = drop_spare_guards(device->kernel, launch, tidy_launch(device->kernel, launch, nodes));
-    launch->body = move_vectors(device, free_barriers(device->kernel, nodes));
+    nodes = fetch_ahead(device, nodes);
+    nodes = free_barriers(device->kernel, nodes);
+    nodes = separate_whole_tiles(device->kernel, launch, nodes);
+    launch->body = move_vectors(device, nodes);
     if (!launch->body.count)
         return;
     add_step(steps, (Step){.kind = STEP_LAUNCH, .launch = planner->plan.launches.count});
@@ -193,6 +196,7 @@ DevicePlan build_plan(Device *device, RingList rings) {
     add_marks(&planner);
     const StepList steps = steps_of(&planner, build_tree(kernel));
     planner.plan.steps = steps;
+    pad_local_rows(&planner.plan);
     FOR_EACH (symbol, kernel->temporaries)
         if (symbol->variable->space == PLM_SPACE_GLOBAL)
             PUSH(scratch(), &planner.plan.temporaries, global_temporary(kernel, symbol->variable));

@@ -1,5 +1,6 @@
 /* A work item knows more than the loops did: its coordinates have fixed ranges. So many of its
  * conditions are decided, and most divisions in its subscripts fall away. */
+#include "base/integers.h"
 #include "ir/affine.h"
 #include "lower/device/passes.h"
 #include "lower/passes.h"
@@ -17,10 +18,6 @@ typedef struct Tidier {
 } Tidier;
 
 /* ---- Divisions ---- */
-
-static int64_t common_divisor(int64_t one, int64_t other) {
-    return other ? common_divisor(other, one % other) : one < 0 ? -one : one;
-}
 
 /* dividend = unit * whole + rest */
 typedef struct Split {
@@ -58,7 +55,7 @@ static const Expr *divide(const Tidier *tidier, const Expr *division) {
     int64_t unit = 1;
     for (int index = -1; index < dividend.count && !dividend.overflowed; index++) {
         const int64_t candidate =
-            index < 0 ? divisor : common_divisor(divisor, dividend.terms[index].coefficient);
+            index < 0 ? divisor : integer_gcd(divisor, dividend.terms[index].coefficient);
         if (candidate > unit && split_at(&split, tidier, &dividend, candidate))
             unit = candidate;
     }
@@ -144,27 +141,13 @@ static bool decides_on(NodeList nodes, const Symbol *iname) {
     return false;
 }
 
-static NodeList copy_of(NodeList nodes) {
-    NodeList copies = {0};
-    FOR_EACH (node, nodes) {
-        Node *copy = arena_copy(scratch(), node, 1, sizeof *node);
-        copy->body = copy_of(node->body);
-        copy->otherwise = copy_of(node->otherwise);
-        PUSH(scratch(), &copies, copy);
-    }
-    return copies;
-}
-
 static void tidy_into(NodeList *out, Tidier *tidier, NodeList nodes, const Expr *known);
 
 static void write_out(NodeList *out, Tidier *tidier, const Node *loop, const Expr *known) {
-    for (int64_t value = loop->lower->integer; value <= loop->upper->integer; value += loop->step) {
-        const NodeList copy = copy_of(loop->body);
-        Rewriter substitution = substitution_new(tidier->kernel);
-        substitution_add(&substitution, loop->iname, expr_int(tidier->kernel, value));
-        rewrite_nodes(copy, &substitution);
-        tidy_into(out, tidier, copy, known);
-    }
+    Kernel *kernel = tidier->kernel;
+    for (int64_t value = loop->lower->integer; value <= loop->upper->integer; value += loop->step)
+        tidy_into(out, tidier, nodes_at(kernel, loop->body, loop->iname, expr_int(kernel, value)),
+                  known);
 }
 
 static const Expr *enter(Tidier *tidier, const Node *loop, const Expr *known) {

@@ -103,8 +103,10 @@ static void schedule_nest(Walk *walk, Nest nest) {
     if (is_perfect && device_schedule_contraction(steps, &band, walk->language))
         return;
     const SymbolList parallel = parallel_loops(steps, &band);
-    if (parallel.count && (device_schedule_rows(steps, &band, parallel) ||
-                           device_schedule_points(steps, &band, parallel, walk->language)))
+    if (parallel.count &&
+        (device_schedule_rows(steps, &band, parallel) ||
+         (walk->language == LANGUAGE_CUDA && device_schedule_columns(steps, &band, parallel)) ||
+         device_schedule_points(steps, &band, parallel, walk->language)))
         return;
     if (is_perfect) {
         device_schedule_total(steps, &band);

@@ -17,6 +17,8 @@ bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel,
                             DeviceLanguage language);
 /* A group takes an iteration of the `parallel` loops, and shares out the long loops inside. */
 bool device_schedule_rows(Steps *steps, const Band *band, SymbolList parallel);
+/* Like that, for a long reduction that lies across memory: a group takes a few iterations. */
+bool device_schedule_columns(Steps *steps, const Band *band, SymbolList parallel);
 /* All groups share out one reduction, or one loop of accumulations. */
 bool device_schedule_total(Steps *steps, const Band *band);
 
@@ -28,5 +30,12 @@ void step_tag_groups(Steps *steps, StringList inames, int first);
 /* Gives `items` neighbouring iterations to the work items along an axis. The outer half is NULL
  * where the loop is no longer than that. */
 Halves step_share(Steps *steps, const char *iname, int64_t length, int64_t items, int axis);
+
+/* For each array that the nest only reads, a read with at least `least` in its column along the
+ * loop, itself included. */
+ExprList column_reads(Nest nest, const Symbol *iname, int least);
+/* Keeps that column in a private ring, if the checker agrees. */
+void try_ring(Steps *steps, const Expr *read, const Symbol *along, StringList context,
+              const char *advancing);
 
 #endif

@@ -6,12 +6,13 @@
 #include "base/text.h"
 #include "ir/rewrite.h"
 
-/* A group is SIDE x SIDE work items, and a block has SIDE terms. */
+/* A group is SIDE x SIDE work items. */
 enum { SIDE = 16, WIDEST_LOAD_BYTES = 16, REGISTER_ROW_BYTES = 32, MOST_REGISTER_ROW = 8 };
 
 typedef struct Tiling {
     Contraction contraction;
-    int64_t run; /* how many of a work item's columns are neighbours, and so loaded as one */
+    int64_t run;   /* how many of a work item's rows or columns are neighbours, and loaded as one */
+    int64_t terms; /* in a block */
 } Tiling;
 
 /* The loops of the schedule, by name. */
@@ -31,35 +32,43 @@ static const char *cut_tiles(Steps *steps, const Contraction *contraction, Symbo
     return halves.inner;
 }
 
-static Loops make_tiles(Steps *steps, const Contraction *contraction) {
+static Loops make_tiles(Steps *steps, const Tiling *tiling) {
+    const Contraction *contraction = &tiling->contraction;
     Loops loops = {.groups = symbols_names(contraction->others)};
     loops.row = cut_tiles(steps, contraction, contraction->row, contraction->rows, &loops.groups);
     loops.lane =
         cut_tiles(steps, contraction, contraction->lane, contraction->columns, &loops.groups);
     const SymbolList summed = contraction->summed;
     loops.blocks = symbols_names((SymbolList){summed.items, summed.count - 1, 0});
-    loops.term = cut_tiles(steps, contraction, summed.items[summed.count - 1], SIDE, &loops.blocks);
+    loops.term =
+        cut_tiles(steps, contraction, summed.items[summed.count - 1], tiling->terms, &loops.blocks);
     return loops;
 }
 
-/* Neighbours along l.0 copy neighbours in the array. */
-static void share_fill(Steps *steps, const Expr *operand, Packed packed, const char *term,
-                       int64_t tile) {
-    const Expr *array = first_array(operand);
-    const bool is_reversed =
-        packed.stored.count == 2 && access_axis_rank(array, packed.stored.items[0]) == 1;
-    FOR_EACH (iname, packed.stored) {
-        const int axis = is_reversed ? iname_index : packed.stored.count - 1 - iname_index;
-        const Halves halves = step_share(steps, packed.axes.items[iname_index],
-                                         strcmp(iname->name, term) ? tile : SIDE, SIDE, axis);
-        if (halves.outer)
-            step_tag(steps, halves.outer, "unr");
+/* The work items copy a strip of the tile at a time, in the order in which it lies in the array. */
+static void share_fill(Steps *steps, const Tiling *tiling, const Expr *operand, Packed packed) {
+    const int last = packed.axes.count - 1;
+    const int64_t width = last ? GROUP_ITEMS / tiling->terms : GROUP_ITEMS;
+    const char *strip = step_split(steps, packed.axes.items[last], width, (Halves){"turn", "strip"},
+                                   (Halves){"unr", NULL})
+                            .inner;
+    const char *order[] = {packed.axes.items[0], strip};
+    if (last && access_axis_rank(first_array(operand), packed.stored.items[0]) == 1) {
+        order[1] = order[0];
+        order[0] = strip;
     }
+    if (width == SIDE) {
+        step_tag(steps, order[0], "l.1");
+        step_tag(steps, order[1], "l.0");
+        return;
+    }
+    if (last)
+        strip = step_join(steps, (StringList){order, 2, 0}, format_string("%s_flat", strip));
+    step_split(steps, strip, SIDE, (Halves){"row", "item"}, (Halves){"l.1", "l.0"});
 }
 
-/* The buffer has the terms first, unless it can keep the array's order at no cost: a warp reads
- * few rows at a time, but many columns. */
-static void stage(Steps *steps, const Contraction *contraction, const Loops *loops, bool of_rows) {
+/* The buffer has the terms first, so that a run of rows or columns lies side by side. */
+static void stage(Steps *steps, const Tiling *tiling, const Loops *loops, bool of_rows) {
     const char *along = of_rows ? loops->row : loops->lane;
     const Expr *operand;
     for (int count = 0; (operand = next_operand(steps, along, of_rows ? loops->lane : loops->row));
@@ -69,13 +78,9 @@ static void stage(Steps *steps, const Contraction *contraction, const Loops *loo
         Packing packing = {operand, .space = PLM_SPACE_LOCAL};
         add_names(&packing.around, loops->groups);
         add_names(&packing.around, loops->blocks);
-        const bool has_terms_last =
-            of_rows &&
-            access_axis_rank(first_array(operand), symbol_find(steps->kernel, loops->term)) == 1;
-        add_name(&packing.stored, has_terms_last ? along : loops->term);
-        add_name(&packing.stored, has_terms_last ? loops->term : along);
-        share_fill(steps, operand, pack_operand(steps, contraction, packing), loops->term,
-                   of_rows ? contraction->rows : contraction->columns);
+        add_name(&packing.stored, loops->term);
+        add_name(&packing.stored, along);
+        share_fill(steps, tiling, operand, pack_operand(steps, &tiling->contraction, packing));
     }
 }
 
@@ -101,10 +106,10 @@ static void apply_tiling(Steps *steps, const void *data) {
     const Tiling *tiling = data;
     const Contraction *contraction = &tiling->contraction;
     contraction_prepare(steps, contraction);
-    Loops loops = make_tiles(steps, contraction);
-    stage(steps, contraction, &loops, true);
-    stage(steps, contraction, &loops, false);
-    share_results(steps, &loops, loops.row, contraction->rows, 1, 1);
+    Loops loops = make_tiles(steps, tiling);
+    stage(steps, tiling, &loops, true);
+    stage(steps, tiling, &loops, false);
+    share_results(steps, &loops, loops.row, contraction->rows, tiling->run, 1);
     share_results(steps, &loops, loops.lane, contraction->columns, tiling->run, 0);
     step_tag_groups(steps, loops.groups, 0);
     StringList order = LIST_COPY(scratch(), loops.groups);
@@ -113,10 +118,8 @@ static void apply_tiling(Steps *steps, const void *data) {
     add_name(&order, loops.term);
     add_names(&order, loops.registers);
     step_prioritize(steps, order);
-    /* Written out, the loads of neighbouring terms become one. */
-    const SymbolList summed = contraction->summed;
-    if (tiling->run > 1 && !needs_padding(contraction, summed.items[summed.count - 1], SIDE) &&
-        contraction_length(contraction, summed.items[summed.count - 1]) >= SIDE)
+    /* Written out, each term's loads start during the arithmetic of the one before. */
+    if (tiling->run > 1)
         step_tag(steps, loops.term, "unr");
 }
 
@@ -140,6 +143,8 @@ bool device_schedule_contraction(Steps *steps, const Band *band, DeviceLanguage 
     const int fitting = nest_lanes(band->nest, &(Choices){.vector_bytes = REGISTER_ROW_BYTES});
     const int widest_load = fitting * WIDEST_LOAD_BYTES / REGISTER_ROW_BYTES;
     tiling.run = language == LANGUAGE_CUDA ? widest_load : 1;
+    /* The next block waits in registers, and a deeper one would leave room for only one group. */
+    tiling.terms = language == LANGUAGE_CUDA ? SIDE / 2 : SIDE;
     /* Many operands may need more local memory than there is. */
     for (int registers = fitting < MOST_REGISTER_ROW ? fitting : MOST_REGISTER_ROW; registers > 0;
          registers /= 2) {

@@ -1,19 +1,19 @@
-/* One work item for each iteration, with neighbours along l.0 next to each other in memory. In a
- * stencil, a work item marches along the slowest axis, and keeps that column's values in a ring. */
+/* Work items take the iterations, with neighbours along l.0 next to each other in memory. On a GPU,
+ * each takes a few of them; in a wide stencil, it marches along the slowest axis. */
 #include "perf/auto/device.h"
 
-#include "base/text.h"
-#include "ir/affine.h"
-#include "ir/print.h"
-#include "ir/rewrite.h"
+#include "base/integers.h"
 
-enum { MARCH_LENGTH = 32, MOST_RINGS = 4, LONGEST_RING = 16 };
+#include <string.h>
+
+enum { MARCH_LENGTH = 32, SHORTEST_RING = 5 };
 
 typedef struct Points {
     const Band *band;
     SymbolList loops; /* the last takes l.0, and the one before it l.1 */
     int64_t items[2];
-    bool marches; /* along the loop before those */
+    int64_t copies[AXIS_COUNT]; /* iterations of each of the last loops that one work item takes */
+    bool marches;               /* along the third from the last, which is then not unrolled */
 } Points;
 
 static int64_t length_of(const Points *points, Symbol *iname) {
@@ -41,146 +41,115 @@ static SymbolList order_loops(const Band *band, SymbolList parallel) {
     return loops;
 }
 
-/* ---- Marching ---- */
+/* The loops of the schedule, by name, outermost first. */
+typedef struct Layers {
+    StringList groups, items, own;
+    const char *march; /* among its own; or NULL */
+} Layers;
 
-/* The one subscript that follows the loop, with step 1; or -1. */
-static int axis_along(const Expr *access, const Symbol *iname) {
-    int found = -1;
-    for (int axis = 0; axis < access->count; axis++) {
-        int64_t offset;
-        if (!expr_mentions(access->args[axis], iname))
-            continue;
-        if (found >= 0 || !index_difference(&offset, access->args[axis], iname->expr))
-            return -1;
-        found = axis;
+/* Along l.0 a work item's copies lie a group apart, and elsewhere side by side, where they can
+ * share what they read. */
+static void deal_loop(Steps *steps, const Points *points, int axis, Layers *layers) {
+    Symbol *iname = points->loops.items[points->loops.count - 1 - axis];
+    const int64_t copies = axis < AXIS_COUNT ? points->copies[axis] : 1;
+    const int64_t items = axis < 2 ? points->items[axis] : 1;
+    const char *rest = iname->name;
+    if (axis && copies > 1) {
+        const bool marches = points->marches && axis == 2;
+        const Halves halves = step_split(steps, rest, copies, (Halves){"tile", "step"},
+                                         (Halves){NULL, marches ? NULL : "unr"});
+        rest = halves.outer;
+        add_name(&layers->own, halves.inner);
+        if (marches)
+            layers->march = halves.inner;
     }
-    return found;
-}
-
-static bool is_in_column(const Expr *read, const Expr *other, int along) {
-    int64_t distance = 0;
-    bool agrees = read->symbol == other->symbol;
-    for (int axis = 0; agrees && axis < read->count; axis++)
-        agrees = index_difference(&distance, read->args[axis], other->args[axis]) &&
-                 (axis == along ? -LONGEST_RING < distance && distance < LONGEST_RING : !distance);
-    return agrees;
-}
-
-/* For each array that is only read, a read whose column is read at several steps of the loop. */
-static ExprList column_reads(Nest nest, const Symbol *iname) {
-    const AccessList accesses = nest_accesses(nest);
-    SymbolList taken = {0};
-    FOR_EACH (access, accesses)
-        if (access.is_write)
-            symbols_add(&taken, access.expr->symbol);
-    ExprList reads = {0};
-    FOR_EACH (access, accesses) {
-        const int along = axis_along(access.expr, iname);
-        FOR_EACH (other, accesses)
-            if (along >= 0 && other.expr != access.expr && reads.count < MOST_RINGS &&
-                is_in_column(access.expr, other.expr, along) &&
-                symbols_find(taken, access.expr->symbol) < 0) {
-                PUSH(scratch(), &reads, access.expr);
-                symbols_add(&taken, access.expr->symbol);
-            }
+    if (!axis || items > 1) {
+        const int64_t length = (length_of(points, iname) - 1) / (axis ? copies : 1) + 1;
+        const Halves halves = step_share(steps, rest, length, items, axis);
+        rest = halves.outer;
+        add_name(&layers->items, halves.inner);
     }
-    return reads;
-}
-
-typedef struct Ring {
-    const Expr *read;
-    const Symbol *along;
-    StringList context;
-    const char *advancing;
-} Ring;
-
-static void add_ring(Steps *steps, const void *data) {
-    const Ring *ring = data;
-    const char *array = ring->read->symbol->name;
-    const char *rule = steps_fresh_name(steps, format_string("%s_column", array));
-    const char *slot = steps_fresh_name(steps, format_string("%s_slot", array));
-    const int along = axis_along(ring->read, ring->along);
-    StringList inputs = {0}, equations = {0};
-    for (int axis = 0; axis < ring->read->count; axis++) {
-        const char *input = steps_fresh_name(steps, format_string("x%d", axis));
-        Text *equation = text_new();
-        text_printf(equation, "%s = ", input);
-        if (axis == along)
-            text_printf(equation, "%s + %s", ring->along->name, slot);
-        else
-            expr_print(equation, ring->read->args[axis], NULL);
-        add_name(&inputs, input);
-        add_name(&equations, text_string(equation));
+    if (!axis && copies > 1 && rest) {
+        const Halves halves =
+            step_split(steps, rest, copies, (Halves){"group", "turn"}, (Halves){NULL, "unr"});
+        rest = halves.outer;
+        add_name(&layers->own, halves.inner);
     }
-    const char *list = join_list(inputs, ", ");
-    step_extract_subst(steps, rule, format_string("%s[%s]", array, list), inputs, NULL);
-    const char *map =
-        format_string("{ [%s] -> [%s, %s] : %s }", list, join_list(ring->context, ", "), slot,
-                      join_list(equations, " and "));
-    step_compute(steps, rule, (Computation){map, slot, NULL, ring->advancing},
-                 (BufferOptions){.name = steps_fresh_name(steps, format_string("%s_ring", array)),
-                                 .space = PLM_SPACE_PRIVATE});
-    step_tag(steps, slot, "unr");
+    add_name(&layers->groups, rest);
 }
-
-/* ---- The whole ---- */
 
 static void apply_points(Steps *steps, const void *data) {
     const Points *points = data;
-    const int count = points->loops.count;
-    const int shared = count > 1 && points->items[1] > 1 ? 2 : 1;
-    StringList groups = symbols_names((SymbolList){points->loops.items, count - shared, 0});
-    StringList items = {0};
-    const char *step = NULL;
-    if (points->marches) {
-        const Halves halves = step_split(steps, groups.items[groups.count - 1], MARCH_LENGTH,
-                                         (Halves){"outer", "step"}, (Halves){0});
-        groups.items[groups.count - 1] = halves.outer;
-        step = halves.inner;
-    }
-    for (int axis = shared - 1; axis >= 0; axis--) {
-        Symbol *iname = points->loops.items[count - 1 - axis];
-        const Halves halves =
-            step_share(steps, iname->name, length_of(points, iname), points->items[axis], axis);
-        add_name(&groups, halves.outer);
-        add_name(&items, halves.inner);
-    }
-    step_tag_groups(steps, groups, 0);
-    StringList order = LIST_COPY(scratch(), groups);
-    add_names(&order, items);
-    add_name(&order, step);
-    if (count > 1)
+    Layers layers = {0};
+    for (int axis = points->loops.count - 1; axis >= 0; axis--)
+        deal_loop(steps, points, axis, &layers);
+    step_tag_groups(steps, layers.groups, 0);
+    StringList order = LIST_COPY(scratch(), layers.groups);
+    add_names(&order, layers.items);
+    add_names(&order, layers.own);
+    if (points->loops.count > 1 || layers.own.count)
         step_prioritize(steps, order);
-    if (!step)
+    if (!layers.march)
         return;
-    const Symbol *along = points->loops.items[count - 1 - shared];
-    const ExprList reads = column_reads(points->band->nest, along);
+    const Symbol *along = points->loops.items[points->loops.count - AXIS_COUNT];
+    const ExprList reads = column_reads(points->band->nest, along, 2);
     FOR_EACH (read, reads)
-        steps_try(steps, add_ring, &(Ring){read, along, order, step});
+        try_ring(steps, read, along, order, layers.march);
 }
 
-static int64_t lesser(int64_t left, int64_t right) {
-    return left < right ? left : right;
+static int64_t length_on(const Points *points, int axis) {
+    const int at = points->loops.count - 1 - axis;
+    return at < 0 ? 1 : length_of(points, points->loops.items[at]);
 }
 
-/* Nests that share a launch share its groups, so narrower shapes are tried where that is too big.
- */
-static bool try_shapes(Steps *steps, Points points, bool may_march) {
-    const int count = points.loops.count;
-    const int64_t lanes = length_of(&points, points.loops.items[count - 1]);
-    const int64_t rows = count > 1 ? length_of(&points, points.loops.items[count - 2]) : 1;
-    int64_t wide = 2L * WARP_ITEMS;
+/* Whether so many reads of one array differ only along the third loop from the last. */
+static bool has_columns(const Points *points, int least) {
+    return length_on(points, 2) > MARCH_LENGTH &&
+           column_reads(points->band->nest, points->loops.items[points->loops.count - AXIS_COUNT],
+                        least)
+               .count;
+}
+
+/* One light iteration has too few loads under way to keep the memory busy. */
+static void choose_copies(Points *points) {
+    enum { LEAST_POINTS = 1 << 19, MOST_WORK = 64, COPIES = 4, LEAST_TILES = 4 };
+    const Nest nest = points->band->nest;
+    double count = 1;
+    FOR_EACH (iname, points->loops)
+        count *= (double)length_of(points, iname);
+    if (count < LEAST_POINTS || nest_work(nest) > MOST_WORK * count ||
+        nest_accesses(nest).count > MOST_WORK)
+        return;
+    if (has_columns(points, SHORTEST_RING)) {
+        points->marches = true;
+        points->copies[2] = MARCH_LENGTH;
+        return;
+    }
+    if (length_on(points, 1) >= LEAST_TILES * COPIES * points->items[1])
+        points->copies[1] = COPIES;
+    else if (length_on(points, 0) >= COPIES * points->items[0])
+        points->copies[0] = COPIES;
+    if (has_columns(points, 2))
+        points->copies[2] = 2;
+}
+
+/* Nests that share a launch share its groups, so smaller shapes are tried where that is too big. */
+static bool try_shapes(Steps *steps, Points points, bool is_gpu) {
+    const int64_t lanes = length_on(&points, 0), rows = length_on(&points, 1);
+    int64_t wide = (is_gpu ? 4L : 2L) * WARP_ITEMS;
     while (wide < GROUP_ITEMS && wide * rows < GROUP_ITEMS)
         wide *= 2;
-    wide = lesser(wide, lanes);
+    wide = integer_min(wide, lanes);
     const int64_t shapes[][2] = {
-        {wide, lesser(GROUP_ITEMS / wide, rows)}, {wide, 1}, {WARP_ITEMS / 2, 1}};
+        {wide, integer_min(GROUP_ITEMS / wide, rows)}, {wide, 1}, {WARP_ITEMS / 2, 1}};
     for (int shape = 0; shape < COUNT_OF(shapes); shape++) {
         memcpy(points.items, shapes[shape], sizeof points.items);
-        Symbol *slowest = count == AXIS_COUNT && points.items[1] > 1 ? points.loops.items[0] : NULL;
-        points.marches = may_march && slowest && length_of(&points, slowest) > MARCH_LENGTH &&
-                         column_reads(points.band->nest, slowest).count;
-        if (steps_try(steps, apply_points, &points))
+        Points several = points;
+        if (is_gpu && !shape)
+            choose_copies(&several);
+        if ((memcmp(several.copies, points.copies, sizeof points.copies) != 0 &&
+             steps_try(steps, apply_points, &several)) ||
+            steps_try(steps, apply_points, &points))
             return true;
     }
     return false;
@@ -190,7 +159,7 @@ static bool try_shapes(Steps *steps, Points points, bool may_march) {
 bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel,
                             DeviceLanguage language) {
     /* OpenCL may be a CPU, where a loop inside keeps the work items from running as vectors. */
-    const bool may_march = language == LANGUAGE_CUDA;
+    const bool is_gpu = language == LANGUAGE_CUDA;
     const SymbolList loops = order_loops(band, parallel);
     const bool is_outermost = band->nest.depth == 1 && parallel.items[0] == band->loops.items[0];
     if (!is_outermost && loops.count == 1 &&
@@ -198,8 +167,9 @@ bool device_schedule_points(Steps *steps, const Band *band, SymbolList parallel,
         return false;
     for (int first = 0; first < loops.count; first++)
         if (try_shapes(steps,
-                       (Points){band, .loops = {loops.items + first, loops.count - first, 0}},
-                       may_march))
+                       (Points){band, .loops = {loops.items + first, loops.count - first, 0},
+                                .copies = {1, 1, 1}},
+                       is_gpu))
             return true;
     return false;
 }

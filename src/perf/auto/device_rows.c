@@ -1,13 +1,14 @@
 /* Schedules in which the work items of a group share a long loop, and fold what they find. */
 #include "perf/auto/device.h"
 
+#include "base/integers.h"
 #include "base/text.h"
 #include "ir/domain.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
 
 /* Enough groups to fill a large device, and few enough that folding their totals costs little. */
-enum { ROW_ITEMS = 128, TOTAL_GROUPS = 256 };
+enum { ROW_ITEMS = 128, TOTAL_GROUPS = 1024 };
 
 typedef struct Rows {
     const Band *band;
@@ -70,6 +71,36 @@ bool device_schedule_rows(Steps *steps, const Band *band, SymbolList parallel) {
         PUSH(scratch(), &rows.shared, iname);
     }
     return rows.shared.count && steps_try(steps, apply_rows, &rows);
+}
+
+/* One work item for each result would leave most of a GPU idle. So a group takes a few neighbouring
+ * results, and its rows of work items share their terms. */
+typedef struct Columns {
+    const Band *band;
+    Symbol *lanes, *terms;
+} Columns;
+
+static void apply_columns(Steps *steps, const void *data) {
+    const Columns *columns = data;
+    Kernel *survey = columns->band->nest.kernel;
+    const int64_t length = iname_length(survey, columns->lanes);
+    const int64_t width = integer_min(length, WARP_ITEMS);
+    const char *groups = step_share(steps, columns->lanes->name, length, width, 0).outer;
+    if (groups)
+        step_tag(steps, groups, "g.0");
+    const char *sharing = step_share(steps, columns->terms->name,
+                                     iname_length(survey, columns->terms), GROUP_ITEMS / width, 1)
+                              .inner;
+    step_split_reduction_outward(steps, (StringList){&sharing, 1, 0}, NULL);
+}
+
+bool device_schedule_columns(Steps *steps, const Band *band, SymbolList parallel) {
+    const SymbolList reduced = other_inames(band, parallel);
+    if (band->choices->keeps_rounding || band->nest.statements.count > 1 || parallel.count > 1 ||
+        reduced.count != 1 || !is_reduced(band, reduced.items[0]) ||
+        iname_length(band->nest.kernel, reduced.items[0]) <= GROUP_ITEMS)
+        return false;
+    return steps_try(steps, apply_columns, &(Columns){band, parallel.items[0], reduced.items[0]});
 }
 
 typedef struct Total {

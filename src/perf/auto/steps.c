@@ -90,6 +90,13 @@ Halves step_split(Steps *steps, const char *iname, int64_t length, Halves suffix
     return names;
 }
 
+const char *step_join(Steps *steps, StringList inames, const char *stem) {
+    const char *list = join_list(inames, ", "), *name = steps_fresh_name(steps, stem);
+    join_inames(steps->kernel, list, name, NULL, NULL);
+    steps_record(steps, "join_inames", format_string("\"%s\"%s", list, keyword("new_iname", name)));
+    return name;
+}
+
 void step_tag(Steps *steps, const char *iname, const char *tag) {
     tag_inames(steps->kernel, format_string("%s:%s", iname, tag));
     steps_record(steps, "tag_inames", format_string("\"%s:%s\"", iname, tag));

@@ -39,6 +39,8 @@ typedef struct Halves {
 
 /* The halves are named after `iname`, with these suffixes. Tags are optional. */
 Halves step_split(Steps *steps, const char *iname, int64_t length, Halves suffixes, Halves tags);
+/* Returns the name of the loop that replaces them. */
+const char *step_join(Steps *steps, StringList inames, const char *stem);
 void step_tag(Steps *steps, const char *iname, const char *tag);
 void step_prioritize(Steps *steps, StringList inames);
 void step_split_reduction_outward(Steps *steps, StringList inames, const char *within);

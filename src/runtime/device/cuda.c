@@ -74,6 +74,21 @@ static void set_architecture(Device *device, int architecture) {
     device->limits.has_double = device->limits.has_long_atomics = true;
 }
 
+/* Left as it comes, a pool returns all its memory at every wait, and is slow to get it again. */
+static CUmemoryPool open_pool(CUdevice handle) {
+    enum { LEAST_KEPT_BYTES = 64 << 20 };
+    if (!attribute(handle, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED))
+        return NULL;
+    CUmemoryPool pool;
+    uint64_t kept;
+    CALL(cuDeviceGetDefaultMemPool, &pool, handle);
+    CALL(cuMemPoolGetAttribute, pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept);
+    if (kept < LEAST_KEPT_BYTES)
+        CALL(cuMemPoolSetAttribute, pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
+             &(uint64_t){LEAST_KEPT_BYTES});
+    return pool;
+}
+
 static void open_device(Device *device, int index) {
     CUdevice handle = handle_at(index);
     device->index = index;
@@ -90,6 +105,7 @@ static void open_device(Device *device, int index) {
     CUcontext context;
     CALL(cuDevicePrimaryCtxRetain, &context, handle);
     device->context = context;
+    device->pool = open_pool(handle);
 }
 
 /* The limits are those of every architecture that NVRTC knows. */
@@ -134,6 +150,7 @@ static void branch_device(Device *device, const Device *parent, void *stream) {
     device->index = parent->index;
     device->limits = parent->limits;
     device->context = parent->context;
+    device->pool = parent->pool;
     set_architecture(device, parent->architecture);
     CUstream chosen = stream;
     if (!stream)
@@ -194,6 +211,16 @@ static void *allocate(const Device *device, int64_t bytes) {
 
 static void free_memory(const Device *device, void *memory) {
     WITHIN(device, cuCtxSynchronize(); cuMemFree((uintptr_t)memory));
+}
+
+static void *borrow(const Device *device, int64_t bytes) {
+    CUdeviceptr pointer;
+    CALL(cuMemAllocFromPoolAsync, &pointer, (size_t)bytes, device->pool, device->stream);
+    return as_memory(pointer);
+}
+
+static void give_back(const Device *device, void *memory) {
+    WITHIN(device, cuMemFreeAsync((uintptr_t)memory, device->stream));
 }
 
 /* Host and device share one space of addresses. Pools and mappings hide where an allocation ends.
@@ -281,6 +308,8 @@ const Driver cuda_driver = {.target = "cuda",
                             .group_items = group_items,
                             .allocate = allocate,
                             .free = free_memory,
+                            .borrow = borrow,
+                            .give_back = give_back,
                             .locate = locate,
                             .write = write_memory,
                             .read = read_memory,

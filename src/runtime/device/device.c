@@ -157,32 +157,38 @@ void device_flush(const Device *device) {
 typedef struct Allocation {
     const Device *device;
     void *memory;
+    bool is_borrowed;
 } Allocation;
 
 static void free_allocation(void *data) {
     const Allocation *allocation = data;
-    device_free(allocation->device, allocation->memory);
+    if (allocation->is_borrowed)
+        allocation->device->driver->give_back(allocation->device, allocation->memory);
+    else
+        device_free(allocation->device, allocation->memory);
 }
 
 /* An atomic update of a small type swaps the whole word around it, so the last word is whole too.
  * Neither driver allocates nothing. */
-static Allocation *allocate(const Device *device, int64_t bytes) {
+static Allocation *allocate(const Device *device, int64_t bytes, bool is_borrowed) {
     enum { WORD_BYTES = 4 };
     if (__builtin_add_overflow(bytes, bytes > 0 ? -bytes & (WORD_BYTES - 1) : WORD_BYTES, &bytes))
         fail_memory();
     Allocation *allocation = NEW(scratch(), Allocation);
-    *allocation = (Allocation){device, device->driver->allocate(device, bytes)};
+    const Driver *driver = device->driver;
+    *allocation = (Allocation){
+        device, (is_borrowed ? driver->borrow : driver->allocate)(device, bytes), is_borrowed};
     job_defer(free_allocation, allocation);
     return allocation;
 }
 
 void *device_allocate_for_job(const Device *device, int64_t bytes) {
-    return allocate(device, bytes)->memory;
+    return allocate(device, bytes, device->pool != NULL)->memory;
 }
 
 void *device_allocate_zeros(const Device *device, int64_t bytes) {
     const Driver *driver = device_enter(device);
-    Allocation *allocation = allocate(device, bytes);
+    Allocation *allocation = allocate(device, bytes, false);
     void *memory = allocation->memory;
     if (bytes > 0)
         driver->clear(device, memory, bytes);

@@ -28,6 +28,7 @@ typedef struct plm_device {
     Digest model; /* equal where the same binaries run */
     DeviceLimits limits;
     void *handle, *context, *stream;
+    void *pool;       /* lends memory in the order of a stream; may be NULL */
     int architecture; /* CUDA's, such as 90 */
     bool is_absent;   /* it stands for an architecture: code is compiled for it, and nothing runs */
     bool owns_stream; /* CUDA cannot count references to one */
@@ -93,6 +94,9 @@ struct Driver {
     void *(*allocate)(const Device *device, int64_t bytes);
     /* The stream's work so far may still use the memory. */
     void (*free)(const Device *device, void *memory);
+    /* The same for memory that only the stream uses, where the device has a pool. Neither waits. */
+    void *(*borrow)(const Device *device, int64_t bytes);
+    void (*give_back)(const Device *device, void *memory);
     /* NULL, or why kernels on this device cannot use the memory. */
     const char *(*locate)(Extent *out, const Device *device, void *memory);
 

@@ -22,6 +22,9 @@ enum { MOST_BLOCKS = 256, MOST_BYTES = 1 << 26, MOST_ITEMS = 512, LOG_SIZE = 1 <
 enum { BLOCK_BITS = 32, ARCHITECTURE_MAJOR = 8 };
 
 static struct CUctx_st { int index; } contexts[2] = {{0}, {1}};
+struct CUmemPoolHandle_st {
+    uint64_t kept_bytes;
+};
 static struct Block {
     char *bytes;
     size_t size;
@@ -104,7 +107,8 @@ CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, unsigned attribute, CUdevice device) {
-    const int values[] = {[CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
+    const int values[] = {[CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED] = device == 0,
+                          [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
                           [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X] = 1024,
                           [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y] = 1024,
                           [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z] = 64,
@@ -195,6 +199,37 @@ CUresult cuMemFree(CUdeviceptr pointer) {
     free(block->bytes);
     block->bytes = NULL;
     return CUDA_SUCCESS;
+}
+
+/* Only the first device has a pool. */
+CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
+    static struct CUmemPoolHandle_st first;
+    *pool = &first;
+    return device ? INVALID_VALUE : CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolGetAttribute(CUmemoryPool pool, unsigned attribute, void *value) {
+    NEED(attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, INVALID_VALUE);
+    *(uint64_t *)value = pool->kept_bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, unsigned attribute, void *value) {
+    NEED(attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, INVALID_VALUE);
+    pool->kept_bytes = *(uint64_t *)value;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *pointer, size_t size, CUmemoryPool pool,
+                                 CUstream stream) {
+    (void)stream;
+    NEED(pool && depth && stack[depth - 1] == &contexts[0], INVALID_VALUE);
+    return cuMemAlloc(pointer, size);
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
+    (void)stream;
+    return cuMemFree(pointer);
 }
 
 CUresult cuPointerGetAttribute(void *value, unsigned attribute, CUdeviceptr pointer) {
