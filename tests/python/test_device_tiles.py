@@ -54,7 +54,9 @@ def test_whole_groups_skip_the_guards_of_unrolled_copies():
         np.testing.assert_array_equal(program(a=a)["b"], expected)
 
 
-@pytest.mark.parametrize(("read", "elements"), [("tile[j, i]", 32 * 34), ("tile[i, 31 - j]", 32 * 32)])
+@pytest.mark.parametrize(
+    ("read", "elements"), [("tile[j, i]", 32 * 34), ("tile[i, 31 - j]", 32 * 32)]
+)
 def test_rows_are_padded_where_work_items_go_down_a_column(read, elements):
     knl = kernel(
         "{ [i, j, r, s] : 0 <= j, r, s < 32 and 0 <= i < 8 }",
