@@ -97,17 +97,6 @@ static bool is_constant_in(const Frame *frame, const Expr *bound) {
     return true;
 }
 
-void rewrite_nodes(NodeList nodes, Rewriter *rewriter) {
-    FOR_EACH (node, nodes) {
-        const Expr **exprs[] = {&node->target, &node->value, &node->lower, &node->upper,
-                                &node->condition};
-        for (int index = 0; index < COUNT_OF(exprs); index++)
-            *exprs[index] = rewrite(rewriter, *exprs[index]);
-        rewrite_nodes(node->body, rewriter);
-        rewrite_nodes(node->otherwise, rewriter);
-    }
-}
-
 static Node *loop_node(const Plan *plan, Symbol *iname, const Range *range, const Expr *guard) {
     Node *node = NEW(scratch(), Node);
     *node = (Node){.kind = NODE_LOOP,
@@ -144,9 +133,8 @@ static Node *unroll_over_distance(Plan *plan, const Expr *context, int64_t longe
     domain_add(kernel, (SymbolList){&distance, 1, 0}, range_condition(kernel, &steps, distance));
     Node *node = loop_node(plan, distance, &steps,
                            formula_project(kernel, plan->frame.points, (SymbolList){0}, context));
-    Rewriter substitution = substitution_new(kernel);
-    substitution_add(&substitution, iname, index_add(kernel, window.lower, 1, distance->expr));
-    rewrite_nodes(node->body, &substitution);
+    substitute_in_nodes(kernel, node->body, iname,
+                        index_add(kernel, window.lower, 1, distance->expr));
     return node;
 }
 

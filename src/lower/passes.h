@@ -21,6 +21,9 @@ void apply_fusions(Kernel *kernel);
 /* From the scheduled statements. */
 NodeList build_tree(Kernel *kernel);
 
+/* Has a call refuse the sizes at which a counter would step past the greatest int64. */
+void require_loops_to_end(Kernel *kernel, NodeList nodes);
+
 /* What is known inside a loop. */
 typedef struct Frame {
     const struct Frame *outer;
@@ -39,8 +42,13 @@ typedef NodeList (*BodyBuilder)(void *data, const Frame *frame);
  * only where `limits` hold, which are affine conditions on this iname and outer ones. */
 void add_loop(NodeList *out, Kernel *kernel, const Frame *outer, Symbol *iname, ExprList limits,
               BodyBuilder build, void *data);
+/* The bound as an int64 operand. A value computes in the types of its operands, where a bound takes
+ * 64 bits whatever they are. */
+const Expr *index_as_value(Kernel *kernel, const Expr *index);
 /* Changes every expression in the nodes. */
 void rewrite_nodes(NodeList nodes, Rewriter *rewriter);
+/* Puts the index in the iname's place, so that every value keeps its type. */
+void substitute_in_nodes(Kernel *kernel, NodeList nodes, const Symbol *iname, const Expr *index);
 /* Appends `body` under the condition, which may be a constant. */
 void add_guarded(NodeList *out, Kernel *kernel, const Expr *condition, NodeList body,
                  NodeList otherwise);

@@ -45,19 +45,12 @@ Symbol *sweep_declare(Sweep *sweep, const char *stem, plm_dtype dtype) {
     return name;
 }
 
-/* An assignment computes in the types of its operands, where a bound would take 64 bits. */
-static const Expr *widen_sizes(Rewriter *rewriter, const Expr *expr) {
-    const Variable *size = expr->kind == EXPR_NAME ? symbol_variable(expr->symbol) : NULL;
-    return size && size->dtype == PLM_INT32 ? expr_cast(rewriter->kernel, PLM_INT64, expr)
-                                            : rewrite_args(rewriter, expr);
-}
-
 const Expr *sweep_define(Sweep *sweep, const char *stem, const Expr *value) {
     if (value->kind == EXPR_INT)
         return value;
     Symbol *name = sweep_declare(sweep, stem, PLM_INT64);
     name->variable->is_size = true;
-    value = rewrite(&(Rewriter){sweep->kernel, widen_sizes, HAS_NAME, {0}}, value);
+    value = index_as_value(sweep->kernel, value);
     sweep_add(sweep, statement_new(sweep->kernel, name->name, name->expr, value), 0);
     return name->expr;
 }

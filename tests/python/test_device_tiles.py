@@ -1,5 +1,7 @@
 """Early loads, versions for whole tiles and padded rows change the code, and not the answer."""
 
+import re
+
 import numpy as np
 import pytest
 from answers import kernel
@@ -66,3 +68,57 @@ def test_rows_are_padded_where_work_items_go_down_a_column(read, elements):
     assert f"tile[{elements}]" in source_of(knl)
     a = np.arange(1024, dtype=np.float32).reshape(32, 32)
     check_everywhere(knl, {"b": a.T[:8] if read == "tile[j, i]" else a[:8, ::-1]}, a=a)
+
+
+@pytest.mark.parametrize(("first", "dtype"), [("0", np.int8), ("m", np.int32), ("3", np.float32)])
+def test_the_first_early_load_takes_the_iname_as_int64(first, dtype):
+    knl = kernel(
+        f"{{ [k, i, j] : {first} <= k < n and k >= 0 and 0 <= i, j < 8 }}",
+        "for k\n <> t[i] = a[k, i] * (k + 1) * 99 + k*k*k*k*k*k*k\n b[k, j] = t[7 - j]\nend",
+    )
+    sizes = {"m": np.int32(50)} if first == "m" else {}
+    knl = plm.add_dtypes(knl, {"a": dtype, **dict.fromkeys(sizes, np.int32)})
+    knl = plm.tag_inames(knl, "i:l.0, j:l.0")
+    assert "t_ahead" in source_of(knl)
+    a, k = (np.arange(480).reshape(60, 8) % 97 + 0.1).astype(dtype), np.arange(60)[:, None]
+    expected = np.where(k >= int(sizes.get(first, first)), a * (k + 1) * 99 + k**7, 0)
+    check_everywhere(knl, {"b": expected[:, ::-1]}, a=a, **sizes)
+
+
+def test_a_loop_that_is_written_out_takes_the_iname_as_int64():
+    knl = kernel("{ [i, k] : 0 <= i < 4 and k = 3 }", "b[i] = a[i] * k")
+    knl = plm.tag_inames(plm.add_dtypes(knl, {"a": np.int8}), "i:l.0, k:unr")
+    check_everywhere(knl, {"b": [300] * 4}, a=np.full(4, 100, np.int8))
+
+
+@pytest.mark.parametrize("tag", ["l.0", "unr"])
+def test_a_loop_that_starts_at_an_int32_size_counts_in_64_bits(tag):
+    knl = kernel("{ [i] : 4*m <= i < 4*m + 4 }", "b[i - 4*m] = i")
+    knl = plm.tag_inames(plm.add_dtypes(knl, {"m": np.int32}), {"i": tag})
+    check_everywhere(knl, {"b": 2**32 + np.arange(4)}, m=np.int32(2**30))
+
+
+@pytest.mark.parametrize("guard", ["i != m{0}", "(7*i + m0) % {1} > 2", "7*i % {1} > 2"])
+def test_guards_that_are_no_edge_get_no_version(guard):
+    guards = [guard.format(number, 1009 + 2 * number) for number in range(12)]
+    text = "\n".join(f"b{number}[i] = a[i] {{if={own}}}" for number, own in enumerate(guards))
+    knl = kernel("{ [i] : 0 <= i < n }", text, floats="a")
+    knl = plm.add_dtypes(knl, dict.fromkeys(re.findall(r"m\d+", text), np.int64))
+    knl = plm.split_iname(knl, "i", 32, inner_tag="l.0")
+    knl = plm.split_iname(knl, "i_outer", 4, outer_tag="g.0", inner_tag="unr")
+    whole, edge = source_of(knl).split("} else {")
+    assert min(whole.count("if ("), edge.count("if (")) >= 4 * len(guards)
+
+
+def test_each_nest_that_owns_a_temporary_pads_it_for_itself():
+    knl = kernel(
+        "{ [g, h, i, j, r, s, p, q, x, y] : 0 <= g, h < 2 and 0 <= i, j, r, s, p, q, x, y < 32 }",
+        "for g\n <> t[r, s] = a[g, r, s]\n b[g, i, j] = t[j, i]\nend\n"
+        "for h\n t[p, q] = a[h, p, q]\n c[h, x, y] = t[x, 31 - y]\nend",
+        seq_dependencies=True,
+    )
+    knl = plm.add_dtypes(knl, {"a": np.float32})
+    knl = plm.tag_inames(knl, "g:g.0, h:g.0, s:l.0, j:l.0, q:l.0, y:l.0")
+    assert re.findall(r"float t_\d\[(\d+)\]", source_of(knl)) == [str(32 * 34), str(32 * 32)]
+    a = np.arange(2048, dtype=np.float32).reshape(2, 32, 32)
+    check_everywhere(knl, {"b": a.transpose(0, 2, 1), "c": a[:, :, ::-1]}, a=a)

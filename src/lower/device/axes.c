@@ -86,8 +86,8 @@ static bool may_move_base(const Symbol *iname) {
 }
 
 /* Such loops that are outside it in every statement. */
-static SymbolList always_outside(const Kernel *kernel, const Symbol *iname) {
-    SymbolList outer = space_of((Kernel *)kernel, (SymbolList){(Symbol **)&iname, 1, 0}).hidden;
+static SymbolList always_outside(Kernel *kernel, Symbol *iname) {
+    SymbolList outer = space_of(kernel, (SymbolList){&iname, 1, 0}).hidden;
     FOR_EACH (statement, kernel->statements) {
         const int depth = statement_loop_depth(statement, iname);
         int kept = 0;

@@ -1,6 +1,7 @@
 /* Local memory is dealt out to banks word by word, and neighbouring work items that ask one bank
  * for different words take turns. They all do where they go down a column, unless the rows are
  * padded. */
+#include "base/integers.h"
 #include "ir/affine.h"
 #include "lower/device/passes.h"
 
@@ -99,10 +100,8 @@ static int turns_of(const Padder *padder, Use use) {
 
 static int most_turns(const Padder *padder, const Buffer *buffer) {
     int most = 1;
-    FOR_EACH (use, buffer->uses) {
-        const int turns = turns_of(padder, use);
-        most = turns > most ? turns : most;
-    }
+    FOR_EACH (use, buffer->uses)
+        most = (int)integer_max(most, turns_of(padder, use));
     return most;
 }
 
@@ -124,7 +123,13 @@ static double bytes_of(const Variable *variable) {
 /* Wide pads are tried first, since they keep the rows aligned for loads of vectors. */
 static void pad_rows(const Padder *padder, const Buffer *buffer, double *room) {
     Variable *variable = buffer->variable;
+    /* The copies that find_owners makes of a temporary start out sharing its shape. */
+    variable->shape = arena_copy(&padder->kernel->arena, variable->shape, (size_t)variable->rank,
+                                 sizeof *variable->shape);
     const Expr **row = &variable->shape[variable_axis_at(variable, variable->rank - 1)];
+    /* A vector may be copied across rows of one element. */
+    if (expr_is_int(*row, 1))
+        return;
     const Expr *const plain = *row, *best = plain;
     const int size = dtypes[variable->dtype].size;
     int turns = most_turns(padder, buffer);

@@ -18,9 +18,8 @@ typedef struct Relaxer {
 
 /* What is known in the node's body, as far as isl can take it. */
 static const Expr *known_in(Kernel *kernel, const Node *node, const Expr *known) {
-    const Range range = {.lower = node->lower, .upper = node->upper, .step = 1};
-    const ExprList facts = expr_conjuncts(
-        node->kind == NODE_LOOP ? range_condition(kernel, &range, node->iname) : node->condition);
+    const ExprList facts =
+        expr_conjuncts(node->kind == NODE_LOOP ? loop_bounds_hold(kernel, node) : node->condition);
     FOR_EACH (fact, facts)
         if (condition_is_steady(fact))
             known = expr_and(kernel, known, fact);

@@ -13,12 +13,12 @@ static void take_one_iteration(NodeList *out, Device *device, const Node *loop) 
     Kernel *kernel = device->kernel;
     const Mapping *mapping = mapping_of(device, loop->iname);
     const Range range = {.lower = loop->lower, .upper = loop->upper, .step = loop->step};
-    Rewriter substitution = substitution_new(kernel);
-    substitution_add(&substitution, loop->iname,
-                     index_add(kernel, mapping->base, 1, device->ids[mapping->axis]->expr));
-    rewrite_nodes(loop->body, &substitution);
-    add_guarded(out, kernel, rewrite(&substitution, range_condition(kernel, &range, loop->iname)),
-                loop->body, (NodeList){0});
+    const Expr *taken = index_add(kernel, mapping->base, 1, device->ids[mapping->axis]->expr);
+    substitute_in_nodes(kernel, loop->body, loop->iname, taken);
+    add_guarded(
+        out, kernel,
+        expr_substitute(kernel, range_condition(kernel, &range, loop->iname), loop->iname, taken),
+        loop->body, (NodeList){0});
 }
 
 static void take_turns(NodeList *out, Device *device, Node *loop) {

@@ -277,10 +277,7 @@ static const Expr *count_groups(Device *device, const Section *section, int axis
                 ? expr_int(kernel, mapping->size)
                 : index_add(kernel, index_offset(kernel, last_value(kernel, iname, host), 1), -1,
                             mapping->base);
-        bool is_new = true;
-        FOR_EACH (known, counted)
-            is_new &= known != own;
-        if (is_new) {
+        if (exprs_find(counted, own) < 0) {
             PUSH(scratch(), &counted, own);
             count = larger(kernel, count, own);
         }

@@ -3,12 +3,18 @@
 #include "ir/function.h"
 #include "lower/device/passes.h"
 #include "lower/passes.h"
+#include "poly/formula.h"
 
 const Expr *greatest_constant(const Expr *upper) {
     if (upper->kind != EXPR_CALL || upper->integer != FUNCTION_MIN)
         return upper->kind == EXPR_INT ? upper : NULL;
     const Expr *first = greatest_constant(upper->args[0]);
     return first ? first : greatest_constant(upper->args[1]);
+}
+
+const Expr *loop_bounds_hold(Kernel *kernel, const Node *loop) {
+    const Range range = {.lower = loop->lower, .upper = loop->upper, .step = 1};
+    return range_condition(kernel, &range, loop->iname);
 }
 
 Node *assignment_node(const Expr *target, const Expr *value) {
@@ -40,8 +46,6 @@ NodeList nodes_copy(NodeList nodes) {
 
 NodeList nodes_at(Kernel *kernel, NodeList nodes, Symbol *iname, const Expr *value) {
     const NodeList copies = nodes_copy(nodes);
-    Rewriter substitution = substitution_new(kernel);
-    substitution_add(&substitution, iname, value);
-    rewrite_nodes(copies, &substitution);
+    substitute_in_nodes(kernel, copies, iname, value);
     return copies;
 }

@@ -196,9 +196,10 @@ Symbol *add_temporary(Device *device, const char *stem, plm_dtype dtype, int ran
 
 /* A constant that the upper bound, which may be a minimum, never passes; or NULL. */
 const Expr *greatest_constant(const Expr *upper);
+/* That the iname lies between the bounds, whatever the step. */
+const Expr *loop_bounds_hold(Kernel *kernel, const Node *loop);
 Node *assignment_node(const Expr *target, const Expr *value);
-/* From the first to past the last iteration of an unrolled or vec loop with constant bounds, or 0.
- */
+/* upper - lower + 1 of an unrolled or vec loop with constant bounds; 0 for any other loop. */
 int64_t unrolled_span(const Node *loop);
 NodeList nodes_copy(NodeList nodes);
 /* A copy with `value` in the iname's place. */

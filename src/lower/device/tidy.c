@@ -158,8 +158,7 @@ static const Expr *enter(Tidier *tidier, const Node *loop, const Expr *known) {
         *bounds = (Bounds){loop->lower->integer, greatest_constant(loop->upper)->integer};
     }
     table_set(&tidier->bounds, loop->iname->expr, bounds);
-    const Range range = {.lower = loop->lower, .upper = loop->upper, .step = 1};
-    const Expr *within = range_condition(tidier->kernel, &range, loop->iname);
+    const Expr *within = loop_bounds_hold(tidier->kernel, loop);
     return is_constant || condition_is_steady(within) ? expr_and(tidier->kernel, known, within)
                                                       : known;
 }

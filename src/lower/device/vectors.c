@@ -115,9 +115,7 @@ static NodeList whole_vectors(Vectorizer *vectorizer) {
     Node *unrolled = arena_copy(scratch(), loop, 1, sizeof *loop);
     unrolled->upper = index_offset(kernel, loop->lower, vectorizer->width - 1);
     unrolled->is_unrolled = true;
-    unrolled->body = (NodeList){0};
-    FOR_EACH (node, loop->body)
-        PUSH(scratch(), &unrolled->body, (Node *)arena_copy(scratch(), node, 1, sizeof *node));
+    unrolled->body = nodes_copy(loop->body);
     rewrite_nodes(unrolled->body, &vectorizer->rewriter);
     PUSH(scratch(), &nodes, unrolled);
     FOR_EACH (store, stores)

@@ -6,7 +6,7 @@
 #include "lower/passes.h"
 #include "poly/formula.h"
 
-enum { MOST_DOUBLED_STATEMENTS = 1024 };
+enum { MOST_DOUBLED_STATEMENTS = 1024, MOST_TESTS = 16 };
 
 typedef struct Versioner {
     Kernel *kernel;
@@ -39,28 +39,47 @@ static bool loads(NodeList nodes) {
     return false;
 }
 
-static const Expr *within(Kernel *kernel, const Node *loop) {
-    const Range range = {.lower = loop->lower, .upper = loop->upper, .step = 1};
-    return range_condition(kernel, &range, loop->iname);
-}
-
 /* The loops between the test and a guard. */
 typedef struct Between {
     SymbolList inames;
     const Expr *ranges;
 } Between;
 
+/* Whether it mentions both some of the names and others. */
+static bool mixes(const Expr *expr, SymbolList names) {
+    const SymbolList own = expr_symbols(expr);
+    int among = 0;
+    FOR_EACH (name, own)
+        among += symbols_find(names, name) >= 0;
+    return 0 < among && among < own.count;
+}
+
+/* Whether it bounds the hidden names, as the edge of a domain does. Guards such as `i != m` or
+ * `(i + m) % 7 > 2` seldom hold throughout a group, and isl would pay for each of their cases. */
+static bool is_edge(const Expr *guard, SymbolList hidden) {
+    Affine form;
+    if (guard->kind == EXPR_EQUAL || !condition_is_steady(guard) || !comparison_form(&form, guard))
+        return false;
+    for (int term = 0; term < form.count; term++)
+        if (mixes(form.terms[term].atom, hidden))
+            return false;
+    return true;
+}
+
 static bool try_dropping(Versioner *versioner, const Expr *guard, Between between) {
     Kernel *kernel = versioner->kernel;
-    if (!condition_is_steady(guard) || !expr_mentions_any(guard, between.inames))
-        return false;
     SymbolList hidden = LIST_COPY(scratch(), between.inames);
     FOR_EACH (item, versioner->items)
         PUSH(scratch(), &hidden, item);
+    if (!expr_mentions_any(guard, between.inames) || !is_edge(guard, hidden))
+        return false;
     const Expr *fails = expr_and(kernel, expr_and(kernel, versioner->group, between.ranges),
                                  expr_not(kernel, guard));
     const Expr *holds = expr_not(kernel, formula_project(kernel, fails, hidden, NULL));
-    if (!formula_is_satisfiable(kernel,
+    if (exprs_find(versioner->tests, holds) >= 0)
+        return true;
+    if (versioner->tests.count == MOST_TESTS ||
+        !formula_is_satisfiable(kernel,
                                 expr_and(kernel, expr_all(kernel, versioner->tests), holds)))
         return false;
     PUSH(scratch(), &versioner->tests, holds);
@@ -84,7 +103,7 @@ static NodeList drop_guards(Versioner *versioner, NodeList nodes, Between betwee
         }
         if (node->is_unrolled && unrolled_span(node)) {
             Between inside = {LIST_COPY(scratch(), between.inames),
-                              expr_and(kernel, between.ranges, within(kernel, node))};
+                              expr_and(kernel, between.ranges, loop_bounds_hold(kernel, node))};
             PUSH(scratch(), &inside.inames, node->iname);
             node->body = drop_guards(versioner, node->body, inside);
         }
@@ -123,7 +142,7 @@ NodeList separate_whole_tiles(Kernel *kernel, const Launch *launch, NodeList nod
         if (!range.iname)
             continue;
         PUSH(scratch(), &versioner.items, range.iname);
-        versioner.group = expr_and(kernel, versioner.group, within(kernel, &range));
+        versioner.group = expr_and(kernel, versioner.group, loop_bounds_hold(kernel, &range));
     }
     return add_versions(&versioner, nodes);
 }
