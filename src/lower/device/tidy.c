@@ -116,8 +116,10 @@ static const Expr *tidy_condition(const Tidier *tidier, const Expr *condition, c
     const ExprList parts = expr_conjuncts(condition);
     ExprList steady = {0};
     ExprList others = {0};
-    FOR_EACH (part, parts)
-        PUSH(scratch(), condition_is_steady(part) ? &steady : &others, part);
+    FOR_EACH (part, parts) {
+        ExprList *kind = condition_is_steady(part) ? &steady : &others;
+        PUSH(scratch(), kind, part);
+    }
     condition = expr_all(kernel, steady);
     if (steady.count)
         condition = formula_project(kernel, condition, (SymbolList){0}, *known);
