@@ -1,5 +1,6 @@
 """Early loads, versions for whole tiles and padded rows change the code, and not the answer."""
 
+import functools
 import re
 
 import numpy as np
@@ -30,17 +31,14 @@ def test_the_next_block_is_loaded_early(first, slabs):
 
 def test_what_the_launch_writes_is_not_loaded_early():
     knl = kernel(
-        "{ [t, i, j] : 0 <= t < m and 0 <= i, j < 8 }",
-        "for t\n <> row[i] = u[t, i]\n u[t + 1, j] = row[7 - j] + t\nend",
+        "{ [t, i, j, r, s] : 0 <= t < 3 and 0 <= i, j, r, s < 8 }",
+        "<> x[i] = u[i]\nfor t\n <> row[r] = x[r]\n x[s] = row[7 - s] + t\nend\nu[j] = x[j]",
         floats="u",
         seq_dependencies=True,
     )
-    knl = plm.tag_inames(knl, "i:l.0, j:l.0")
+    knl = plm.tag_inames(knl, "i:l.0, j:l.0, r:l.0, s:l.0")
     assert "_ahead" not in source_of(knl)
-    u = np.zeros((4, 8))
-    u[0] = range(8)
-    expected = np.array([u[0], u[0, ::-1], u[0] + 1, u[0, ::-1] + 3])
-    check_everywhere(knl, {"u": expected}, u=u)
+    check_everywhere(knl, {"u": np.arange(10, 2, -1)}, u=np.arange(8.0))
 
 
 def test_whole_groups_skip_the_guards_of_unrolled_copies():
@@ -73,16 +71,18 @@ def test_rows_are_padded_where_work_items_go_down_a_column(read, elements):
 @pytest.mark.parametrize(("first", "dtype"), [("0", np.int8), ("m", np.int32), ("3", np.float32)])
 def test_the_first_early_load_takes_the_iname_as_int64(first, dtype):
     knl = kernel(
-        f"{{ [k, i, j] : {first} <= k < n and k >= 0 and 0 <= i, j < 8 }}",
-        "for k\n <> t[i] = a[k, i] * (k + 1) * 99 + k*k*k*k*k*k*k\n b[k, j] = t[7 - j]\nend",
+        f"{{ [k, i, j, r, s] : {first} <= k < n and k >= 0 and 0 <= i, j, r, s < 8 }}",
+        "<float64> total[i] = 0\nfor k\n <> t[r] = a[k, r] * (k + 1) * 99 + k*k*k*k*k*k*k\n"
+        "total[s] = total[s] + t[7 - s]\nend\nb[j] = total[j]",
+        seq_dependencies=True,
     )
     sizes = {"m": np.int32(50)} if first == "m" else {}
     knl = plm.add_dtypes(knl, {"a": dtype, **dict.fromkeys(sizes, np.int32)})
-    knl = plm.tag_inames(knl, "i:l.0, j:l.0")
+    knl = plm.tag_inames(knl, "i:l.0, j:l.0, r:l.0, s:l.0")
     assert "t_ahead" in source_of(knl)
     a, k = (np.arange(480).reshape(60, 8) % 97 + 0.1).astype(dtype), np.arange(60)[:, None]
     expected = np.where(k >= int(sizes.get(first, first)), a * (k + 1) * 99 + k**7, 0)
-    check_everywhere(knl, {"b": expected[:, ::-1]}, a=a, **sizes)
+    check_everywhere(knl, {"b": functools.reduce(np.add, expected)[::-1]}, a=a, **sizes)
 
 
 def test_a_loop_that_is_written_out_takes_the_iname_as_int64():

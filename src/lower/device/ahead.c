@@ -107,12 +107,25 @@ static bool repeats(Kernel *kernel, const Node *loop) {
     return !condition_is_steady(has_second) || formula_is_satisfiable(kernel, has_second);
 }
 
+/* A loop that stores as it goes is bound by memory whenever it loads, and a CPU's driver pays for
+ * each value that is held across a barrier. */
+static bool stays_on_chip(NodeList nodes) {
+    FOR_EACH (node, nodes) {
+        const bool stores = node->kind == NODE_ASSIGN && !node->fences &&
+                            !access_is_in(node->target, PLM_SPACE_PRIVATE) &&
+                            !access_is_in(node->target, PLM_SPACE_LOCAL);
+        if (stores || !stays_on_chip(node->body) || !stays_on_chip(node->otherwise))
+            return false;
+    }
+    return true;
+}
+
 static void fetch_in_loop(NodeList *before, const Fetcher *fetcher, Node *loop) {
     Kernel *kernel = fetcher->device->kernel;
     int last_barrier = -1;
     FOR_EACH (node, loop->body)
         last_barrier = node->fences ? node_index : last_barrier;
-    if (last_barrier < 0 || !repeats(kernel, loop))
+    if (last_barrier < 0 || !stays_on_chip(loop->body) || !repeats(kernel, loop))
         return;
     NodeList body = {0}, waiting = {0};
     double held = 0;
