@@ -6,12 +6,12 @@ import pickle
 
 import numpy as np
 import pytest
+from devices import VALUES, Packed
 
 import polyloom as plm
 
 mock = ctypes.CDLL("libcuda.so.1")
 mock.mock_log.restype = ctypes.c_char_p
-VALUES = np.arange(100.0)
 
 
 def events():
@@ -38,11 +38,6 @@ class Foreign:
     def __init__(self, array, **changes):
         self.array = array
         self.__cuda_array_interface__ = array.__cuda_array_interface__ | changes
-
-
-class Packed:
-    def __init__(self, array):
-        self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
 
 
 def test_host_arrays_are_copied():

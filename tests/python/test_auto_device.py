@@ -4,12 +4,19 @@ import contextlib
 
 import numpy as np
 import pytest
-from devices import TARGET
+from devices import TARGET, needs_nvrtc
 from reference.harness import RUNS, compare_run, reporting, seeds
 from reference.interpreter import NoExactAnswer
 from reference.properties import plain_case
-from test_auto_schedule import BOX, PLANE, PRODUCTS, scheduled_with_steps, small_integers, typed
-from test_cuda_driver import needs_nvrtc
+from schedules import (
+    BOX,
+    PLANE,
+    PRODUCTS,
+    check_product,
+    scheduled_with_steps,
+    small_integers,
+    typed,
+)
 
 import polyloom as plm
 
@@ -29,14 +36,9 @@ def on_device(kernel, capsys, **options):
     ],
 )
 def test_a_product_is_tiled_and_right_at_any_size(name, dtype, target, capsys):
-    text, turns_a, turns_b, answer = PRODUCTS[name]
-    run, script = on_device(typed(BOX, text, dtype), capsys, target=target)
+    run, script = on_device(typed(BOX, PRODUCTS[name][0], dtype), capsys, target=target)
     assert script.count('temporary_address_space="local"') == 2
-    for m, n, p in [(1, 1, 1), (131, 7, 35), (3, 300, 16), (4, 4, 0)]:
-        a, b, c = small_integers(m, dtype, (m, p), (p, n), (m, n))
-        expected = answer(a, b, c)
-        run(A=a.T.copy() if turns_a else a, B=b.T.copy() if turns_b else b, C=c)
-        np.testing.assert_array_equal(c, expected)
+    check_product(run, name, dtype, [(1, 1, 1), (131, 7, 35), (3, 300, 16), (4, 4, 0)])
 
 
 def test_a_batch_of_contractions_with_fixed_sizes(capsys):
@@ -126,7 +128,9 @@ def test_a_time_loop_stays_outside(capsys):
     run, script = on_device(kernel, capsys)
     assert script.count("g.0") == 2
     (a,) = small_integers(3, np.float64, (600,))
-    expected = plm.compile(kernel)(a=a.copy(), b=np.zeros(599), m=5)["a"]
+    expected = a.copy()
+    for _ in range(5):
+        expected[1:-1] = expected[:-2] + expected[2:] - expected[1:-1]
     np.testing.assert_array_equal(run(a=a, b=np.zeros(599), m=5)["a"], expected)
 
 
@@ -135,17 +139,18 @@ def test_a_recurrence_takes_a_launch_for_each_step(capsys):
     run, script = on_device(kernel, capsys)
     assert "g.0" in script
     (a,) = small_integers(4, np.float64, (9, 600))
-    np.testing.assert_array_equal(run(a=a.copy())["a"], plm.compile(kernel)(a=a)["a"])
+    expected = a.copy()
+    for t in range(1, 9):
+        expected[t, 1:] = -np.diff(expected[t - 1])
+    np.testing.assert_array_equal(run(a=a)["a"], expected)
 
 
 def test_keep_rounding_keeps_every_bit(capsys):
     a = np.random.default_rng(2).random((40, 300))
-    for name in ("row_sums", "added_total"):
-        kernel = typed(PLANE, NESTS[name][0])
-        size = 40 if name == "row_sums" else 1
-        run, _ = on_device(kernel, capsys, keep_rounding=True)
-        expected = plm.compile(kernel)(a=a, out=np.zeros(size))["out"]
-        np.testing.assert_array_equal(run(a=a, out=np.zeros(size))["out"], expected)
+    in_order = {"row_sums": a.cumsum(1)[:, -1], "added_total": a.cumsum()[-1:]}
+    for name, expected in in_order.items():
+        run, _ = on_device(typed(PLANE, NESTS[name][0]), capsys, keep_rounding=True)
+        np.testing.assert_array_equal(run(a=a, out=np.zeros_like(expected))["out"], expected)
 
 
 def test_random_kernels_keep_their_answer():

@@ -4,71 +4,32 @@ import numpy as np
 import pytest
 from reference.harness import compare, reporting, seeds
 from reference.properties import plain_case
+from schedules import (
+    BOX,
+    PLANE,
+    PRODUCTS,
+    check_product,
+    scheduled_with_steps,
+    small_integers,
+    typed,
+)
 
 import polyloom as plm
-
-BOX = "{ [i,j,k] : 0 <= i < m and 0 <= j < n and 0 <= k < p }"
-
-
-def typed(domains, text, dtype=np.float64, **options):
-    kernel = plm.make_kernel(domains, text, **options)
-    names = [arg.name for arg in kernel.args if arg.name not in ("m", "n", "p", "count")]
-    return plm.add_and_infer_dtypes(kernel, {",".join(names): dtype})
-
-
-def scheduled_with_steps(kernel, capsys, **options):
-    scheduled = plm.auto_schedule(kernel, print_steps=True, **options)
-    script = capsys.readouterr().out
-    replayed = {"plm": plm, "kernel": kernel}
-    exec(script, replayed)
-    assert replayed["kernel"] == scheduled
-    return scheduled, script
-
-
-def small_integers(seed, dtype, *shapes):
-    """Their sums are exact in any order."""
-    random = np.random.default_rng(seed)
-    return [random.integers(-4, 5, shape).astype(dtype) for shape in shapes]
-
-
-PRODUCTS = {
-    "plain": ("C[i,j] = sum(k, A[i,k] * B[k,j])", False, False, lambda a, b, c: a @ b),
-    "transposed": ("C[i,j] = sum(k, A[k,i] * B[j,k])", True, True, lambda a, b, c: a @ b),
-    "scaled": (
-        "C[i,j] = 2*sum(k, A[i,k] * B[k,j]) - 3*C[i,j]",
-        False,
-        False,
-        lambda a, b, c: 2 * a @ b - 3 * c,
-    ),
-    "accumulated": ("C[i,j] = C[i,j] - A[i,k] * B[j,k]", False, True, lambda a, b, c: c - a @ b),
-    "spelled_out": (
-        "for i, j\n<float64> t = 1\nfor k\nt = t + A[i,k]*B[k,j]\nend\nC[i,j] = 2*t\nend",
-        False,
-        False,
-        lambda a, b, c: 2 * (1 + a @ b),
-    ),
-    "distances": (
-        "C[i,j] = sum(k, (A[i,k] + 1 - B[k,j])**2)",
-        False,
-        False,
-        lambda a, b, c: ((a[:, :, None] + 1 - b) ** 2).sum(1),
-    ),
-}
 
 
 @pytest.mark.parametrize(
     ("name", "dtype"), [(name, np.float64) for name in PRODUCTS] + [("plain", np.float32)]
 )
 def test_a_product_is_tiled_and_right_at_any_size(name, dtype, capsys):
-    text, turns_a, turns_b, answer = PRODUCTS[name]
-    scheduled, script = scheduled_with_steps(typed(BOX, text, dtype), capsys)
+    scheduled, script = scheduled_with_steps(typed(BOX, PRODUCTS[name][0], dtype), capsys)
     assert script.count("plm.compute(") == 2
     run = plm.compile(scheduled)
-    for m, n, p in [(1, 1, 1), (9, 50, 3), (1031, 7, 5), (3, 1100, 2), (17, 25, 1100), (4, 4, 0)]:
-        a, b, c = small_integers(m, dtype, (m, p), (p, n), (m, n))
-        expected = answer(a, b, c)
-        run(A=a.T.copy() if turns_a else a, B=b.T.copy() if turns_b else b, C=c)
-        np.testing.assert_array_equal(c, expected)
+    check_product(
+        run,
+        name,
+        dtype,
+        [(1, 1, 1), (9, 50, 3), (1031, 7, 5), (3, 1100, 2), (17, 25, 1100), (4, 4, 0)],
+    )
 
 
 @pytest.mark.parametrize("update", ["{0} = sum(k{1}, {2})", "{0} += {2}"])
@@ -131,7 +92,6 @@ def test_batched_small_contractions(size, spec, capsys):
     np.testing.assert_array_equal(out, np.einsum(f"{spec}->eijk", d, u))
 
 
-PLANE = "{ [i,j] : 0 <= i < m and 0 <= j < n }"
 BANDS = {
     "columns_first": ("out[j,i] = 2*a[j,i]", "prioritize_loops", lambda a: 2 * a),
     "transposition": ("out[i,j] = a[j,i]", "split_iname", lambda a: a.T),
@@ -161,11 +121,11 @@ def test_a_recurrence_keeps_its_order(capsys):
 
 def test_keep_rounding_keeps_every_bit():
     a, b = np.random.default_rng(2).random((2, 300, 300))
-    for kernel, arguments in [
-        (typed(BOX, PRODUCTS["plain"][0]), {"A": a, "B": b}),
-        *((typed(PLANE, BANDS[name][0]), {"a": a}) for name in ("row_sums", "total")),
+    for kernel, arguments, expected in [
+        (typed(BOX, PRODUCTS["plain"][0]), {"A": a, "B": b}, sum(map(np.outer, a.T, b))),
+        (typed(PLANE, BANDS["row_sums"][0]), {"a": a}, a.cumsum(1)[:, -1]),
+        (typed(PLANE, BANDS["total"][0]), {"a": a}, a.cumsum()[-1:]),
     ]:
-        (expected,) = plm.compile(kernel)(**arguments).values()
         (got,) = plm.compile(plm.auto_schedule(kernel, keep_rounding=True))(**arguments).values()
         np.testing.assert_array_equal(got, expected)
 
@@ -184,11 +144,15 @@ def test_keep_rounding_keeps_the_order_of_updates_that_meet(text, inames):
     kernel = plm.make_kernel(PLANE.replace("i,j", inames), text, arguments, seq_dependencies=True)
     kernel = plm.add_dtypes(kernel, {"a": np.float64})
     a, out = np.random.default_rng(4).random((2, 41, 41))
-    expected, got = (
-        plm.compile(each)(a=a[1:, 1:].copy(), out=out.copy())["out"]
-        for each in (kernel, plm.auto_schedule(kernel, keep_rounding=True))
-    )
-    np.testing.assert_array_equal(got, expected)
+    expected = out.copy()
+    for point in np.ndindex(40, 40):
+        exec(
+            text,
+            {"a": a[1:, 1:], "out": expected},
+            dict(zip(inames.split(","), point, strict=True)),
+        )
+    plm.compile(plm.auto_schedule(kernel, keep_rounding=True))(a=a[1:, 1:].copy(), out=out)
+    np.testing.assert_array_equal(out, expected)
 
 
 def test_padded_rows_take_no_side_that_is_out_of_bounds():

@@ -5,7 +5,6 @@ import gc
 import pickle
 import re
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import islpy
 import namedisl
 import numpy as np
 import pytest
+from sandbox import wait_until
 
 import polyloom as plm
 from polyloom import _abi, _core, errors
@@ -223,25 +223,22 @@ def test_threads_share_kernels_and_programs():
 
 
 def test_a_running_kernel_lets_other_threads_run():
-    kernel = plm.make_kernel(LINE, "out[0] = sum(i, sin(1.0 * i))")
-    program = plm.compile(kernel)
-    out = np.zeros(1)
-    started = threading.Event()
-
-    def work():
-        started.set()
-        program(n=20_000_000, out=out)
-        returned.append(True)
-
-    # With this interval, a thread only loses the GIL where it gives it up.
-    returned, interval = [], sys.getswitchinterval()
-    sys.setswitchinterval(1000)
-    try:
-        thread = threading.Thread(target=work)
-        thread.start()
-        started.wait()
-        assert not returned
-        thread.join()
-    finally:
-        sys.setswitchinterval(interval)
-    assert returned
+    """The kernel raises a flag, waits a minute at most for Python's, and notes if it saw that."""
+    code = """
+        volatile int32_t *shared = flags;
+        shared[0] = 1;
+        for (int k = 0; k < 60000 && !shared[1]; k++) usleep(1000);
+        shared[2] = shared[1];
+        """
+    kernel = plm.make_kernel(
+        [],
+        f"flags = `{code}`(flags)",
+        [plm.GlobalArg("flags", np.int32, 3)],
+        preambles=["int usleep(unsigned);"],
+    )
+    flags = np.zeros(3, np.int32)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(plm.compile(kernel), flags=flags)
+        wait_until(lambda: flags[0] or running.done())
+        flags[1] = 1
+    assert running.result()["flags"].tolist() == [1, 1, 1]

@@ -136,13 +136,13 @@ def test_divisibility_does_not_enter_an_extent():
     assert {argument.shape for argument in kernel.args if argument.shape} == {("n",)}
 
 
-def test_element_that_a_later_iteration_writes_is_refused():
+def test_an_element_that_a_later_iteration_writes_is_refused():
     kernel = typed(UP_TO_N, "<> t[i] = a[i]\nout[i] = t[n - 1 - i]")
     with pytest.raises(plm.DependenceError, match=r"'t' is read before it is written.*i = 0"):
         plm.generate_code(kernel)
 
 
-def test_element_that_an_earlier_iteration_wrote_is_read():
+def test_an_element_that_an_earlier_iteration_wrote_is_read():
     a = np.arange(5.0)
     run = plm.compile(typed(UP_TO_N, "<> t[i] = a[i]\nout[i] = t[i // 2]"))
     assert np.array_equal(run(a=a)["out"], a[np.arange(5) // 2])

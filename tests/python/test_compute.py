@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import plain_c
 import pytest
+from answers import check, values
 
 import polyloom as plm
 
@@ -34,16 +35,12 @@ def tiled(kernel, iname="i", length=4):
     return plm.split_iname(kernel, iname, length, outer_iname=iname + "o", inner_iname=iname + "i")
 
 
-def data(*shape):
-    return np.random.default_rng(1).integers(-9, 10, shape).astype(float)
-
-
-def evaluations(kernel, **values):
+def evaluations(kernel, **arguments):
     """Runs the kernel in place, and gives how often it called cbrt."""
     code = plm.generate_code(kernel)
     library = plain_c.build(COUNTER + code.source)
-    values = {k: np.int64(v) if isinstance(v, int) else v for k, v in values.items()}
-    plain_c.call(library[code.function], kernel, values)
+    arguments = {k: np.int64(v) if isinstance(v, int) else v for k, v in arguments.items()}
+    plain_c.call(library[code.function], kernel, arguments)
     return ctypes.c_long.in_dll(library, "evaluations").value
 
 
@@ -55,7 +52,7 @@ def declared_size(kernel, name):
 def test_tile_computes_each_value_once_for_each_tile(n):
     kernel = tiled(make("f(x) := cbrt(a[x])\nout[i] = f(i) + 2*f(i+1) - f(i+2)"))
     kernel = plm.compute(kernel, "f", TILE, ["s"], temporary_name="tile")
-    a, out = data(n + 2), np.zeros(n)
+    a, out = values(n + 2), np.zeros(n)
     assert evaluations(kernel, a=a, out=out, n=n) == n + 2 * -(-n // 4)
     assert np.array_equal(out, a[:-2] + 2 * a[1:-1] - a[2:])
     assert declared_size(kernel, "tile") == 6
@@ -68,7 +65,7 @@ def test_tile_computes_each_value_once_for_each_tile(n):
 def test_ring_computes_each_value_once(ring, n):
     kernel = make("f(x) := cbrt(a[x])\nout[i] = f(i) + 2*f(i+1) - f(i+2)")
     kernel = plm.compute(kernel, "f", ring, "s", inames_to_advance="i", temporary_name="ring")
-    a, out = data(n + 2), np.zeros(n)
+    a, out = values(n + 2), np.zeros(n)
     assert evaluations(kernel, a=a, out=out, n=n) == (n + 2 if n else 0)
     assert np.array_equal(out, a[:-2] + 2 * a[1:-1] - a[2:])
     assert declared_size(kernel, "ring") == 3
@@ -77,7 +74,7 @@ def test_ring_computes_each_value_once(ring, n):
 def test_ring_keeps_values_across_a_gap_in_its_window():
     kernel = make("f(x) := cbrt(a[x])\nout[i] = f(i) - f(i+3)")
     kernel = plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i")
-    a, out = data(13), np.zeros(10)
+    a, out = values(13), np.zeros(10)
     assert evaluations(kernel, a=a, out=out, n=10) == 13
     assert np.array_equal(out, a[:-3] - a[3:])
 
@@ -88,7 +85,7 @@ def test_ring_advances_along_a_split_loop(splits_first):
     kernel = tiled(kernel) if splits_first else kernel
     kernel = plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i")
     kernel = kernel if splits_first else tiled(kernel)
-    a, out = data(11), np.zeros(10)
+    a, out = values(11), np.zeros(10)
     assert evaluations(kernel, a=a, out=out, n=10) == 11
     assert np.array_equal(out, a[:-1] - a[1:])
 
@@ -110,7 +107,7 @@ def test_ring_is_primed_once_for_each_sweep(priority):
     kernel = plm.prioritize_loops(
         plm.compute(kernel, "f", ring, "s", inames_to_advance="i"), priority
     )
-    a, out = data(9, 5), np.zeros((7, 5))
+    a, out = values(9, 5), np.zeros((7, 5))
     assert evaluations(kernel, a=a, out=out, n=7, m=5) == a.size
     assert np.array_equal(out, a[:-2] - a[2:] + a[1:-1])
 
@@ -119,7 +116,7 @@ def test_ring_is_primed_where_an_outer_loop_starts_it():
     triangle = "{ [d, i] : 0 <= d < 3 and d <= i < n }"
     kernel = make("f(x) := cbrt(a[x])\nout[d, i] = f(i) - f(i+1)", triangle)
     kernel = plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i")
-    a, out = data(7), np.zeros((3, 6))
+    a, out = values(7), np.zeros((3, 6))
     assert evaluations(plm.prioritize_loops(kernel, "d,i"), a=a, out=out, n=6) == 7 + 6 + 5
     assert np.array_equal(out, np.triu([a[:-1] - a[1:]] * 3))
 
@@ -142,7 +139,7 @@ def test_fills_follow_bounds_that_are_read_from_data():
         """,
         [plm.GlobalArg("a", float, 10), plm.GlobalArg("starts", np.int32), ...],
     )
-    a, starts = data(10), np.array([0, 3, 3, 9], np.int32)
+    a, starts = values(10), np.array([0, 3, 3, 9], np.int32)
     expected = [a[:3] @ a[1:4], 0, a[3:9] @ a[4:]]
     for staged, count in [
         (plm.compute(kernel, "f", WINDOW, "s", inames_to_advance="i"), 4 + 7),
@@ -162,7 +159,7 @@ def test_ring_of_a_cross_advances_along_a_loop_that_is_split_later():
     ring = "{ [x, y, z] -> [jo, ko, i, s, t, u] : x = i + s and y = 4jo + t and z = 4ko + u }"
     kernel = plm.compute(tiled(tiled(kernel, "j"), "k"), "f", ring, "s,t,u", inames_to_advance="i")
     kernel = tiled(plm.prioritize_loops(kernel, "jo,ko,i"), length=3)
-    a = data(9, 7, 8)
+    a = values(9, 7, 8)
     expected = a[:-2, 1:, 1:-1] + a[2:, 1:, 1:-1] + a[1:-1, :-1, 1:-1] + a[1:-1, 1:, 2:]
     assert np.array_equal(plm.compile(kernel)(a=a)["out"], expected)
 
@@ -174,7 +171,7 @@ def test_fill_for_a_use_that_data_guard_stays_within_the_array(compute_map):
         kernel_data=[plm.GlobalArg("a", shape="n"), ...],
     )
     kernel = plm.compute(tiled(kernel), "f", compute_map, "s")
-    a, keep, out = data(6), np.array([1.0, 0, 1, 1, 1, 0]), np.zeros(6)
+    a, keep, out = values(6), np.array([1.0, 0, 1, 1, 1, 0]), np.zeros(6)
     assert evaluations(kernel, a=a, keep=keep, out=out, n=6) == 5
     assert np.array_equal(out, np.roll(a, -1) * keep)
 
@@ -199,7 +196,7 @@ def test_cross_is_filled_without_its_corners():
         "{ [x, y] -> [io, jo, s, t] : x = 4*io + s and y = 4*jo + t }",
         "s,t",
     )
-    a, out = data(11, 8), np.zeros((9, 6))
+    a, out = values(11, 8), np.zeros((9, 6))
     crosses = sum(h * w + 2 * h + 2 * w for h in (4, 4, 1) for w in (4, 2))
     assert evaluations(kernel, a=a, out=out, n=9, m=6) == crosses
     centre = a[1:-1, 1:-1]
@@ -209,7 +206,7 @@ def test_cross_is_filled_without_its_corners():
 def test_guards_narrow_the_footprint():
     kernel = tiled(make("f(x) := cbrt(a[x])\nout[i] = f(i) if i % 3 == 0 else 0"))
     kernel = plm.compute(kernel, "f", TILE, "s")
-    a, out = data(10), np.zeros(10)
+    a, out = values(10), np.zeros(10)
     assert evaluations(kernel, a=a, out=out, n=10) == 4
     assert np.array_equal(out, np.where(np.arange(10) % 3 == 0, a, 0))
 
@@ -218,7 +215,7 @@ def test_uncovered_and_unselected_uses_are_evaluated_directly():
     kernel = make("f(x) := cbrt(a[x])\np[i] = f(2*i) + f(2*i) + f(2*i+1) {id=p}\nq[i] = f(2*i)")
     evens = "{ [x] -> [io, s] : x = 8*io + 2*s }"
     kernel = plm.compute(tiled(kernel), "f", evens, "s", within="id:p")
-    a, p, q = data(12), np.zeros(6), np.zeros(6)
+    a, p, q = values(12), np.zeros(6), np.zeros(6)
     assert evaluations(kernel, a=a, p=p, q=q, n=6) == 18
     assert np.array_equal(p, 2 * a[::2] + a[1::2])
     assert np.array_equal(q, a[::2])
@@ -230,7 +227,7 @@ def test_nested_rules_in_either_order(order):
     for rule in order:
         tile = TILE.replace("s", f"{rule}s")
         kernel = plm.compute(kernel, rule, tile, f"{rule}s", temporary_name=f"{rule}_tile")
-    a, out = data(12), np.zeros(10)
+    a, out = values(12), np.zeros(10)
     assert evaluations(kernel, a=a, out=out, n=10) == 6 + 6 + 4
     assert np.array_equal(out, np.diff(a, 2))
     assert (declared_size(kernel, "f_tile"), declared_size(kernel, "g_tile")) == (6, 5)
@@ -241,7 +238,7 @@ def test_scalar_without_storage_index_leaves_the_inner_loop():
         "f(x) := cbrt(a[x])\nout[j, i] = f(i) * b[j]", "{ [j, i] : 0 <= i < n and 0 <= j < m }"
     )
     kernel = plm.compute(kernel, "f", "{ [x] -> [i] : x = i }", [])
-    a, b, out = data(5), data(3), np.zeros((3, 5))
+    a, b, out = values(5), values(3), np.zeros((3, 5))
     assert evaluations(kernel, a=a, b=b, out=out, n=5, m=3) == 5
     assert np.array_equal(out, np.outer(b, a))
 
@@ -251,7 +248,7 @@ def test_rule_that_uses_an_iname_is_filled_inside_its_loop():
         "f(x) := a[x] + t\nout[t, i] = f(i) - f(i+1)*2", "{ [t, i] : 0 <= t < 3 and 0 <= i < n }"
     )
     kernel = plm.compute(tiled(kernel), "f", TILE, "s")
-    a = data(7)
+    a = values(7)
     shifted = a + np.arange(3)[:, None]
     assert np.array_equal(plm.compile(kernel)(a=a)["out"], shifted[:, :-1] - 2 * shifted[:, 1:])
 
@@ -273,7 +270,7 @@ def test_fill_stays_inside_a_time_loop_that_changes_its_input():
         seq_dependencies=True,
     )
     kernel = plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s")
-    u, expected = data(9), data(9)
+    u, expected = values(9), values(9)
     for _ in range(3):
         expected[1:-1] = expected[:-2] + expected[2:]
     assert evaluations(kernel, u=u, new=np.zeros(7), n=7) == 3 * 9
@@ -283,7 +280,7 @@ def test_fill_stays_inside_a_time_loop_that_changes_its_input():
 def test_buffer_of_run_time_size_goes_on_the_heap():
     kernel = make("f(x) := 2*a[x]\nout[i] = f(i) - f(n-1-i)")
     kernel = plm.compute(kernel, "f", "{ [x] -> [s] : s = x }", "s")
-    a = data(3_000_000)
+    a = values(3_000_000)
     assert np.array_equal(plm.compile(kernel)(a=a)["out"], 2 * (a - a[::-1]))
 
 
@@ -298,7 +295,7 @@ def test_buffer_takes_its_type_and_survives_pickling():
     kernel = plm.compute(kernel, "f", plm.Map(TILE), "s", temporary_dtype=np.float32)
     copy = pickle.loads(pickle.dumps(kernel))
     assert copy == kernel
-    a = data(6)
+    a = values(6)
     assert np.array_equal(plm.compile(copy)(a=a)["out"], (a / 3).astype(np.float32))
 
 
@@ -324,7 +321,7 @@ def test_the_bound_of_a_rules_reduction_is_one_of_its_inputs(rules):
 
 def test_ring_of_an_array_that_is_updated_in_place_is_refused_only_if_stale():
     behind = make("f(x) := a[x]\na[i] = f(i) + f(i+1)")
-    a = data(9)
+    a = values(9)
     expected = np.append(a[:-1] + a[1:], a[-1])
     plm.compile(plm.compute(behind, "f", WINDOW, "s", inames_to_advance="i"))(a=a)
     assert np.array_equal(a, expected)
@@ -358,7 +355,7 @@ def test_refusals_name_their_cause(arguments, message):
 def test_precompute_finds_the_tile_from_the_sweep():
     kernel = tiled(make("f(x) := cbrt(a[x])\nout[i] = f(i+1) - f(i+2)"))
     kernel = plm.precompute(kernel, "f", "ii", temporary_name="tile", default_tag="unr")
-    a, out = data(12), np.zeros(10)
+    a, out = values(12), np.zeros(10)
     assert evaluations(kernel, a=a, out=out, n=10) == 13
     assert np.array_equal(out, a[1:-1] - a[2:])
     assert declared_size(kernel, "tile") == 5
@@ -366,7 +363,7 @@ def test_precompute_finds_the_tile_from_the_sweep():
 
 def test_precompute_sweeps_an_iname_that_the_rule_uses():
     kernel = make("f := cbrt(a[i])\nout[j, i] = f * j", "{ [j, i] : 0 <= j < 3 and 0 <= i < n }")
-    a, out = data(5), np.zeros((3, 5))
+    a, out = values(5), np.zeros((3, 5))
     assert evaluations(plm.precompute(kernel, "f", "i"), a=a, out=out, n=5) == 5
     assert np.array_equal(out, np.outer(range(3), a))
 
@@ -388,8 +385,23 @@ def test_prefetch_in_a_matrix_product(fetches):
     for footprint, sweep in fetches:
         kernel = plm.add_prefetch(kernel, footprint, sweep)
     assert "A_fetch[" in plm.generate_code(kernel).source
-    a, b = data(5, 7), data(7, 6)
+    a, b = values(5, 7), values(7, 6)
     assert np.array_equal(plm.compile(kernel)(A=a, B=b)["C"], a @ b)
+
+
+def test_a_step_that_is_left_out_fills_no_buffer():
+    kernel = plm.add_prefetch(make("b[i] = a[i] + rise[i]"), "rise", "i")
+    kernel = plm.repeat_kernel(kernel, "steps", swaps="a:b", varying="rise")
+    rise = values(3, 2)
+    check([kernel], {"b": rise.sum(axis=0)}, a=np.zeros(2), b=np.zeros(2), rise=rise)
+
+
+def test_a_fill_can_be_stored_if_its_rule_passes_a_loop_to_one_that_ignores_it():
+    rules = "ignoring(x) := s\nf(x) := a[x] + ignoring(i)"
+    kernel = make(f"{rules}\nout[i, j] = f(j)", "{ [i, j] : 0 <= i, j < n }")
+    kernel = plm.add_dtypes(kernel, {"s": np.float64})
+    loaded = plm.Kernel.from_bytes(plm.precompute(kernel, "f", "j").to_bytes())
+    check([loaded], {"out": [values(3) + 2] * 3}, a=values(3), s=2)
 
 
 @pytest.mark.parametrize("name", ["tiled_matmul", "stencil_plane_ring", "sum_factorization"])

@@ -1,6 +1,5 @@
 """What can be checked of the CUDA run time without a GPU, and both vendors' declarations."""
 
-import ctypes
 import os
 import subprocess
 import sys
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from devices import loads, needs_nvrtc
 from sandbox import scaling
 
 import polyloom as plm
@@ -15,15 +15,6 @@ import polyloom as plm
 ROOT = Path(__file__).parents[2]
 TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
 
-
-def loads(library):
-    try:
-        return bool(ctypes.CDLL(library))
-    except OSError:
-        return False
-
-
-needs_nvrtc = pytest.mark.skipif(not loads("libnvrtc.so"), reason="NVRTC is missing")
 
 DECLARATION_CHECK = """
 #include <stdint.h>

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from devices import TARGET
-from test_device_runtime import VALUES, guarded_scaling, scaled, spread
+from devices import TARGET, VALUES, guarded_scaling, scaled, spread
 
 import polyloom as plm
 
@@ -68,12 +67,12 @@ def test_a_long_grid_runs_in_slices(axis):
 
 def test_an_array_of_more_than_2_to_the_31_elements():
     kernel = plm.make_kernel("{ [i] : 0 <= i < n }", "out[i] = uint8(i // 2**24)")
-    out = plm.compile(spread(kernel, 256), "cuda")(n=2**31 + 2**24)["out"].reshape(129, -1)
+    out = plm.compile(spread(kernel, size=256), "cuda")(n=2**31 + 2**24)["out"].reshape(129, -1)
     np.testing.assert_array_equal(out.min(1), range(129))
     np.testing.assert_array_equal(out.max(1), range(129))
 
 
-def test_code_from_an_architecture_runs(scale):
+def test_code_from_an_architecture_runs():
     older = plm.compile(guarded_scaling(), "cuda", device="sm_75")
     program = plm.Program.from_bytes(older.to_bytes())
     np.testing.assert_array_equal(program(a=VALUES, c=2)["out"], scaled(VALUES))

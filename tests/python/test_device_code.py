@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from answers import kernel, refused, values
-from devices import check_everywhere, compile_for_devices, source_of
+from devices import check_everywhere, compile_for_devices, source_of, spread
 
 import polyloom as plm
 
@@ -18,10 +18,6 @@ import gpu_stencil
 
 LINE = "{ [i] : 0 <= i < n }"
 SQUARE = "{ [i, j] : 0 <= i < n and 0 <= j < m }"
-
-
-def spread(knl, iname="i", size=4, axis=0):
-    return plm.split_iname(knl, iname, size, outer_tag=f"g.{axis}", inner_tag=f"l.{axis}")
 
 
 def launches_of(knl):
@@ -80,7 +76,7 @@ def test_statements_without_an_axis_run_once():
     check_everywhere(knl, expected, a=values(3), count=np.zeros(1), rows=np.zeros(3))
 
 
-def test_they_run_even_if_the_groups_have_nothing_to_do():
+def test_statements_without_an_axis_run_even_if_the_groups_have_nothing_to_do():
     knl = spread(kernel(LINE, "first[0] = 7\nb[i] = a[i]", floats="a"))
     check_everywhere(knl, {"first": [7]}, a=values(0))
 
@@ -378,9 +374,8 @@ def test_a_tile_that_may_hold_what_another_group_left(tests):
 def test_vectors_with_a_remainder():
     knl = kernel(LINE, "<> t = a[i + 1] * a[i]\nb[i] = b[i] + t", floats="a,b")
     knl = spread(plm.split_iname(knl, "i", 4, inner_tag="vec"), "i_outer")
-    assert source_of(knl).count("plm_load4") == 3 and "vload4" in str(
-        plm.generate_code(knl, "opencl")
-    )
+    assert source_of(knl).count("plm_load4") == 3
+    assert "vload4" in plm.generate_code(knl, "opencl").source
     a = values(24)
     check_everywhere(knl, {"b": 1 + a[1:] * a[:-1]}, a=a, b=np.ones(23))
 

@@ -8,27 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from devices import TARGET
+from devices import TARGET, VALUES, Packed, guarded_scaling, scaled, spread
 
 import polyloom as plm
-
-VALUES = np.arange(100.0)
-
-
-def spread(kernel, group=16):
-    return plm.split_iname(kernel, "i", group, outer_tag="g.0", inner_tag="l.0")
-
-
-def guarded_scaling():
-    data = [plm.GlobalArg("a,out", np.float64, shape="n", strides="auto"), ...]
-    kernel = plm.make_kernel("{ [i] : 0 <= i < n }", "out[i] = c * a[i] {if=i != 3}", data)
-    return spread(plm.add_dtypes(kernel, {"c": np.float64}))
-
-
-def scaled(a, c=2.0, start=0.0):
-    expected = c * np.asarray(a)
-    expected[3:4] = start
-    return expected
 
 
 @pytest.fixture(scope="module")
@@ -112,10 +94,6 @@ def test_device_arrays_hold_what_they_are_given(scale):
 
 
 def test_dlpack_is_read_and_written(scale):
-    class Packed:
-        def __init__(self, array):
-            self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
-
     out = scale.device.zeros(100)
     for a in (scale.device.array(VALUES), VALUES):
         out.set(0)
@@ -192,7 +170,7 @@ def test_a_fork_is_refused_and_can_let_go(scale):
 def test_limits_are_named():
     kernel = plm.make_kernel("{ [i] : 0 <= i < n }", "f(x) := 2.0 * x\nout[i] = f(i) + f(i + 1)")
     with pytest.raises(plm.LimitError, match="65536 work items along l.0"):
-        plm.compile(spread(kernel, 1 << 16), TARGET)
+        plm.compile(spread(kernel, size=1 << 16), TARGET)
     kernel = plm.split_iname(kernel, "i", 1 << 24, outer_tag="g.0")
     kernel = plm.split_iname(kernel, "i_inner", 16, inner_tag="l.0")
     kernel = plm.precompute(

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from answers import kernel, refused
+from arithmetic import COUNT, DTYPES, assert_same, for_pairs, kernel_of, numpy_value, operands
 from devices import TARGET, check_everywhere, compile_for_devices, source_of
-from test_types import COUNT, DTYPES, assert_same, for_pairs, kernel_of, numpy_value, operands
 
 import polyloom as plm
 

@@ -1,14 +1,16 @@
-"""Calls of C, verbatim C, and the dense solvers."""
+"""Calls of C functions, and verbatim C."""
 
+import itertools
 import pickle
 import subprocess
 
 import numpy as np
 import pytest
+from answers import values
 
 import polyloom as plm
 
-RANDOM = np.random.default_rng(6)
+RUNS = itertools.count()
 GRID = "{ [e, i] : 0 <= e < n and 0 <= i < 3 }"
 PREAMBLE = """
 typedef double *Log;
@@ -38,7 +40,7 @@ def make(text, *data, domain=GRID, **options):
 def logged(kernel, count, **arguments):
     """What the kernel notes. A flag of its own gives each kernel a new count of calls."""
     log = np.full(count + 1, np.nan)
-    kernel = plm.add_build_flags(kernel, cflags=f"-DRUN={RANDOM.integers(2**62)}")
+    kernel = plm.add_build_flags(kernel, cflags=f"-DRUN={next(RUNS)}")
     out = plm.compile(kernel)(log=log.ctypes.data, **arguments)
     assert np.isnan(log[count])
     return list(log[:count]), out
@@ -47,7 +49,7 @@ def logged(kernel, count, **arguments):
 @pytest.mark.parametrize("tiered", [False, True])
 def test_pure_functions_and_constants_stand_in_expressions(tiered):
     kernel = make("y[e] = cube(e) / 2 + total(3, [i]: x[e, i]) + BONUS + sum(i, cube(x[e, i]))")
-    x = RANDOM.random((4, 3))
+    x = values(4, 3)
     y = plm.compile(kernel, tiered=tiered)(x=x)["y"]
     np.testing.assert_allclose(y, np.arange(4) ** 3 / 2 + x.sum(1) + 7 + (x**3).sum(1))
 
@@ -66,7 +68,7 @@ def test_pointers_are_read_written_or_both():
         plm.TemporaryVariable("t"),
         seq_dependencies=True,
     )
-    x = RANDOM.random((4, 3))
+    x = values(4, 3)
     expected = (x[:, ::-1] + [1, 0, 0]) * (x[:, 1:2] + 1)
     np.testing.assert_allclose(plm.compile(kernel)(x=x)["y"], expected)
     assert pickle.loads(pickle.dumps(kernel)) == kernel
@@ -111,7 +113,7 @@ def test_pure_calls_may_be_reordered_and_their_temporaries_widened():
         "for e\n reverse([i]: t[i], [i]: x[e, i]) {id=first}\n y[e] = total(2, [i]: t[i])\nend",
         plm.TemporaryVariable("t"),
     )
-    x = RANDOM.random((5, 3))
+    x = values(5, 3)
     for changed in [plm.tag_inames(kernel, "e:g.0"), plm.duplicate_inames(kernel, "e", "id:first")]:
         np.testing.assert_allclose(plm.compile(changed)(x=x)["y"], x[:, 1:].sum(1))
 
@@ -144,14 +146,14 @@ def test_large_kernels_keep_their_calls_in_order():
         seq_dependencies=True,
     )
     assert "PLM_PART" in plm.generate_code(kernel, shaped=True).source
-    x = RANDOM.random(count)
+    x = values(count)
     np.testing.assert_allclose(logged(kernel, 2 * count, x=x)[0], np.r_[3 * x + 1, 3 * x + 2])
 
 
 def test_a_callee_brings_its_c_along():
     callee = make("note(log, total(3, a))", LOG, plm.ArrayArg("a", shape=3), domain=[], name="f")
     caller = plm.make_kernel(GRID, "f(log, [i]: x[e, i])", [LOG, ...])
-    x = RANDOM.random((4, 3))
+    x = values(4, 3)
     np.testing.assert_allclose(logged(plm.merge([caller, callee]), 4, x=x)[0], x.sum(1))
     across = plm.make_kernel(GRID, "f(log, [i]: x[i, e])", [LOG, ...])
     with pytest.raises(plm.ArgumentError, match="not contiguous"):
@@ -172,7 +174,7 @@ def test_verbatim_code_keeps_its_names_through_transformations():
     )
     caller = plm.make_kernel(GRID, "<> s = 0\n[i]: a[e, i] = f([i]: b[e, i])")
     kernel = plm.merge([caller, plm.split_iname(callee, "i", 2, inner_tag="unr")])
-    b = RANDOM.random((4, 3))
+    b = values(4, 3)
     np.testing.assert_allclose(plm.compile(kernel)(b=b)["a"], b.cumprod(1))
     assert pickle.loads(pickle.dumps(kernel)) == kernel
 
@@ -266,47 +268,3 @@ def test_a_sweep_cannot_become_a_loop_of_its_statement():
     assert list(plm.compile(kernel)(x=np.arange(3.0))["y"]) == [3, 3, 3]
     with pytest.raises(plm.TransformError):
         plm.rename_iname(kernel, "i_0", "i", existing_ok=True)
-
-
-def random_array(shape, dtype):
-    values = RANDOM.standard_normal(shape) + 1j * RANDOM.standard_normal(shape)
-    return (values if np.dtype(dtype).kind == "c" else values.real).astype(dtype)
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.complex64, np.complex128])
-def test_inverse_and_solve(dtype):
-    kernel = plm.make_kernel(
-        "{ [e, i, j, k] : 0 <= e < 3 and 0 <= i, j < n and 0 <= k < 2 }",
-        """
-        [i, j]: Z[e, i, j] = inverse([i, j]: A[e, i, j])
-        [i, k]: X[e, i, k] = solve([i, j]: A[e, i, j], [i, k]: B[e, i, k])
-        [i]: b[e, i] = solve([i, j]: A[e, i, j], [i]: b[e, i])
-        """,
-    )
-    solver = plm.compile(plm.add_dtypes(plm.tag_inames(kernel, "e:g.0"), {"A, B, b": dtype}))
-    for order in [1, 2, 7]:
-        A, B, b = (random_array((3, order, *rest), dtype) for rest in [(order,), (2,), ()])
-        A[:, 0, 0] *= order == 1  # so that rows must be exchanged
-        out = solver(A=A, B=B, b=b.copy())
-        tolerance = 2000 * np.finfo(dtype).eps
-        np.testing.assert_allclose(A @ out["Z"] - np.eye(order), 0, atol=tolerance)
-        np.testing.assert_allclose(A @ out["X"], B, atol=tolerance)
-        np.testing.assert_allclose(A @ out["b"][..., None], b[..., None], atol=tolerance)
-
-
-def test_whole_matrices_are_solved_in_place_in_any_order():
-    A = random_array((4, 4), np.float64)
-    kernel = plm.make_kernel([], "A = inverse(A)", [plm.ArrayArg("A", np.float64, (4, 4))])
-    np.testing.assert_allclose(plm.compile(kernel, tiered=True)(A=A.copy())["A"], np.linalg.inv(A))
-    data = [plm.ArrayArg("A", np.float64, (4, 4), order="F"), plm.ArrayArg("b", np.float64, 4)]
-    with pytest.raises(plm.ShapeError, match="not contiguous"):
-        plm.generate_code(plm.make_kernel([], "b = solve(A, b)", data))
-
-
-@pytest.mark.parametrize(
-    ("shape", "dtype", "error"),
-    [((3, 4), float, plm.ShapeError), ((4,), float, plm.ShapeError), ((3, 3), int, plm.DtypeError)],
-)
-def test_wrong_matrices_are_refused(shape, dtype, error):
-    with pytest.raises(error, match="'inverse' needs"):
-        plm.generate_code(plm.make_kernel([], "A = inverse(A)", [plm.ArrayArg("A", dtype, shape)]))

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from answers import check, values
 from reference.harness import compile_quickly, fenced, threads
 from test_threads import LINE, A, make, run
 
@@ -196,3 +197,24 @@ def test_loopys_atomics_are_taken_over():
     kernel = loopy.make_kernel(LINE, text, data, lang_version=(2018, 2))
     program = compile_quickly(plm.from_loopy(loopy.tag_inames(kernel, "i:g.0")))
     assert program(y=np.zeros(4, np.int32), n=8)["y"].tolist() == [4, 6, 8, 10]
+
+
+def test_a_prefetched_subscript_locates_a_parallel_reduction():
+    at = plm.GlobalArg("at", np.int32, "n")
+    kernel = make(GRID, "h[at[i]] += a[i, j]", "j:g.0", [at], a=float, h=float)
+    a, at = values(4, 4), np.array([2, 0, 2, 1], np.int32)
+    h = run(plm.add_prefetch(kernel, "at", []), a=a, at=at, h=np.zeros(3))["h"]
+    np.testing.assert_array_equal(h, np.bincount(at, a.sum(axis=1)))
+
+
+@pytest.mark.parametrize("rows", [2, "n"])
+def test_a_long_parallel_loop_reduces_into_a_part_of_an_array(rows):
+    count = 700
+    text = "\n".join(f"<> t{k}[j] = a[i, j] + {k % 3}" for k in range(count))
+    text += "".join(f"\ntotal[1, j] += t{k}[j]" for k in range(count))
+    data = [plm.GlobalArg("a", float, "n, 2"), plm.GlobalArg("total", float, (rows, 2))]
+    domain = "{ [i, j] : 0 <= i < n and 0 <= j < 2 }"
+    kernel = plm.make_kernel(domain, f"for i\n{text}\nend", [*data, ...])
+    a = values(2, 2)
+    expected = [[0, 0], count * a.sum(axis=0) + 2 * sum(k % 3 for k in range(count))]
+    check([plm.tag_inames(kernel, "i:g.0")], {"total": expected}, a=a, total=np.zeros((2, 2)))

@@ -86,6 +86,13 @@ def test_shares_cover_a_strided_range_once(n):
     assert run(kernel, a=np.zeros(n), n=n)["a"].tolist() == expected
 
 
+def test_a_constant_scalar_bounds_a_parallel_loop():
+    count = plm.TemporaryVariable("m", initializer=np.array(5, np.int32), read_only=True)
+    data = [count, plm.GlobalArg("a", shape=5)]
+    kernel = make("{ [i] : 0 <= i < m }", "a[i] = 2*i", data=data)
+    assert run(kernel)["a"].tolist() == [0, 2, 4, 6, 8]
+
+
 def test_two_nested_loops_are_dealt_out_as_one():
     domains = (
         "{ [i, j, k] : 0 <= i < n and i mod 2 = 1 and 1 <= j < m and j mod 3 = 1 and 0 <= k < 2 }"

@@ -57,6 +57,19 @@ def test_each_batch_starts_from_the_initializers(has_origins):
     check([plm.to_batched(knl, 4, "a,out")], {"out": values(4, 3) + np.arange(3)}, a=values(4, 3))
 
 
+def test_batches_are_not_vouched_for_with_the_iterations_of_one():
+    knl = kernel(LINE, "y[at[i]] += a[i]", plm.GlobalArg("at", np.int64, "n"), floats="a,y")
+    knl = plm.assume_collision_free(knl, "y")
+    with refused(plm.DependenceError, "y", "ibatch"):
+        plm.compile(plm.tag_inames(plm.to_batched(knl, 2, "a, at"), "ibatch:g.0"))
+    a, at = values(2, 3), np.array([2, 0, 1])
+    same_places = plm.tag_inames(plm.to_batched(knl, 2, "a"), "i:g.0")
+    check([same_places], {"y": np.bincount(at, a.sum(axis=0))}, a=a, at=at, y=np.zeros(3))
+    own_arrays = plm.tag_inames(plm.to_batched(knl, 2, "a, at, y"), "i:g.0")
+    both = np.array([at, at])
+    check([own_arrays], {"y": a[:, np.argsort(at)]}, a=a, at=both, y=np.zeros((2, 3)))
+
+
 def test_bad_batches_are_refused():
     with refused(plm.TransformError, "n"):
         plm.to_batched(scaled_product(), 4, "n")
@@ -109,6 +122,17 @@ def test_a_kernel_keeps_its_own_loops_apart():
     knl = plm.fuse_kernels([producer(), kernel(LINE, text)])
     assert loop_order(knl) == ["i", "i"]
     check([knl], {"out": 2 * values(5)[::-1]}, a=values(5))
+
+
+@pytest.mark.parametrize("join", [plm.chain_kernels, plm.fuse_kernels])
+def test_a_narrow_value_keeps_its_type_beside_a_kernel_that_has_it_as_a_size(join):
+    s = plm.ValueArg("s", np.int8)
+    as_value = kernel(
+        LINE, "y[i] = s * x[i]", s, plm.GlobalArg("x", np.int8, "n"), plm.GlobalArg("y", float, "n")
+    )
+    as_size = kernel("{ [j] : 0 <= j < s }", "z[j] = 1.0", s)
+    x = np.array([2], np.int8)
+    check([as_value, join([as_value, as_size])], {"y": x * np.int8(100)}, s=100, x=x)
 
 
 def test_bad_fusions_are_refused():

@@ -134,6 +134,15 @@ def test_a_value_that_crosses_iterations_is_not_private(text):
         plm.privatize_temporaries_with_inames(knl, "i")
 
 
+def test_thousands_of_temporaries_are_privatized_and_arguments_kept():
+    count = 5000
+    text = "\n".join(f"<> t{k} = a{k}[i]\ny[i, {k}] = t{k}" for k in range(count))
+    knl = kernel(LINE, f"for i\n{text}\nend", plm.ValueArg("unused", np.int32))
+    private = plm.remove_unused_arguments(plm.privatize_temporaries_with_inames(knl, "i"))
+    assert len(private.args) == count + 2
+    assert f"y[i, {count - 1}] = t{count - 1}[i]" in str(private)
+
+
 def test_address_spaces_are_for_temporaries():
     knl = kernel(LINE, "<> t = 2*a[i]\nout[i] = t", floats="a")
     moved = plm.set_temporary_address_space(knl, "t", "global")
@@ -234,6 +243,20 @@ def test_arguments_are_renamed_in_place():
     check([renamed], {"out": values(3) + 3}, z=values(3))
     with refused(plm.NamingError, "out"):
         plm.rename_argument(knl, "a", "out")
+
+
+def test_a_renamed_array_has_an_extent_of_its_own():
+    first = kernel(LINE, "out[i] = a[at[i]]", plm.GlobalArg("at", np.int64, "n"), floats="a")
+    second = plm.rename_argument(plm.rename_argument(first, "a", "b"), "out", "other")
+    a, b, at = values(3), values(5), np.array([2, 0])
+    expected = {"out": a[at], "other": b[at]}
+    check([plm.chain_kernels([first, second])], expected, a=a, b=b, at=at)
+
+
+def test_a_renamed_array_loses_its_stride_arguments_with_its_strides():
+    knl = kernel(LINE, "out[i] = a[i]", plm.GlobalArg("a", float, "n", strides="auto"))
+    knl = plm.tag_array_axes(plm.rename_argument(knl, "a", "b"), "b", "c")
+    check([knl], {"out": values(3)}, b=values(3))
 
 
 def test_only_arguments_that_are_read_can_be_merged():
