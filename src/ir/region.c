@@ -1,5 +1,6 @@
 #include "ir/region.h"
 
+#include "ir/index_width.h"
 #include "ir/rewrite.h"
 
 const Expr *region_new(Kernel *kernel, int64_t mode, const Expr *access, SymbolList swept) {
@@ -60,21 +61,35 @@ static const Expr *index_along(Kernel *kernel, Subarray subarray, int axis,
     const Expr *start = subarray.starts.items[axis];
     if (!indices)
         return start;
-    return expr_is_int(start, 0) ? indices[axis] : index_add(kernel, indices[axis], 1, start);
+    return expr_is_int(start, 0) ? indices[axis]
+                                 : index_add(kernel, index_widen(kernel, indices[axis]), 1, start);
+}
+
+/* One subscript of the sub-array's access, with its swept inames at these indices. */
+static const Expr *subscript_at(Kernel *kernel, Subarray subarray, const Expr *subscript,
+                                const Expr *const *indices) {
+    const int alone = exprs_find(subarray.swept, subscript);
+    if (alone >= 0)
+        return index_along(kernel, subarray, alone, indices);
+    Rewriter placing = substitution_new(kernel);
+    FOR_EACH (swept, subarray.swept)
+        if (swept && expr_mentions(subscript, swept->symbol)) {
+            const Expr *index =
+                index_widen(kernel, index_along(kernel, subarray, swept_index, indices));
+            substitution_add(&placing, swept->symbol,
+                             index_is_wide(subscript) ? index : as_int64(kernel, index));
+        }
+    return placing.done.count ? rewrite(&placing, subscript) : subscript;
 }
 
 const Expr *subarray_element(Kernel *kernel, Subarray subarray, const Expr *const *indices) {
-    Rewriter placing = substitution_new(kernel);
-    int next = 0;
-    for (; next < subarray.swept.count && subarray.swept.items[next]; next++)
-        substitution_add(&placing, subarray.swept.items[next]->symbol,
-                         index_along(kernel, subarray, next, indices));
+    int whole = exprs_find(subarray.swept, NULL);
     const Expr *access = subarray.access;
     const Expr *subscripts[PLM_MAX_RANK];
     for (int axis = 0; axis < access->count; axis++)
         subscripts[axis] = access->args[axis]->kind == EXPR_WHOLE_AXIS
-                               ? index_along(kernel, subarray, next++, indices)
-                               : rewrite(&placing, access->args[axis]);
+                               ? index_along(kernel, subarray, whole++, indices)
+                               : subscript_at(kernel, subarray, access->args[axis], indices);
     return access->count ? expr_with_args(kernel, access, subscripts) : access;
 }
 

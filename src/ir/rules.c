@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/stack.h"
 #include "ir/domain.h"
+#include "ir/index_width.h"
 #include "ir/rewrite.h"
 
 static void add_reduced_inames(SymbolList *inames, const Expr *expr) {
@@ -55,7 +56,7 @@ static const Expr *bind_parameters(Rewriter *rewriter, const Expr *expr) {
     }
     if (expr->kind == EXPR_REDUCE && would_capture(expr, invocation))
         expr = reduction_with_new_inames(rewriter->kernel, expr);
-    return rewrite_args(rewriter, expr);
+    return access_without_casts(rewriter->kernel, rewrite_args(rewriter, expr));
 }
 
 const Expr *expr_bind_parameters(Kernel *kernel, const Expr *expr, const Expr *invocation) {
@@ -109,7 +110,7 @@ static const Expr *expand_node(Rewriter *rewriter, const Expr *expr) {
     Expander *expander = (Expander *)rewriter;
     rules_require_depth(++expander->depth);
     least_expanded_size(&expander->sizes, expr, expander->depth);
-    expr = rewrite_args(rewriter, expr);
+    expr = access_without_casts(rewriter->kernel, rewrite_args(rewriter, expr));
     if (expr->kind == EXPR_INVOKE)
         expr = rewrite(rewriter, rule_instantiate(rewriter->kernel, expr));
     expander->depth--;

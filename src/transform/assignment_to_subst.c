@@ -1,7 +1,9 @@
 #include "transform/transform.h"
 
 #include "base/text.h"
+#include "ir/affine.h"
 #include "ir/domain.h"
+#include "ir/index_width.h"
 #include "ir/nest.h"
 #include "ir/print.h"
 #include "ir/rules.h"
@@ -144,30 +146,19 @@ static void check_reads(Kernel *kernel, Definition *definition, StatementList re
         check_no_exchange(kernel, definition, own.items[0].statement);
 }
 
-/* Whether the iname is used other than in a subscript, where its type would not matter. */
-static bool is_used_as_value(const Expr *expr, const Symbol *iname) {
-    if (expr->kind == EXPR_INDEX)
-        return false;
-    for (int arg = 0; arg < expr->count; arg++)
-        if (is_used_as_value(expr->args[arg], iname))
-            return true;
-    return expr == iname->expr;
-}
-
 static const Expr *invoke_definition(Rewriter *rewriter, const Expr *expr) {
     Definition *definition = (Definition *)rewriter;
+    Kernel *kernel = rewriter->kernel;
     expr = rewrite_args(rewriter, expr);
     if (!expr_accesses(expr, definition->variable))
         return expr;
     ExprList args = expr_arg_list(expr);
     FOR_EACH (iname, definition->subscripts)
-        if (!expr_has_iname(args.items[iname_index]) &&
-            is_used_as_value(definition->statement->value, iname))
-            args.items[iname_index] =
-                expr_cast(rewriter->kernel, PLM_INT64, args.items[iname_index]);
+        if (type_matters_in(expr_expand(kernel, definition->statement->value), iname))
+            args.items[iname_index] = as_int64(kernel, args.items[iname_index]);
     FOR_EACH (iname, definition->extras)
         PUSH(scratch(), &args, iname->expr);
-    return expr_named(rewriter->kernel, EXPR_INVOKE, definition->rule, args.count, args.items);
+    return expr_named(kernel, EXPR_INVOKE, definition->rule, args.count, args.items);
 }
 
 /* Inlines the rules that use the inames freely, so that all their uses can become parameters. */
@@ -211,10 +202,43 @@ static bool is_strong(const Expr *expr) {
     return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX || expr->kind == EXPR_CAST;
 }
 
+/* Whether a subscript has the variable under a division, a shift or the like. */
+static bool is_scrambled(const Expr *expr, const Symbol *variable, bool is_in_subscript) {
+    if (!expr)
+        return false;
+    const bool is_linear = expr_is_access(expr) || expr->kind == EXPR_SUM ||
+                           expr->kind == EXPR_MINUS || expr->kind == EXPR_PRODUCT;
+    if (is_in_subscript && !is_linear)
+        return expr_mentions(expr, variable);
+    for (int arg = 0; arg < expr->count; arg++)
+        if (is_scrambled(expr->args[arg], variable, is_in_subscript || expr->kind == EXPR_INDEX))
+            return true;
+    return false;
+}
+
+/* Arithmetic on int32 wraps before it is stored, but not within a subscript or an affine test. */
+static bool may_wrap_only_if_stored(Kernel *kernel, const Symbol *variable, const Expr *value) {
+    if (expr_is_access(value) || value->kind == EXPR_CAST)
+        return false;
+    const plm_dtype dtype = inferred_dtype(kernel, variable);
+    if (dtype)
+        return dtype == PLM_INT32 || (dtype == PLM_INT64 && !expr_is_affine(value));
+    FOR_EACH (statement, kernel->statements) {
+        const Statement *reader = statement_expanded(kernel, statement);
+        if (is_scrambled(reader->target, variable, false) ||
+            is_scrambled(reader->value, variable, false) ||
+            is_scrambled(reader->guard, variable, false))
+            return true;
+    }
+    return false;
+}
+
 /* The type that storing converts values to, or PLM_DTYPE_AUTO if it changes nothing. */
 static plm_dtype stored_type(Kernel *kernel, const Symbol *variable) {
-    AccessList writes = writes_of(kernel, variable);
-    bool is_as_written = writes.count == 1 && is_strong(writes.items[0].statement->value);
+    const AccessList writes = writes_of(kernel, variable);
+    const Expr *value = writes.items[0].statement->value;
+    const bool is_as_written =
+        writes.count == 1 && is_strong(value) && !may_wrap_only_if_stored(kernel, variable, value);
     return is_as_written ? variable->variable->dtype : require_dtype(kernel, variable);
 }
 

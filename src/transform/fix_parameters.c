@@ -2,6 +2,7 @@
 
 #include "check/resolve.h"
 #include "ir/affine.h"
+#include "ir/index_width.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "parse/parse.h"
@@ -9,8 +10,8 @@
 #include "transform/tighten.h"
 #include "transform/variables.h"
 
-/* In a subscript, a bound or an extent a parameter becomes a plain integer. Anywhere else it keeps
- * its type, because a weak literal would change how the expression around it is computed. */
+/* In a bound, an extent or a wide subscript a parameter becomes a plain integer. Anywhere else it
+ * keeps its type, because a weak literal would change how the expression around it is computed. */
 typedef struct Fixer {
     Rewriter values;
     Rewriter literals;
@@ -25,8 +26,7 @@ static const Expr *fix_index(Fixer *fixer, const Expr *expr) {
         return expr;
     if (expr_is_affine(expr))
         return index_simplify(kernel, fixed);
-    if (expr->kind != EXPR_SUM && expr->kind != EXPR_MINUS && expr->kind != EXPR_PRODUCT &&
-        expr->kind != EXPR_NEGATE && expr->kind != EXPR_FLOOR_DIVIDE && expr->kind != EXPR_MODULO)
+    if (!index_is_wide(expr))
         return rewrite(&fixer->values, expr);
     const Expr **args = NEW_ARRAY(scratch(), const Expr *, expr->count);
     for (int arg = 0; arg < expr->count; arg++)
@@ -110,6 +110,8 @@ static void check_fits(const Variable *parameter, const Expr *value, const char 
         return;
     bool is_whole = value->kind == EXPR_INT || value->kind == EXPR_BOOL;
     bool is_real = (value->kind == EXPR_NEGATE ? value->args[0] : value)->kind == EXPR_REAL;
+    if (value->kind == EXPR_CAST && value->integer == dtype) /* as a large uint64 is read */
+        return;
     if (dtypes[dtype].kind == KIND_REAL ? !is_whole && !is_real
                                         : !is_whole || !dtype_holds(dtype, value->integer))
         fail(PLM_ERROR_TYPE, "'%s' is %s, which cannot hold %s", parameter->symbol->name,

@@ -1,6 +1,7 @@
 #include "transform/layout.h"
 
 #include "ir/affine.h"
+#include "ir/index_width.h"
 #include "ir/rewrite.h"
 #include "transform/names.h"
 #include "transform/variables.h"
@@ -131,7 +132,7 @@ typedef struct Shift {
 static void shift_index(Kernel *kernel, ExprList *indices, const void *data) {
     const Shift *shift = data;
     const Expr **index = &indices->items[shift->axis];
-    *index = index_offset(kernel, *index, shift->distance);
+    *index = index_offset(kernel, index_widen(kernel, *index), shift->distance);
 }
 
 void rebase_axis(Kernel *kernel, Symbol *argument, int axis, int64_t base) {

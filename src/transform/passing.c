@@ -1,6 +1,7 @@
 #include "transform/passing.h"
 
 #include "base/text.h"
+#include "ir/index_width.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "transform/variables.h"
@@ -120,30 +121,21 @@ static const Expr *split_off(Boxes *boxes, const Expr **flat, const Expr *extent
     return expr_binary(kernel, EXPR_MODULO, whole, extent);
 }
 
-/* Subscripts are computed in 64 bits, but a narrow part of one must not be taken apart. */
-static const Expr *as_term(Kernel *kernel, const Expr *index) {
-    return expr_is_affine(index) ? index : expr_cast(kernel, PLM_INT64, index);
-}
-
 const Expr *passing_element(Boxes *boxes, const Passing *passing, const Expr *access) {
     Kernel *kernel = boxes->kernel;
     const Expr *indices[PLM_MAX_RANK] = {0};
     for (int axis = 0; axis < access->count; axis++)
         indices[axis] = access->symbol->variable->flags & PLM_ONE_BASED
-                            ? index_offset(kernel, as_term(kernel, access->args[axis]), -1)
+                            ? index_offset(kernel, index_widen(kernel, access->args[axis]), -1)
                             : access->args[axis];
+    if (passing->is_direct)
+        return subarray_element(kernel, passing->subarray, indices);
     const ExprList extents = passing->subarray.extents;
     const Expr *own[2 * PLM_MAX_RANK];
-    if (passing->is_direct) {
-        FOR_EACH (start, passing->subarray.starts)
-            own[start_index] = expr_is_int(start, 0) ? indices[start_index]
-                                                     : as_term(kernel, indices[start_index]);
-        return subarray_element(kernel, passing->subarray, own);
-    }
     const Expr *flat = expr_int(kernel, 0);
     FOR_EACH (extent, passing->shape)
         flat = index_add(kernel, index_multiply(kernel, extent, flat), 1,
-                         as_term(kernel, indices[extent_index]));
+                         index_widen(kernel, indices[extent_index]));
     for (int axis = extents.count - 1; axis > 0; axis--)
         own[axis] = split_off(boxes, &flat, extents.items[axis]);
     own[0] = flat;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/affine.h"
+#include "ir/index_width.h"
 #include "transform/layout.h"
 #include "transform/names.h"
 #include "transform/tighten.h"
@@ -28,7 +29,7 @@ static const Expr *divide(Kernel *kernel, ExprKind kind, const Expr *value, int6
 /* An index such as 4*outer + inner, from a loop that was split alike, needs no division. */
 static void split_index(Kernel *kernel, ExprList *indices, const void *data) {
     const AxisSplit *split = data;
-    const Expr *index = indices->items[split->axis];
+    const Expr *index = index_widen(kernel, indices->items[split->axis]);
     Affine form, multiples;
     affine_init(&form, 0);
     affine_add(&form, index, 1);

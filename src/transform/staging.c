@@ -4,6 +4,7 @@
 #include "check/usage.h"
 #include "ir/affine.h"
 #include "ir/domain.h"
+#include "ir/index_width.h"
 #include "ir/rules.h"
 #include "poly/formula.h"
 #include "schedule/schedule.h"
@@ -66,16 +67,6 @@ static bool has_unchecked_reads(Kernel *kernel, const Expr *expr) {
     return bounds.count > 0;
 }
 
-static bool computes_with(const Expr *expr, const Symbol *input) {
-    if (expr->kind == EXPR_INDEX || expr_is_comparison(expr) ||
-        (expr->kind == EXPR_CAST && expr->args[0] == input->expr))
-        return false;
-    for (int arg = 0; arg < expr->count; arg++)
-        if (computes_with(expr->args[arg], input))
-            return true;
-    return expr == input->expr;
-}
-
 static const Expr *value_at_inputs(const Staging *staging) {
     return expr_expand(staging->kernel, expr_named(staging->kernel, EXPR_INVOKE, staging->rule,
                                                    staging->rule->rule->parameters.count,
@@ -85,7 +76,7 @@ static const Expr *value_at_inputs(const Staging *staging) {
 /* A fill passes int64 arguments. A literal or a narrower size may give the value another type. */
 static bool may_change_type(const Staging *staging, int position, const Expr *argument) {
     return !expr_has_iname(argument) &&
-           computes_with(value_at_inputs(staging), staging->inputs.items[position]);
+           type_matters_in(value_at_inputs(staging), staging->inputs.items[position]);
 }
 
 typedef struct Confinement {

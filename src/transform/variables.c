@@ -44,12 +44,16 @@ Variable *declare_size(Kernel *kernel, const char *name) {
     return require_size(kernel, name);
 }
 
-plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable) {
+plm_dtype inferred_dtype(const Kernel *kernel, const Symbol *variable) {
     if (variable->variable->dtype)
         return variable->variable->dtype;
     Kernel *typed = kernel_clone(kernel);
     infer_types(typed, false);
-    plm_dtype dtype = symbol_find(typed, variable->name)->variable->dtype;
+    return symbol_find(typed, variable->name)->variable->dtype;
+}
+
+plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable) {
+    const plm_dtype dtype = inferred_dtype(kernel, variable);
     if (!dtype)
         fail(PLM_ERROR_TYPE, "the type of '%s' must be known first; use add_dtypes",
              variable->name);

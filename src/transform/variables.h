@@ -13,7 +13,9 @@ Variable *require_temporary(const Kernel *kernel, const char *name);
 Variable *require_size(const Kernel *kernel, const char *name);
 /* As require_size, but a free name becomes a new argument, at the end. */
 Variable *declare_size(Kernel *kernel, const char *name);
-/* The variable's type, given or inferred. Fails if it cannot be known yet. */
+/* The variable's type, given or inferred; PLM_DTYPE_AUTO if it cannot be known yet. */
+plm_dtype inferred_dtype(const Kernel *kernel, const Symbol *variable);
+/* The same, but it fails then. */
 plm_dtype require_dtype(const Kernel *kernel, const Symbol *variable);
 
 /* variable[indices], or its bare name if there are none. */

@@ -50,6 +50,7 @@ def test_fixed_sizes_leave_the_signature_and_reach_the_shapes():
         (np.float32, -0.1),
         (np.float64, 3),
         (np.int32, 3),
+        (np.uint64, 2**64 - 1),
         (np.complex128, 1 - 2j),
     ],
 )

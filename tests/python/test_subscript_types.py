@@ -1,0 +1,96 @@
+"""Transformations keep the value of a subscript that reads narrow integers."""
+
+import numpy as np
+import pytest
+from answers import check, kernel, refused
+
+import polyloom as plm
+
+LINE = "{ [i] : 0 <= i < n }"
+FOUR = "{ [i] : 0 <= i < 4 }"
+BYTES = np.array([90, 91, 254, 255], np.uint8)
+WIDE = BYTES.astype(np.int64)
+KEYS = np.array([90_000, 91_001, 92_002, 93_003], np.int32)
+TABLE = np.arange(1100.0)
+
+
+def lookup(domains, text, *data):
+    return kernel(domains, text, plm.GlobalArg("p", np.uint8, 4), *data, floats="a")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("out[i] = a[p[i] + n]", WIDE + 4),
+        ("out[i] = a[p[i]*n + i]", 4 * WIDE + np.arange(4)),
+        ("row(x) := a[x*n]\nout[i] = row(p[i])", 4 * WIDE),
+    ],
+)
+def test_a_fixed_size_still_widens_the_subscript(text, expected):
+    check([plm.fix_parameters(lookup(LINE, text), n=4)], {"out": expected}, a=TABLE, p=BYTES)
+
+
+@pytest.mark.parametrize("read", ["a[4*p[i] + 1]", "f(4*p[i] + 1)"])
+@pytest.mark.parametrize("length", [4, 256])
+def test_a_split_axis_keeps_a_subscript_that_wraps(read, length):
+    knl = lookup(FOUR, f"f(x) := a[x]\nout[i] = {read}", plm.GlobalArg("a", shape=256))
+    split = plm.split_array_axis(knl, "a", 0, length)
+    check([split], {"out": 4 * BYTES + 1}, a=TABLE[:256].reshape(-1, length), p=BYTES)
+
+
+def test_the_bounds_of_a_split_axis_are_still_checked_through_a_rule():
+    knl = lookup(FOUR, "f(x) := a[x]\nout[i] = f(i + 1)", plm.GlobalArg("a", shape=4))
+    with refused(plm.BoundsError, "a"):
+        plm.generate_code(plm.split_array_axis(knl, "a", 0, 2))
+
+
+@pytest.mark.parametrize(
+    ("own", "given", "expected"),
+    [
+        ("p[k]", "3*j", 3 * WIDE),
+        ("p[k]", "j + 100", WIDE + 100),
+        ("p[k]", "1099 - j", 1099 - WIDE),
+        ("p[k] + count", "j", WIDE + 4),
+        ("200", "p[3] + j", [455] * 4),
+    ],
+)
+def test_a_callee_indexes_its_sub_array_in_64_bits(own, given, expected):
+    data = ["b", plm.GlobalArg("a", shape=300), plm.GlobalArg("p", shape=4), "count"]
+    callee = plm.make_function("{ [k] : 0 <= k < count }", f"b[k] = a[{own}]", data, name="f")
+    text = f"[i]: out[i] = f([j]: a[{given}], [i]: p[i], 4)"
+    caller = lookup([FOUR, "{ [j] : 0 <= j < 300 }"], text, plm.GlobalArg("a", shape=1100))
+    check([plm.merge([caller, callee])], {"out": expected}, a=TABLE, p=BYTES)
+
+
+def test_c_gets_the_address_where_a_sub_array_starts():
+    text = "extern pure float64 first(in float64*)\nout[i] = first([j]: a[p[i] + j])"
+    knl = lookup([FOUR, "{ [j] : 7 <= j < 9 }"], text, plm.GlobalArg("a", shape=1100))
+    knl = plm.add_preamble(knl, "static double first(const double *x) { return *x; }")
+    check([knl], {"out": WIDE + 7}, a=TABLE, p=BYTES)
+
+
+@pytest.mark.parametrize("text", ["<> t[i] = a[p[i] + i]", "f := a[p[i] + i]\n<> t[i] = f"])
+def test_an_assignment_that_becomes_a_rule_keeps_its_iname_wide(text):
+    knl = plm.assignment_to_subst(lookup(FOUR, f"{text}\nout[0] = t[3]"), "t")
+    check([knl], {"out": [258]}, a=TABLE, p=BYTES)
+
+
+def test_a_buffer_does_not_widen_a_literal_argument():
+    knl = lookup(FOUR, "f(x) := a[p[x] + x]\nout[i] = f(i) + f(3)")
+    check([knl, plm.precompute(knl, "f", "i")], {"out": WIDE + range(4) + 2}, a=TABLE, p=BYTES)
+
+
+def hashing():
+    return kernel(LINE, "<> t = key[i]*key[i]\nout[i] = a[t % 17]", floats="a")
+
+
+def test_a_temporary_that_becomes_a_rule_still_wraps_in_a_subscript():
+    knl = plm.assignment_to_subst(plm.add_dtypes(hashing(), {"key": np.int32}), "t")
+    check([knl], {"out": KEYS * KEYS % 17}, a=TABLE[:17], key=KEYS)
+    with refused(plm.DtypeError, "t", "add_dtypes"):
+        plm.assignment_to_subst(hashing(), "t")
+
+
+def test_a_temporary_that_becomes_a_rule_still_wraps_in_a_test():
+    knl = kernel(LINE, "<> t = 1000000000*n\nout[i] = t > 0", plm.ValueArg("n", np.int32))
+    check([knl, plm.assignment_to_subst(knl, "t")], {"out": [False] * 3}, n=3)
