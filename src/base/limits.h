@@ -21,4 +21,7 @@ enum {
     LIMIT_SOLVER_OPERATIONS = 5000000   /* isl's own count, for one question */
 };
 
+/* Of an argument, at a call. It leaves sizes that are extents room for arithmetic. */
+#define LIMIT_EXTENT (1LL << 52)
+
 #endif

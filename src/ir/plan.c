@@ -16,3 +16,37 @@ Node launch_axis(Kernel *kernel, const Launch *launch, int axis) {
                   .upper = index_offset(kernel, length, -1),
                   .step = 1};
 }
+
+static NodeList launch_as_tree(Kernel *kernel, const Launch *launch) {
+    NodeList nodes = launch->body;
+    for (int axis = HARDWARE_AXES - 1; axis >= 0; axis--) {
+        Node loop = launch_axis(kernel, launch, axis);
+        if (!loop.iname)
+            continue;
+        loop.body = nodes;
+        nodes = (NodeList){0};
+        PUSH(scratch(), &nodes, (Node *)arena_copy(scratch(), &loop, 1, sizeof loop));
+    }
+    return nodes;
+}
+
+NodeList steps_as_tree(const DevicePlan *plan, StepList steps) {
+    NodeList nodes = {0};
+    FOR_EACH (step, steps) {
+        Node *node = NEW(scratch(), Node);
+        *node =
+            (Node){.kind = step->kind == STEP_LOOP ? NODE_LOOP
+                           : step->kind == STEP_IF ? NODE_IF
+                                                   : NODE_PART,
+                   .iname = step->symbol,
+                   .lower = step->lower,
+                   .upper = step->upper,
+                   .step = step->stride,
+                   .condition = step->condition,
+                   .body = step->kind == STEP_LAUNCH
+                               ? launch_as_tree(plan->kernel, plan->launches.items[step->launch])
+                               : steps_as_tree(plan, step->body)};
+        PUSH(scratch(), &nodes, node);
+    }
+    return nodes;
+}

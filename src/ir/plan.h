@@ -69,4 +69,7 @@ typedef struct DevicePlan {
     LIST(GlobalTemporary) temporaries;
 } DevicePlan;
 
+/* All that the steps run, on the host and the device, with a loop for each hardware axis. */
+NodeList steps_as_tree(const DevicePlan *plan, StepList steps);
+
 #endif

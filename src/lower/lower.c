@@ -34,5 +34,7 @@ Lowered lower_kernel(const Kernel *kernel) {
     Kernel *copy = lower_statements(kernel);
     apply_fusions(copy);
     separate_fills(copy);
-    return (Lowered){copy, build_tree(copy)};
+    const NodeList tree = build_tree(copy);
+    require_headroom(copy, tree);
+    return (Lowered){copy, tree};
 }

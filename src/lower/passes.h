@@ -21,8 +21,9 @@ void apply_fusions(Kernel *kernel);
 /* From the scheduled statements. */
 NodeList build_tree(Kernel *kernel);
 
-/* Has a call refuse the sizes at which a counter would step past the greatest int64. */
-void require_loops_to_end(Kernel *kernel, NodeList nodes);
+/* Has a call refuse the sizes at which a counter, a bound, a condition or a subscript would wrap.
+ */
+void require_headroom(Kernel *kernel, NodeList nodes);
 
 /* What is known inside a loop. */
 typedef struct Frame {

@@ -240,6 +240,5 @@ NodeList build_tree(Kernel *kernel) {
     Builder builder = {kernel, items, 0};
     NodeList tree = build_span((Span){&builder, 0, statements.count, 0, 0}, NULL);
     statement_focus(NULL);
-    require_loops_to_end(kernel, tree);
     return tree;
 }

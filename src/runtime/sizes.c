@@ -1,5 +1,6 @@
 #include "runtime/sizes.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
@@ -81,6 +82,12 @@ static int64_t evaluate(const Call *call, const Parameter *parameter, const Expr
 static void evaluate_shape(int64_t *shape, const Call *call, const Parameter *parameter) {
     for (int axis = 0; axis < parameter->rank; axis++) {
         int64_t extent = evaluate(call, parameter, parameter->variable->shape[axis], 1);
+        if (extent > LIMIT_EXTENT)
+            fail_too_large(parameter);
+        if (extent < -LIMIT_EXTENT)
+            fail(PLM_ERROR_ARGUMENT, "argument '%s' has an extent below -2**52%s",
+                 name_of(parameter),
+                 declaration_string(call, parameter->rank, parameter->variable->shape));
         shape[axis] = extent < 0 ? 0 : extent;
     }
 }

@@ -42,5 +42,7 @@ DevicePlan lower_for_device(const Kernel *kernel) {
 
     job_phase("building loops");
     shape_storage(&device);
-    return build_plan(&device, fix_ring_subscripts(&device));
+    const DevicePlan plan = build_plan(&device, fix_ring_subscripts(&device));
+    require_headroom(plan.kernel, steps_as_tree(&plan, plan.steps));
+    return plan;
 }
