@@ -10,8 +10,9 @@ static const Spelling spellings[] = {
                   "typedef long int64_t;\n"
                   "typedef uchar uint8_t; typedef ushort uint16_t; typedef uint uint32_t; "
                   "typedef ulong uint64_t;\n",
-         .infinity = "INFINITY",
-         .nan = "NAN",
+         /* NVIDIA's compiler does not take its own INFINITY in a constant table. */
+         .infinity = "(1.0f / 0.0f)",
+         .nan = "(0.0f / 0.0f)",
          .helper = "static inline",
          .table = "__constant",
          .local = "__local",
