@@ -32,6 +32,12 @@ def check(kernels, expected, **arguments):
             np.testing.assert_array_equal(outputs[name], array, err_msg=f"{name} in\n{knl}")
 
 
+def run_typed(knl, **arguments):
+    """Runs the kernel with the types of these arguments."""
+    types = {name: value.dtype for name, value in arguments.items() if hasattr(value, "dtype")}
+    return plm.compile(plm.add_dtypes(knl, types))(**arguments)
+
+
 def loop_order(knl):
     """The inames of the generated loops, as they appear."""
     return re.findall(r"for \(\w+ (\w+) =", plm.generate_code(knl).source)

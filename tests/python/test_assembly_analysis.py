@@ -294,6 +294,19 @@ def test_a_gather_pays_for_each_lane_once(llvm_16, cpu):
 
 
 @needs_mca
+def test_apples_assembly_reads_like_gnus(llvm_16):
+    gnu = ".LBB0_1: // loop\n ldr q1, [x0], #16\n mla v0.4s, v1.4s, v1.4s\n b.ne .LBB0_1"
+    apple = "LBB0_1: ; =>Loop Header\n ldr q1, [x0], #16\n mla.4s v0, v1, v1\n b.ne LBB0_1"
+    first, second = (plm.analyze_assembly(text, cpu="apple-m1") for text in (gnu, apple))
+    assert len(first.recurrences) == len(second.recurrences) == 2
+    assert (first.cycles, first.pressure) == (second.cycles, second.pressure)
+
+
+def test_a_locked_update_has_no_known_cost(llvm_16):
+    with pytest.warns(UserWarning, match="lock"):
+        assert plm.analyze_assembly("lock addq $1, (%rdi)", cpu="skylake").unknown
+
+
 def test_llvm_mca_is_asked_only_about_new_forms(tmp_path, monkeypatch):
     log, program = tmp_path / "log", tmp_path / "llvm-mca"
     program.write_text(f'#!/bin/sh\necho >> "{log}"\nexec llvm-mca-16 "$@"\n')

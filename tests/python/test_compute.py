@@ -184,6 +184,20 @@ def test_stored_literal_stays_weak(literal, dtype):
     np.testing.assert_array_equal(plm.compile(kernel)(a=a)["out"], a + literal, strict=True)
 
 
+def test_buffer_keeps_the_type_that_a_literal_argument_gives():
+    a = np.array([90, 91, 92, 93], np.int8)
+    kernel = plm.make_kernel("{ [i] : 0 <= i < 4 }", "f(x) := a[x]*x\nout[i] = f(3) + f(i)")
+    kernel = plm.precompute(plm.add_dtypes(kernel, {"a": np.int8}), "f", "i")
+    check([kernel], {"out": (a * 3)[3] + a * np.arange(4)}, a=a)
+
+
+def test_fill_computes_in_int64_where_the_map_fixes_an_argument():
+    kernel = plm.make_kernel([LINE, "{ [j] : j = 3 }"], "f(x, y) := a[x]*y\nout[i] = f(i, j)")
+    kernel = plm.add_dtypes(kernel, {"a": np.int8})
+    kernel = plm.compute(kernel, "f", "{ [x, y] -> [s] : s = x and y = 3 }", "s")
+    check([kernel], {"out": [270, 273]}, a=np.array([90, 91], np.int8))
+
+
 def test_cross_is_filled_without_its_corners():
     kernel = make(
         "f(x, y) := cbrt(a[x, y])\n"

@@ -78,19 +78,6 @@ def test_a_threaded_product_is_bound_by_its_register_tile():
     assert not [text for loop in loops for text in loop.core.unknown if "plm_" in text]
 
 
-def test_apples_assembly_reads_like_gnus():
-    gnu = ".LBB0_1: // loop\n ldr q1, [x0], #16\n mla v0.4s, v1.4s, v1.4s\n b.ne .LBB0_1"
-    apple = "LBB0_1: ; =>Loop Header\n ldr q1, [x0], #16\n mla.4s v0, v1, v1\n b.ne LBB0_1"
-    first, second = (plm.analyze_assembly(text, cpu="apple-m1") for text in (gnu, apple))
-    assert len(first.recurrences) == len(second.recurrences) == 2
-    assert (first.cycles, first.pressure) == (second.cycles, second.pressure)
-
-
-def test_a_locked_update_has_no_known_cost():
-    with pytest.warns(UserWarning, match="lock"):
-        assert plm.analyze_assembly("lock addq $1, (%rdi)", cpu="skylake").unknown
-
-
 def test_the_roofline_follows_the_sizes():
     small, large = plm.analyze(TRIAD, n=100), plm.analyze(TRIAD)
     assert (small.roofline.flops, small.roofline.traffic_bytes) == (200, 2400)

@@ -5,16 +5,12 @@ import pickle
 
 import numpy as np
 import pytest
+from answers import run_typed
 
 import polyloom as plm
 
 RANDOM = np.random.default_rng(5)
 ROWS = "{ [e, i] : 0 <= e < n and 0 <= i < 4 }"
-
-
-def run(kernel, **arguments):
-    types = {name: value.dtype for name, value in arguments.items() if hasattr(value, "dtype")}
-    return plm.compile(plm.add_dtypes(kernel, types))(**arguments)
 
 
 def box(names, shape):
@@ -42,7 +38,7 @@ def test_shapes_match_by_the_flattened_index(outer, inner):
     x = RANDOM.random((*outer, 2))
     weights = sum(10**axis * index for axis, index in enumerate(np.indices(inner)))
     expected = np.moveaxis(x, -1, 0) + weights.reshape(outer)
-    np.testing.assert_allclose(run(plm.merge([callee, caller]), x=x)["y"], expected)
+    np.testing.assert_allclose(run_typed(plm.merge([callee, caller]), x=x)["y"], expected)
 
 
 def test_a_flat_callee_gets_no_divisions_in_its_code():
@@ -59,8 +55,19 @@ def test_sub_arrays_may_be_offset_strided_and_indirect():
         "[i]: y[e, 2 * i] = double([i]: x[rows[e], 6 - i])",
     )
     x, rows = RANDOM.random((5, 4)), np.array([4, 0, 2])
-    y = run(plm.merge([caller, doubling()]), x=x, rows=rows)["y"]
+    y = run_typed(plm.merge([caller, doubling()]), x=x, rows=rows)["y"]
     np.testing.assert_array_equal(y[:, 6::2], 2 * x[rows, ::-1])
+
+
+@pytest.mark.parametrize("part", [":", "1:", ":3", "1:4:2", "::-1", "4:0:-3", "::2"])
+def test_a_slice_passes_what_it_does_in_numpy(part):
+    a = RANDOM.random((4, 5))
+    expected = eval(f"a[:, {part}]")
+    size = expected.shape[1]
+    callee = plm.make_function(f"{{ [k] : 0 <= k < {size} }}", "y[k] = x[k]", name="take")
+    data = [plm.ArrayArg("a", shape="n, 5"), plm.ArrayArg("b", shape=("n", size))]
+    caller = plm.make_kernel("{ [e] : 0 <= e < n }", f"b[e, :] = take(a[e, {part}])", data)
+    assert (run_typed(plm.merge([caller, callee]), a=a)["b"] == expected).all()
 
 
 def test_several_assignees_and_outputs_that_are_read():
@@ -72,7 +79,7 @@ def test_several_assignees_and_outputs_that_are_read():
         caller = plm.make_kernel(
             [ROWS, box("j", [4])], f"[i]: y[i], low[e] = f({repeated}[i]: x[e, i], x[e, 0])"
         )
-        out = run(plm.merge([caller, callee]), x=x, y=y.copy())
+        out = run_typed(plm.merge([caller, callee]), x=x, y=y.copy())
         np.testing.assert_allclose(out["y"], y + x[:, 0] @ x)
         np.testing.assert_array_equal(out["low"], x.min(axis=1))
 
@@ -91,7 +98,7 @@ def test_sizes_are_numbers_arguments_loops_or_data(size, lengths):
         [plm.ValueArg("m", np.int64), plm.ArrayArg("c", np.int32, 4), ...],
     )
     x = RANDOM.random((4, 4))
-    y = run(plm.merge([caller, callee]), x=x, m=2, c=np.array(lengths, np.int32))["y"]
+    y = run_typed(plm.merge([caller, callee]), x=x, m=2, c=np.array(lengths, np.int32))["y"]
     np.testing.assert_allclose(
         y, [(row[:end] ** 2).sum() for row, end in zip(x, lengths, strict=True)]
     )
@@ -100,7 +107,7 @@ def test_sizes_are_numbers_arguments_loops_or_data(size, lengths):
 def test_passing_a_size_leaves_the_callers_types_alone():
     callee = plm.make_function(box("k", ["count"]), "s = sum(k, 1)", "s, count", name="f")
     caller = plm.make_kernel([], "y, = f(small)\nz = small + small\nw, = f(int32(2 * real))")
-    out = run(
+    out = run_typed(
         plm.merge([plm.add_dtypes(caller, {"small": np.int8}), callee]),
         small=100,
         real=np.float64(1.5),
@@ -111,9 +118,9 @@ def test_passing_a_size_leaves_the_callers_types_alone():
 def test_sizes_that_depend_on_arguments_are_checked_at_each_call():
     caller = plm.make_kernel(box("i", ["n"]), "[i]: y[i] = double([i]: x[i])")
     kernel = plm.merge([caller, doubling()])
-    assert list(run(kernel, x=np.ones(5))["y"]) == [2, 2, 2, 2, 0]
+    assert list(run_typed(kernel, x=np.ones(5))["y"]) == [2, 2, 2, 2, 0]
     with pytest.raises(plm.ArgumentError, match="of 'double' has the shape"):
-        run(kernel, x=np.ones(3))
+        run_typed(kernel, x=np.ones(3))
 
 
 def test_whole_arrays_and_unknown_extents():
@@ -125,7 +132,9 @@ def test_whole_arrays_and_unknown_extents():
     )
     data = [plm.ArrayArg("x", shape=12), plm.ArrayArg("pick", shape=2), plm.ArrayArg("y", shape=6)]
     x, pick = RANDOM.random(12), np.array([3, 1], np.int8)
-    y = run(plm.merge([plm.make_kernel([], "y, = f(x, pick)", data), callee]), x=x, pick=pick)["y"]
+    y = run_typed(
+        plm.merge([plm.make_kernel([], "y, = f(x, pick)", data), callee]), x=x, pick=pick
+    )["y"]
     np.testing.assert_array_equal(y, x.reshape(4, 3)[pick].ravel())
 
 
@@ -133,16 +142,19 @@ def test_an_open_extent_adds_no_argument():
     data = [plm.ArrayArg("a", shape=(None, 3), any_extent=True), ...]
     kernel = plm.make_kernel(box("i", [3]), "y[i] = a[1, i]", data)
     assert [argument.name for argument in kernel.args] == ["a", "y"]
-    assert list(run(kernel, a=np.arange(15).reshape(5, 3))["y"]) == [3, 4, 5]
+    assert list(run_typed(kernel, a=np.arange(15).reshape(5, 3))["y"]) == [3, 4, 5]
     with pytest.raises(plm.ArgumentError):
-        run(kernel, a=np.ones((1, 3)))
+        run_typed(kernel, a=np.ones((1, 3)))
 
 
 def test_scalars_and_conditions_are_evaluated_once():
     callee = plm.make_function(box("k", [4]), "b[k] = b[k] - s", "b, s", name="f")
     caller = plm.make_kernel(ROWS, "[i]: y[e, i] = f(y[e, 0])  {if=y[e, 0] > 0}")
     y = np.array([[1.0, 2, 3, 4], [-1, 2, 3, 4]])
-    assert run(plm.merge([caller, callee]), y=y)["y"].tolist() == [[0, 1, 2, 3], [-1, 2, 3, 4]]
+    assert run_typed(plm.merge([caller, callee]), y=y)["y"].tolist() == [
+        [0, 1, 2, 3],
+        [-1, 2, 3, 4],
+    ]
 
 
 def test_calls_take_part_in_ordering_and_inherit_loops():
@@ -156,7 +168,9 @@ def test_calls_take_part_in_ordering_and_inherit_loops():
         [plm.TemporaryVariable("u"), ...],
     )
     x = RANDOM.random((3, 4))
-    np.testing.assert_allclose(run(plm.merge([caller, doubling()]), x=x)["y"], 2 * (x + 1).sum(1))
+    np.testing.assert_allclose(
+        run_typed(plm.merge([caller, doubling()]), x=x)["y"], 2 * (x + 1).sum(1)
+    )
 
 
 def test_each_call_starts_from_the_callees_first_values():
@@ -168,7 +182,9 @@ def test_each_call_starts_from_the_callees_first_values():
     )
     caller = plm.make_kernel(ROWS, "[i]: y[e, i] = f([i]: t[e, i])")
     t = RANDOM.random((3, 4))
-    np.testing.assert_array_equal(run(plm.merge([caller, callee]), t=t)["y"], t + np.arange(4))
+    np.testing.assert_array_equal(
+        run_typed(plm.merge([caller, callee]), t=t)["y"], t + np.arange(4)
+    )
 
 
 def test_callees_call_callees_in_one_merge_or_several():
@@ -185,7 +201,7 @@ def test_callees_call_callees_in_one_merge_or_several():
         plm.merge([plm.merge([caller, middle]), doubling()]),
     ]:
         kernel = plm.inline_callable_kernel(plm.inline_callable_kernel(kernel, "twice"), "double")
-        np.testing.assert_array_equal(run(kernel, x=x)["y"], 4 * x.T)
+        np.testing.assert_array_equal(run_typed(kernel, x=x)["y"], 4 * x.T)
 
 
 def stencil():
@@ -214,14 +230,14 @@ def test_transformations_survive_on_both_sides(change_callee, split_first):
         plm.merge([split(caller), callee]) if split_first else split(plm.merge([caller, callee]))
     )
     x = RANDOM.random((5, 5))
-    np.testing.assert_allclose(run(kernel, x=x)["y"], x[:, :4] ** 2 + x[:, 1:] ** 2)
+    np.testing.assert_allclose(run_typed(kernel, x=x)["y"], x[:, :4] ** 2 + x[:, 1:] ** 2)
 
 
 def test_an_illegal_order_in_a_callee_is_still_refused():
     callee = plm.make_function(box("pq", [3, 3]), "b[p + 1, q] = b[p, q + 1]", name="f")
     caller = plm.make_kernel([box("e", ["n"]), box("i", [16])], "[i]: y[e, i] = f()")
     with pytest.raises(plm.DependenceError, match="'y'"):
-        run(plm.merge([caller, plm.prioritize_loops(callee, "q,p")]), y=np.ones((2, 16)))
+        run_typed(plm.merge([caller, plm.prioritize_loops(callee, "q,p")]), y=np.ones((2, 16)))
 
 
 def test_the_builder_and_serialisation_agree_with_text():
@@ -274,7 +290,7 @@ def test_wrong_calls_are_refused(text, error, message):
 def test_missing_recursive_and_mistyped_callees_are_refused():
     caller = plm.make_kernel(ROWS, "[i]: y[e, i] = double([i]: x[e, i])", name="outer")
     with pytest.raises(plm.NamingError, match="'double' is not known"):
-        run(caller, x=np.ones((1, 4)))
+        run_typed(caller, x=np.ones((1, 4)))
     with pytest.raises(plm.NamingError, match="no kernel named 'double'"):
         plm.inline_callable_kernel(caller, "double")
     back = plm.make_function(box("k", [4]), "[k]: b[k] = outer([k]: a[k], 1)", name="double")

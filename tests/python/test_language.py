@@ -87,7 +87,7 @@ def test_printed_expressions_read_back():
         ("18446744073709551615", "18446744073709551615"),
     ],
 )
-def test_spellings(text, expected):
+def test_expressions_print_with_the_fewest_parentheses(text, expected):
     assert printed(text) == expected
 
 
@@ -121,6 +121,11 @@ def test_a_long_sum_is_not_deep():
 def test_text_as_people_type_it(text):
     clean = "for i\n<> t = a[i]\nout[i] = t + 1\nend"
     assert listing(RANGE, text) == listing(RANGE, clean)
+
+
+def test_a_comment_in_a_domain_ends_at_a_carriage_return():
+    domain = "{ [i] : 0 <= i < 8 and exists e : i = 2e # even\r and i > 3\n}"
+    assert run(domain, "out[i] = 1")["out"].tolist() == [0, 0, 0, 0, 1, 0, 1]
 
 
 def test_updates_keep_their_right_side_together():
@@ -162,7 +167,7 @@ def test_block_words_can_be_names():
         ("{ [i] : 0 <= i < n },\n{ [j] : i <= j < n }", lambda i, j: i <= j),
     ],
 )
-def test_domains(domain, holds):
+def test_a_domain_has_the_points_that_its_text_says(domain, holds):
     data = [plm.GlobalArg("out", np.int64, shape=(6, 6)), ...]
     out = run(domain, "out[i, j] += 1", data, n=6)["out"]
     assert_array_equal(out, [[holds(i, j) for j in range(6)] for i in range(6)])
@@ -181,22 +186,9 @@ def test_reductions_do_not_empty_what_is_outside_them():
     assert_allclose(total, expected.sum())
 
 
-def test_bounds_from_data():
-    text = """
-        entry(k) := 2*values[k]
-        y[i] = sum(j, entry(j))
-        <> first = starts[i]
-        <> last = starts[i + 1]
-    """
-    out = run([RANGE, "{ [j] : first <= j < last }"], text, values=A, starts=np.array([0, 2, 2, 5]))
-    assert_allclose(out["y"], [2 * A[:2].sum(), 0, 2 * A[2:].sum()])
-
-
-def test_a_reduction_may_have_a_bound_from_the_loop_that_it_is_linked_to():
-    domain = "{ [i, j] : 0 <= i < 3 and i <= j < i + count }"
-    text = "<> count = counts[i]\nout[i] = sum(j, a[j])"
-    out = run(domain, text, a=A, counts=np.array([2, 0, 3]))["out"]
-    assert_allclose(out, [A[:2].sum(), 0, A[2:].sum()])
+def test_an_iname_that_is_summed_alone_is_not_emptied_by_one_it_is_also_summed_with():
+    text = "out[0] = sum(i, i + 1)\nout[1] = sum([i, j], i + 1)"
+    assert run("{ [i, j] : 0 <= i < 3 and 0 <= j < i }", text)["out"].tolist() == [6, 8]
 
 
 @pytest.mark.parametrize(
@@ -253,6 +245,13 @@ def test_a_reduction_shares_the_loop_of_a_writer():
 )
 def test_loops_of_statements(text, expected):
     assert outline(BOX, text) == expected
+
+
+@pytest.mark.parametrize("chained", [False, True])
+def test_an_update_inherits_the_loops_of_the_first_writer(chained):
+    text = "<> t = a[i]\nt = t + 1\nt = 2*t\nout[i] = t"
+    out = run(RANGE, text, options={"seq_dependencies": chained}, a=A)["out"]
+    assert_array_equal(out, 2 * (A + 1))
 
 
 def test_loop_priority_only_settles_ties():

@@ -196,7 +196,7 @@ LINE, SHIFT = "{ [i] : 0 <= i < n }", "{ [i] -> [j] : j = i + 1 }"
         (lambda: Set("{ [i] : false }").bounds("i"), plm.BoundsError, "the set is empty"),
     ],
 )
-def test_refusals(action, error, message, capfd):
+def test_misuse_is_refused_and_isl_prints_nothing(action, error, message, capfd):
     with pytest.raises(error, match=message):
         action()
     assert capfd.readouterr() == ("", "")

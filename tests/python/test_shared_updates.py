@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from answers import check, values
 from reference.harness import compile_quickly, fenced, threads
-from test_threads import LINE, A, make, run
+from threaded import LINE, A, make, run
 
 import polyloom as plm
 

@@ -53,12 +53,6 @@ def test_two_buffers_may_ask_for_the_same_loop_name():
     check([knl], {"out": a * np.arange(6)}, a=a)
 
 
-def test_data_flow_orders_the_kernels():
-    a = values(5)
-    parts = [kernel(LINE, "out[i] = mid[i] + 1"), kernel(LINE, "mid[i] = 2*a[i]", floats="a")]
-    check([plm.fuse_kernels(parts, data_flow=[("mid", 1, 0)])], {"out": 2 * a + 1}, a=a)
-
-
 @pytest.mark.parametrize(("iname", "size"), [("min", "max"), ("floor", "nan"), ("mod", "ceil")])
 def test_a_domain_may_use_names_that_isl_reserves(iname, size):
     a = values(7)
@@ -70,10 +64,3 @@ def test_a_domain_may_use_names_that_isl_reserves(iname, size):
 def test_nan_does_not_empty_a_domain():
     with refused(plm.ParseError):
         kernel("{ [i] : 0 <= i < nan or i = 9 }", "out[i] = 1")
-
-
-@pytest.mark.parametrize("chained", [False, True])
-def test_an_update_inherits_the_loops_of_the_first_writer(chained):
-    a = values(5)
-    text = "<> t = a[i]\nt = t + 1\nt = 2*t\nout[i] = t"
-    check([kernel(LINE, text, floats="a", seq_dependencies=chained)], {"out": 2 * (a + 1)}, a=a)

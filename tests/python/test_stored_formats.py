@@ -1,11 +1,14 @@
 """Bytes in data/ that never change, since every release must read them."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sandbox import check_scaling
-from test_serialization import DATA
 
 import polyloom as plm
+
+DATA = Path(__file__).parent / "data"
 
 
 def stored_kernel(name, *features):

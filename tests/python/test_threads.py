@@ -11,36 +11,15 @@ import numpy as np
 import plain_c
 import pytest
 from reference.harness import ALWAYS_THREADS, compile_quickly, threads
+from threaded import LINE, A, count_owners, make, owners, run
 
 import polyloom as plm
 
 sys.path.append(str(Path(__file__).parents[2] / "examples"))
 from form import FORMS, Form
 
-LINE = "{ [i] : 0 <= i < n }"
 ROWS = "{ [i, j, k] : 0 <= i < n and 0 <= j, k < m }"
 REVERSE_ROWS = "for i\n<> row[j] = 2 * a[i, j]\nout[i, k] = row[m - 1 - k]\nend"
-A = np.random.default_rng(1).integers(-9, 10, (37, 23)).astype(float)
-
-
-def make(domains, instructions, tags="i:g.0", data=(), **dtypes):
-    kernel = plm.make_kernel(domains, instructions, [*data, ...], seq_dependencies=True)
-    return plm.tag_inames(plm.add_dtypes(kernel, dtypes or {"a": np.float64}), tags)
-
-
-def run(kernel, count=3, **arguments):
-    with threads(count):
-        return compile_quickly(kernel)(**arguments)
-
-
-def owners(domain=LINE):
-    """Records the thread of each iteration."""
-    text = "extern pure uint64 pthread_self()\nout[i] = pthread_self() + a[i]"
-    return make(domain, text, a=np.uint64)
-
-
-def count_owners(program, n):
-    return len(set(program(a=np.zeros(n, np.uint64))["out"]))
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
@@ -58,7 +37,7 @@ def test_a_large_loop_gets_the_chosen_threads_and_a_small_one_none(sandbox, comp
 def test_the_default_is_that_of_openmp(sandbox):
     sandbox.set("OMP_NUM_THREADS", 7)
     script = """
-        from test_threads import *
+        from threaded import *
         print(plm.thread_count(), count_owners(plm.compile(owners()), 100_000), plm.thread_count())
     """
     assert sandbox.run(script) == "7 7 7\n"
@@ -279,10 +258,13 @@ def test_teams_between_the_parts_of_a_long_kernel():
     text = "\n".join(["<> t0 = a[0]", *steps, "last[0] = t699 + t194 + t594"])
     kernel = make(LINE, text, a=np.int64, out=np.int64)
     assert "plm_frame" in plm.generate_code(kernel, shaped=True).source
-    arguments = {"a": A[0].astype(int), "n": 23}
-    got = run(kernel, out=np.zeros(23, int), **arguments)
-    expected = run(plm.tag_inames(kernel, "i:for"), out=np.zeros(23, int), **arguments)
-    assert got["last"] == expected["last"] and (got["out"] == expected["out"]).all()
+    a = A[0].astype(int)
+    got = run(kernel, a=a, out=np.zeros(23, int))
+    t = [a[0]]
+    for k in range(1, 700):
+        t.append(t[k - 1] * a[k % 23] % 7 + k)
+    assert got["last"] == t[699] + t[194] + t[594] + 2 * a.sum()
+    np.testing.assert_array_equal(got["out"], (t[195] + t[595]) * a)
 
 
 @pytest.mark.parametrize("options", [["-O2"], ["-O2", "-fopenmp", ALWAYS_THREADS]])
@@ -331,7 +313,7 @@ def test_threads_outlast_their_program_and_survive_a_fork(sandbox, compiler):
     sandbox.set("OMP_WAIT_POLICY", "active")
     script = """
         import warnings
-        from test_threads import *
+        from threaded import *
         warnings.simplefilter("ignore", DeprecationWarning)
         plm.set_thread_count(2)
         assert count_owners(plm.compile(owners()), 100_000) == 2
@@ -349,7 +331,7 @@ def test_threads_outlast_their_program_and_survive_a_fork(sandbox, compiler):
 def test_the_largest_arrays_on_a_stack_fit_that_of_a_worker(sandbox):
     """Threads get the least by default where the stack has no limit."""
     script = """
-        from test_threads import *
+        from threaded import *
         names = "pqrstu"
         text = "".join(f"<> {name}[j] = a[i] + j\\n" for name in names)
         text += "out[i] = " + " + ".join(f"{name}[32767 - i]" for name in names)

@@ -17,8 +17,7 @@ def test_quick_code_answers_until_the_optimised_code_is_ready(sandbox):
     quick = program.address
     assert not program.is_optimized
     sandbox.gate.unlink()
-    while not program.is_optimized:
-        check_scaling(program, 2)
+    wait_until(lambda: check_scaling(program, 2) or program.is_optimized)
     program.wait()
     assert program.address != quick
     plm.clear_cache()

@@ -70,6 +70,12 @@ def test_batches_are_not_vouched_for_with_the_iterations_of_one():
     check([own_arrays], {"y": a[:, np.argsort(at)]}, a=a, at=both, y=np.zeros((2, 3)))
 
 
+def test_a_new_layout_drops_the_stride_between_batches():
+    out = plm.GlobalArg("out", np.int64, 4, strides="auto")
+    knl = plm.to_batched(kernel("{ [i] : 0 <= i < 4 }", "out[i] = i", out), 2, "out")
+    check([plm.tag_array_axes(knl, "out", "c,c")], {"out": [[0, 1, 2, 3]] * 2})
+
+
 def test_bad_batches_are_refused():
     with refused(plm.TransformError, "n"):
         plm.to_batched(scaled_product(), 4, "n")
@@ -95,6 +101,12 @@ def test_loops_with_one_name_and_range_are_fused():
     assert list(knl.arg_dict) == ["a", "mid", "n", "out"]
     assert loop_order(knl) == ["i"]
     check([knl], {"mid": 2 * values(5), "out": 2 * values(5) + 1}, a=values(5))
+
+
+def test_data_flow_orders_the_kernels():
+    a = values(5)
+    parts = [kernel(LINE, "out[i] = mid[i] + 1"), kernel(LINE, "mid[i] = 2*a[i]", floats="a")]
+    check([plm.fuse_kernels(parts, data_flow=[("mid", 1, 0)])], {"out": 2 * a + 1}, a=a)
 
 
 def test_suffixes_name_the_temporaries():

@@ -191,6 +191,12 @@ def test_joining_with_an_empty_loop_leaves_other_inames_alone():
     check([plm.join_inames(knl, "k,i")], {"cube": [np.tri(3)] * 2}, n=2)
 
 
+def test_joining_keeps_a_third_iname_of_the_inner_domain():
+    domains = ["{ [i] : 0 <= i < 4 }", "{ [j, k] : i <= j < 2 and j <= k < 3 }"]
+    knl = plm.join_inames(kernel(domains, "out[i, j, k] = 1"), "i,j", "both")
+    check([knl], {"out": [[[1, 1, 1], [0, 1, 1]], [[0, 0, 0], [0, 1, 1]]]})
+
+
 def test_bad_joins_are_refused():
     with refused(plm.TransformError, "i"):
         plm.join_inames(two_outputs(GRID), "j,i")
@@ -324,25 +330,6 @@ def test_maps_that_are_not_one_to_one_are_refused(text, word):
 def test_reversing_a_recurrence_is_refused():
     with refused(plm.DependenceError, "w"):
         plm.generate_code(plm.map_domain(wave()[0], "{ [t] -> [s] : s = -t }"))
-
-
-# ---- Reductions ----
-
-
-@pytest.mark.parametrize("domains", [TRIANGLE, NESTED_TRIANGLE])
-@pytest.mark.parametrize(
-    ("split", "order"),
-    [(plm.split_reduction_inward, ["j", "i"]), (plm.split_reduction_outward, ["i", "j"])],
-)
-def test_reductions_are_nested(domains, split, order):
-    knl = split(kernel(domains, "out[0] = sum([i, j], a[i, j])", floats="a"), "i")
-    assert loop_order(knl) == order
-    check([knl], {"out": [np.tril(values(5, 5)).sum()]}, a=values(5, 5))
-
-
-def test_splitting_a_reduction_that_is_not_there_is_refused():
-    with refused(plm.TransformError, "i"):
-        plm.split_reduction_inward(kernel(GRID, "out[i] = sum(j, a[i, j])"), "i")
 
 
 def test_an_iname_that_a_map_makes_constant_stays_int64():

@@ -59,6 +59,10 @@ def test_other_compilers_agree(compiler):
     check([text for pattern in patterns for text in for_pairs(pattern, dtypes)], dtypes, compiler)
 
 
+def test_tcc_converts_a_negative_int8_to_uint16():
+    check(["uint16(x_int8) + y_int64"], ["int8", "int64"], "tcc")
+
+
 def test_unary_operations():
     names = ["abs", "conj", "real", "imag", "sqrt", "bool", "complex64", "-", "~", "- -"]
     check([f"{name}(x_{dtype})" for name in names for dtype in DTYPES])

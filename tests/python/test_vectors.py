@@ -1,7 +1,5 @@
 """Loops tagged vec must give the bits of the plain loop, and touch only what that touches."""
 
-import ctypes
-import mmap
 import platform
 import re
 import runpy
@@ -12,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import plain_c
 import pytest
+from reference.harness import fenced
 
 import polyloom as plm
 
@@ -24,7 +23,6 @@ MACHINES = {
     "32": (32, "gcc", "-mno-avx512f" * IS_X86),
     "16": (16, "gcc", "-mno-avx" * IS_X86),
 }
-libc = ctypes.CDLL(None)
 
 
 @pytest.fixture(params=MACHINES)
@@ -35,19 +33,6 @@ def machine(request, monkeypatch):
     monkeypatch.setenv("POLYLOOM_VECTOR_BYTES", str(width))
     monkeypatch.setenv("POLYLOOM_CC", compiler)
     monkeypatch.setenv("POLYLOOM_CFLAGS", flags)
-
-
-def fenced(array, at_end):
-    """A copy that ends, or starts, at a page which cannot be touched."""
-    page = mmap.PAGESIZE
-    inner = (array.nbytes // page + 1) * page
-    memory = np.frombuffer(mmap.mmap(-1, inner + 2 * page), np.uint8)
-    for fence in (0, page + inner):
-        assert libc.mprotect(ctypes.c_void_p(memory.ctypes.data + fence), page, 0) == 0
-    start = page + (inner - array.nbytes) * at_end
-    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
 
 
 def inputs(n):
@@ -97,7 +82,7 @@ def compare(kernel, vectorized=None, lengths=LENGTHS, tolerance=0, **options):
         expected = plain(**inputs(n))
         for at_end in (False, True):
             arrays = {name: np.zeros_like(array) for name, array in expected.items()} | inputs(n)
-            results = program(**{name: fenced(array, at_end) for name, array in arrays.items()})
+            results = program(**{name: fenced(x, "C", at_end) for name, x in arrays.items()})
             for name, array in expected.items():
                 np.testing.assert_allclose(
                     results[name], array, tolerance, tolerance, err_msg=f"{name} at n = {n}"
@@ -346,17 +331,10 @@ def test_source_uses_neon(monkeypatch):
     monkeypatch.setenv("POLYLOOM_VECTOR_BYTES", "16")
     kernel = kernel_of("out[i] = sum(j, cells[i, j] * a[i]) if on[i] else sqrt(b[to[i]])")
     source = plm.generate_code(plm.tag_inames(kernel, {"i": "vec"})).source
-    command = [
-        "clang",
-        "--target=aarch64-linux-gnu",
-        "-ffreestanding",
-        "-O1",
-        "-S",
-        "-o-",
-        "-xc",
-        "-",
-    ]
-    result = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
+    command = ["clang", "--target=aarch64-linux-gnu", "-ffreestanding", "-O1", "-S", "-o-", "-xc"]
+    result = subprocess.run(
+        [*command, "-"], input=source, capture_output=True, text=True, check=True
+    )
     assert re.search(r"fm(ul|la)\s+v\d+\.2d", result.stdout)
 
 
