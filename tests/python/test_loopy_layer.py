@@ -155,23 +155,28 @@ def test_a_private_prefetch_beside_a_shared_one():
 
 
 @pytest.mark.parametrize(
-    ("value", "dtype", "warning"),
+    ("value", "dtype", "stored", "warning"),
     [
-        ("a[i] / 2 * 2", np.int32, "truncated"),
-        ("half(a[i]) + 1", np.int32, "truncated"),
-        ("1.5 * a[i]", np.int32, "truncated"),
-        ("(a[i] > 0) + (a[i] > 1)", np.int32, "in bool"),
-        ("a[i] * a[i]", np.int8, "8 or 16 bits"),
-        ("a[i] / 2", np.int32, None),
-        ("a[i] // 2 * 2.0", np.int32, None),
-        ("floor(a[i] / 0.3) + 1", np.float64, None),
+        ("a[i] / 2 * 2", np.int32, np.int32, "truncated"),
+        ("half(a[i]) + 1", np.int32, np.int32, "truncated"),
+        ("1.5 * a[i]", np.int32, np.int32, "truncated"),
+        ("(a[i] > 0) + (a[i] > 1)", np.int32, np.int32, "in bool"),
+        ("a[i] * a[i]", np.int8, np.int32, "8 or 16 bits"),
+        ("a[i] / 2", np.int32, np.int32, None),
+        ("a[i] // 2 * 2.0", np.int32, np.int32, None),
+        ("floor(a[i] / 0.3) + 1", np.float64, np.int32, None),
+        ("2.0 * (a[i] - 3)", np.uint32, np.float64, "subtracts unsigned"),
+        ("-a[i]", np.uint64, np.float32, "subtracts unsigned"),
+        ("a[i] - 3.0", np.uint32, np.float64, None),
+        ("a[i] - 3", np.uint32, np.uint32, None),
+        ("a[i] - 3", np.int32, np.float64, None),
     ],
 )
-def test_other_arithmetic_than_loopys_is_never_silent(value, dtype, warning):
+def test_other_arithmetic_than_loopys_is_never_silent(value, dtype, stored, warning):
     knl = lp.make_kernel(LINE, f"half(x) := x / 2\nout[i] = {value}")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        lp.generate_code_v2(lp.add_dtypes(knl, {"a": dtype, "out": np.int32}))
+        lp.generate_code_v2(lp.add_dtypes(knl, {"a": dtype, "out": stored}))
     found = [(each.filename, warning in str(each.message)) for each in caught]
     assert found == [(__file__, True)] * bool(warning)
 

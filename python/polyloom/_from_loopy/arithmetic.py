@@ -12,6 +12,8 @@ _EXPLANATIONS = {
     "fraction": "is truncated to an integer only at the end, where loopy truncates each literal "
     "and quotient in it; write // or a cast",
     "narrow": "has arithmetic in bool or in 8 or 16 bits, where loopy computes in 32; write a cast",
+    "unsigned": "subtracts unsigned integers, which wraps around, where loopy subtracts in "
+    "floating point; write a cast",
 }
 
 
@@ -21,7 +23,8 @@ def _may_differ(kernel: Kernel) -> bool:
         dtype = variable.dtype
         if dtype is None or dtype.kind not in "biu":
             continue
-        if variable.is_output or variable.role == "temporary" or dtype.itemsize < 4:
+        is_written = variable.is_output or variable.role == "temporary"
+        if is_written or dtype.kind == "u" or dtype.itemsize < 4:
             return True
     computation = re.split(r"\n(?:rules|statements)\n", str(kernel), maxsplit=1)[-1]
     return any(mark in computation for mark in ("<", ">", "==", "!="))
