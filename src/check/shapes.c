@@ -5,6 +5,7 @@
 #include "ir/access.h"
 #include "ir/function.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 
 /* A temporary whose extent never passes this gets its largest extent, fixed. */
 enum { LARGEST_FIXED_EXTENT = 4096 };
@@ -29,6 +30,13 @@ static bool lacks_extent(const Variable *variable) {
     return false;
 }
 
+static Statement *with_plain_inames(Kernel *kernel, Statement *statement, View view) {
+    statement = statement_expanded(kernel, statement);
+    if (statement_holds(statement) & HAS_REDUCE)
+        statement_unshadow(kernel, statement = statement_copy(kernel, statement), view);
+    return statement;
+}
+
 /* False if none of the variables lacks an extent. */
 static bool gather_accesses(Inference *inference, Kernel *kernel, SymbolList variables, View view) {
     *inference = (Inference){kernel, {kernel, {0}}, NULL};
@@ -43,7 +51,7 @@ static bool gather_accesses(Inference *inference, Kernel *kernel, SymbolList var
     FOR_EACH (statement, kernel->statements) {
         statement_focus(statement);
         all.count = 0;
-        statement_add_accesses(&all, statement_expanded(kernel, statement), view);
+        statement_add_accesses(&all, with_plain_inames(kernel, statement, view), view);
         FOR_EACH (access, all)
             if (access.expr->count && table_get(&wanted, access.expr->symbol))
                 PUSH(scratch(), &inference->accesses[access.expr->symbol->id], access);
@@ -221,7 +229,19 @@ static const Expr *new_size(Kernel *kernel, const Variable *array, int axis) {
     return symbol->expr;
 }
 
+/* Those that only the expanded copies of statements had. */
+static void drop_domains_from(Kernel *kernel, int first) {
+    while (kernel->domains.count > first) {
+        const Domain *domain = kernel->domains.items[--kernel->domains.count];
+        FOR_EACH (iname, domain->inames) {
+            iname->kind = SYMBOL_UNDECLARED;
+            iname->iname = NULL;
+        }
+    }
+}
+
 void infer_argument_shapes(Kernel *kernel) {
+    const int domain_count = kernel->domains.count;
     Inference inference;
     if (!gather_accesses(&inference, kernel, kernel->arguments, VIEW_MEANING))
         return;
@@ -241,6 +261,7 @@ void infer_argument_shapes(Kernel *kernel) {
                 array->shape[axis] = new_size(kernel, array, axis);
         }
     }
+    drop_domains_from(kernel, domain_count);
 }
 
 static void infer_temporary_axis(Inference *inference, Variable *temporary, int axis) {

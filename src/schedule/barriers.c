@@ -165,7 +165,7 @@ static void cut_keeping_values(Schedule *schedule, CutList cuts, Scope scope) {
         timeline_of(schedule->kernel, schedule->statements, VIEW_MEANING, false);
     Widening *widenings = NEW_ARRAY(scratch(), Widening, timeline.variables.count);
     FOR_EACH (variable, timeline.variables)
-        if (symbol_is_temporary(variable))
+        if (symbol_is_temporary(variable) && !schedule->is_sketch)
             widenings[variable_index] = plan_keeping(schedule, &timeline, variable, pieces, scope);
     for (int index = 0; index < timeline.variables.count; index++)
         apply_widening(schedule, &widenings[index]);
@@ -175,7 +175,8 @@ static void cut_keeping_values(Schedule *schedule, CutList cuts, Scope scope) {
 /* Makes the order that earlier transformations asked for the meaning, since cuts change that. */
 static void settle_order(Schedule *schedule) {
     regroup_statements(schedule);
-    check_order(schedule);
+    if (!schedule->is_sketch)
+        check_order(schedule);
     FOR_EACH (statement, schedule->statements)
         statement->origin = (ExprList){0};
 }

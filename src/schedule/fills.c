@@ -132,7 +132,8 @@ static void place_fill(PlacementList *all, Schedule *schedule, const Statement *
     for (int index = 0; index < schedule->statements.count; index++)
         if (places[index])
             PUSH(scratch(), &own, places[index]);
-    widen_ring(schedule->kernel, fill, own);
+    if (!schedule->is_sketch)
+        widen_ring(schedule->kernel, fill, own);
     StatementList statements = {0};
     FOR_EACH (statement, schedule->statements) {
         Placement *placement = places[statement_index];

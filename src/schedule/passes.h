@@ -9,6 +9,7 @@ typedef struct Schedule {
     Kernel *kernel;
     bool is_typed;
     bool keeps_accumulations; /* none of them may be reordered */
+    bool is_sketch;           /* only the order is wanted, so no temporary is widened */
     StatementList statements; /* in order, in scratch memory */
     StatementList fills;      /* not placed yet */
     int placed_count;

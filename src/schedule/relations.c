@@ -5,6 +5,7 @@
 #include "ir/domain.h"
 #include "ir/nest.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "schedule/dependence.h"
 
 /* ---- Domains ---- */
@@ -119,6 +120,7 @@ static SymbolList axis_symbols(Kernel *kernel) {
 FactList kernel_access_facts(Kernel *kernel, const char *variable) {
     const Symbol *wanted = wanted_variable(kernel, variable);
     kernel_expand_rules(kernel);
+    kernel_unshadow(kernel);
     SymbolList axes = axis_symbols(kernel);
     StatementList statements = kernel_ordered_statements(kernel);
     FactList facts = {0};
@@ -204,6 +206,7 @@ static void add_dependence_fact(FactList *facts, Kernel *kernel, Group source, G
 FactList kernel_dependence_facts(Kernel *kernel, const char *variable) {
     const Symbol *wanted = wanted_variable(kernel, variable);
     kernel_expand_rules(kernel);
+    kernel_unshadow(kernel);
     kernel_record_origin(kernel);
     Timeline timeline = timeline_of(kernel, kernel_ordered_statements(kernel), VIEW_MEANING, true);
     FactList facts = {0};

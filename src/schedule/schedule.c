@@ -2,34 +2,20 @@
 
 #include "ir/nest.h"
 #include "ir/reduction.h"
-#include "ir/rewrite.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "schedule/passes.h"
-
-typedef struct Unshadowing {
-    Rewriter rewriter;
-    const Statement *statement;
-} Unshadowing;
-
-/* What a staged value stands for keeps its reductions, which must not share the loops' inames. */
-static const Expr *unshadow(Rewriter *rewriter, const Expr *expr) {
-    const Statement *statement = ((Unshadowing *)rewriter)->statement;
-    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++)
-        if (statement_loop_depth(statement, expr->args[arg]->symbol) >= 0)
-            return reduction_with_new_inames(rewriter->kernel, expr);
-    return expr_is_identity(expr) ? expr : rewrite_args(rewriter, expr);
-}
 
 void schedule_realize(StatementList *out, Kernel *kernel, Statement *statement) {
     int first = out->count;
     statement_focus(statement);
     statement_realize_reductions(out, kernel, statement);
     for (int index = first; index < out->count; index++) {
-        Unshadowing unshadowing = {{kernel, unshadow, HAS_REDUCE, {0}}, out->items[index]};
         if (index > first)
             out->items[index]->flags &= ~(unsigned)STATEMENT_BARRIER_FLAGS;
+        /* What a staged value stands for keeps its reductions. */
         if (statement_holds(out->items[index]) & HAS_STAGED)
-            rewrite_statement(&unshadowing.rewriter, out->items[index]);
+            statement_unshadow(kernel, out->items[index], VIEW_MEANING);
     }
     statement_focus(NULL);
 }
@@ -59,4 +45,21 @@ void schedule_kernel(Kernel *kernel, bool is_typed) {
     }
     check_parallel_loops(&schedule);
     kernel->statements = LIST_COPY(&kernel->arena, schedule.statements);
+}
+
+StatementList fills_as_placed(Kernel *kernel) {
+    const StatementList written = kernel->statements;
+    kernel->statements = (StatementList){0};
+    FOR_EACH (statement, written)
+        PUSH(scratch(), &kernel->statements, statement_copy(kernel, statement));
+    Schedule schedule = {.kernel = kernel, .is_sketch = true};
+    realize_reductions(&schedule);
+    cut_at_barriers(&schedule);
+    regroup_statements(&schedule);
+    const PlacementList placements = place_fills(&schedule);
+    kernel->statements = written;
+    StatementList fills = {0};
+    FOR_EACH (placement, placements)
+        PUSH(scratch(), &fills, placement->whole);
+    return fills;
 }

@@ -10,6 +10,11 @@
  * Without `is_typed`, every accumulation is taken to be one that may be reordered. */
 void schedule_kernel(Kernel *kernel, bool is_typed);
 
+/* A copy of each fill for each place where it will stand, in all the loops that are around it
+ * there. Rules must be expanded. The kernel's statements stay as they are, and the order is not
+ * checked. */
+StatementList fills_as_placed(Kernel *kernel);
+
 /* Nests the statements as the directives say, and makes that order the kernel's meaning, so that no
  * origin is left. Rules, reductions and fills stay. Fails if that order changes the answer, or
  * needs a temporary widened. */

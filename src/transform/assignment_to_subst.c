@@ -283,6 +283,7 @@ void assignment_to_subst(Kernel *kernel, const char *name, const char *extra_arg
     if (!kernel_writes(kernel, variable))
         fail(PLM_ERROR_TRANSFORM, "no statement writes '%s'", name);
     require_unstaged(kernel->statements, variable);
+    unshadow_users(kernel, variable);
     kernel_record_origin(kernel);
     SymbolList extras = optional_symbols(kernel, extra_arguments, SYMBOL_INAME);
     Table selected = statements_table(match_statements(kernel, within));

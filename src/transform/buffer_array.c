@@ -331,6 +331,7 @@ void buffer_array(Kernel *kernel, Buffering options) {
     if (array->variable->role == PLM_VALUE || array->variable->is_size)
         fail(PLM_ERROR_NAME, "'%s' is a scalar argument or a size, not an array", array->name);
     require_unstaged(kernel->statements, array);
+    unshadow_users(kernel, array);
     SymbolList swept = optional_symbols(kernel, options.inames, SYMBOL_INAME);
     int folding = read_folding(kernel, &options);
     StatementList users = statements_mentioning(match_statements(kernel, options.within), array);

@@ -3,6 +3,7 @@
 #include "ir/affine.h"
 #include "ir/callee.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "poly/formula.h"
 #include "schedule/cut.h"
 #include "transform/scope.h"
@@ -43,6 +44,12 @@ void require_unstaged(StatementList statements, const Symbol *variable) {
                  "'%s' takes part in filling '%s'; transform it before that is computed",
                  variable->name, statement->target->symbol->name);
     }
+}
+
+void unshadow_users(Kernel *kernel, const Symbol *variable) {
+    FOR_EACH (statement, kernel->statements)
+        if (statement_mentions(statement, variable))
+            statement_unshadow(kernel, statement, VIEW_BUFFERS);
 }
 
 static bool is_free_of_data(const Expr *expr) {

@@ -11,6 +11,9 @@ AccessList writes_of(Kernel *kernel, const Symbol *variable);
  * yet, or if a call writes it. */
 void require_unstaged(StatementList statements, const Symbol *variable);
 
+/* Makes each iname mean one loop throughout each statement that uses the variable. */
+void unshadow_users(Kernel *kernel, const Symbol *variable);
+
 /* Affine, and free of values that the kernel computes. */
 bool expr_is_static(const Expr *expr);
 bool condition_is_static(const Expr *condition);

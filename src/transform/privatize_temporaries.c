@@ -3,6 +3,7 @@
 #include "ir/callee.h"
 #include "ir/nest.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "poly/formula.h"
 #include "transform/flow.h"
 #include "transform/layout.h"
@@ -128,8 +129,10 @@ static Survey survey_statements(Kernel *kernel) {
         AccessList accesses = {0};
         if (statement->rule || statement_is_call(statement))
             PUSH(scratch(), &survey.fills_and_calls, statement);
-        if (!statement->rule)
-            statement_add_accesses(&accesses, statement_expanded(kernel, statement), VIEW_MEANING);
+        if (statement->rule)
+            continue;
+        statement_unshadow(kernel, statement, VIEW_BUFFERS);
+        statement_add_accesses(&accesses, statement_expanded(kernel, statement), VIEW_MEANING);
         FOR_EACH (access, accesses)
             PUSH(scratch(), &survey.accesses[access.expr->symbol->id], access);
     }

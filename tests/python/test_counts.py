@@ -70,6 +70,25 @@ def test_splitting_and_prefetching_leave_the_flops_alone():
     assert "if" not in str(plm.count(plm.split_iname(MATMUL, "i", 16)).flops)
 
 
+@pytest.mark.parametrize(("priority", "rounds"), [("j_outer,k_outer", 3), ("k_outer,j_outer", 1)])
+def test_a_fill_counts_for_each_iteration_of_the_loops_around_it(priority, rounds):
+    kernel = MATMUL
+    for iname in "ijk":
+        kernel = plm.split_iname(kernel, iname, 4)
+    kernel = plm.add_prefetch(kernel, "a", "i_inner,k_inner", default_tag=None)
+    kernel = plm.prioritize_loops(kernel, f"i_outer,{priority}")
+    (fetch,) = (item for item in plm.count(kernel).accesses if item.variable == "a")
+    assert fetch.times(n=5, m=9, l=7) == rounds * 5 * 7
+
+
+def test_a_fill_counts_at_each_of_its_places():
+    kernel = typed(
+        "{ [i] : 0 <= i < n }", "for i\nb[i] = x[i]\nend\nfor i\nc[i] = x[i] + b[0]\nend"
+    )
+    counts = plm.count(plm.add_prefetch(kernel, "x", []), "id:x_fetch_rule")
+    assert [item.times(n=5) for item in counts.accesses] == [10]
+
+
 def test_a_triangle_is_a_polynomial():
     kernel = typed("{ [i,j] : 0 <= j < i < n }", "y[i] = y[i] + x[j]")
     assert str(plm.count(kernel).flops).replace(" ", "") == "(n**2-n)//2"

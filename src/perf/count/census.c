@@ -4,8 +4,28 @@
 #include "ir/nest.h"
 #include "ir/print.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "parse/match.h"
 #include "perf/count/counts.h"
+#include "schedule/schedule.h"
+
+/* A fill runs again in each iteration of every loop around its place, be that its context or not.
+ */
+static void repeat_fills(Census *census) {
+    const StatementList chosen = census->statements;
+    Table wanted = {0}; /* by buffer */
+    census->statements = (StatementList){0};
+    FOR_EACH (statement, chosen)
+        if (statement->rule)
+            table_set(&wanted, statement->target->symbol, statement);
+    const StatementList fills = wanted.count ? fills_as_placed(census->kernel) : (StatementList){0};
+    FOR_EACH (fill, fills)
+        if (table_get(&wanted, fill->target->symbol))
+            PUSH(scratch(), &census->statements, fill);
+    FOR_EACH (statement, chosen)
+        if (!statement->rule)
+            PUSH(scratch(), &census->statements, statement);
+}
 
 Census census_of(const Kernel *kernel, const char *within) {
     job_name_kernel(kernel->name);
@@ -17,6 +37,9 @@ Census census_of(const Kernel *kernel, const char *within) {
     kernel_expand_rules(census.kernel);
     infer_types(census.kernel, true);
     infer_temporary_shapes(census.kernel);
+    repeat_fills(&census);
+    FOR_EACH (statement, census.statements)
+        statement_unshadow(census.kernel, statement, VIEW_BUFFERS);
     census.counter = counter_new(census.kernel);
     return census;
 }

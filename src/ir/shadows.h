@@ -1,0 +1,14 @@
+/* In `out[k] = a[k] / sum(k, a[k])` the two k are different loops. An analysis goes by names, so it
+ * must first give the reduction an iname of its own. */
+#ifndef PLM_IR_SHADOWS_H
+#define PLM_IR_SHADOWS_H
+
+#include "ir/access.h"
+
+/* Gives new inames to each reduction over one that a loop or a reduction around it has. A rule that
+ * holds such a reduction is expanded there. VIEW_BUFFERS leaves staged values as they are. */
+void statement_unshadow(Kernel *kernel, Statement *statement, View view);
+/* For all statements, and staged values too; the kernel is then only fit to be analysed. */
+void kernel_unshadow(Kernel *kernel);
+
+#endif
