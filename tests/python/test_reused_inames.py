@@ -69,3 +69,9 @@ def test_a_reduction_is_not_recomputed_after_any_of_its_terms_has_changed():
     text = "for k\n<> t = sum(k, a[k])\na[k + 1] = 0\nout[k] = t\nend"
     with refused(plm.DependenceError, "t", "a"):
         plm.assignment_to_subst(kernel(LINE, text, floats="a", seq_dependencies=True), "t")
+
+
+@pytest.mark.parametrize("use", ["out[k] = t / sum(k, t)", "out = sum(k, t - max([k], t))"])
+def test_a_reduction_cannot_gather_a_temporary_from_the_loop_that_it_is_in(use):
+    with refused(plm.DependenceError, "t", "k"):
+        kernel(LINE, f"<> t = a[k]\n{use}")

@@ -65,6 +65,23 @@ def test_search_over_two_loops_of_integers():
     assert (out["v"], out["v"].dtype, out["p"]) == (a.min(), np.int16, a.argmin())
 
 
+def test_a_search_nests_as_its_blocks_are_written():
+    text = "for k, i\nv[i, k], p[i, k] = argmax(j, a[i, j] * (1 - 2*k), j)\nend"
+    knl = plm.make_kernel("{ [i, j, k] : 0 <= i < 4 and 0 <= j < 5 and 0 <= k < 2 }", text)
+    assert (run_typed(knl, a=A)["p"].T == [A.argmax(axis=1), A.argmin(axis=1)]).all()
+
+
+@pytest.mark.parametrize("form", ["{0} {{if={1}}}", "with {{if={1}}}\n{0}\nend"])
+@pytest.mark.parametrize("is_chained", [False, True])
+def test_a_search_gives_both_results_if_the_first_changes_its_guard(form, is_chained):
+    text = form.format("v[i], p[i] = argmax(j, a[i, j], j)", "i < 3 and v[i] < 0")
+    domain = "{ [i, j] : 0 <= i < 4 and 0 <= j < 5 }"
+    knl = plm.make_kernel(domain, text, seq_dependencies=is_chained)
+    out = run_typed(knl, a=A[:3], v=np.array([-1.0, 7, -1]))
+    assert out["v"].tolist() == [A[0].max(), 7, A[2].max()]
+    assert out["p"].tolist() == [A[0].argmax(), 0, A[2].argmax()]
+
+
 def test_any_and_all():
     text = "p[i] = any(j, a[i, j] > 0.9)\nq[i] = reduce(all, [j], a[i, j] > 0.02)"
     out = run_typed(plm.make_kernel("{ [i, j] : 0 <= i < 4 and 0 <= j < 5 }", text), a=A)

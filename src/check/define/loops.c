@@ -196,10 +196,10 @@ static void start_item(Inference *inference, Item *item) {
     Definition *definition = inference->definition;
     const Expr *target = item->statement->target;
     statement_focus(item->statement);
-    if (item->options->is_search)
-        start_search(inference, item);
     item->usage = statement_usage(&definition->finder, item->statement);
     add_written_loops(inference, item, item->block);
+    if (item->options->is_search)
+        start_search(inference, item);
     FOR_EACH (iname, item->options->inames)
         add_loop(inference, item, iname);
     FOR_EACH (symbol, item->usage.symbols) {
@@ -222,6 +222,37 @@ static void start_item(Inference *inference, Item *item) {
         item->indexing = usage_of(&definition->finder, target->count, target->args).symbols;
 }
 
+/* Whether the variable is read within at least `loops` reductions over the iname. */
+static bool reads_within(const Expr *expr, const Symbol *variable, const Symbol *iname, int loops) {
+    if (!expr || !(expr->holds & HAS_REDUCE) || !loops)
+        return !loops && expr_mentions(expr, variable);
+    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++)
+        loops -= expr->args[arg]->symbol == iname;
+    for (int arg = 0; arg < expr->count; arg++)
+        if (reads_within(expr->args[arg], variable, iname, loops))
+            return true;
+    return false;
+}
+
+/* In `<> e = a[j]` and `out[j] = e / sum(j, e)`, the sum needs every e before the first is used. */
+static void refuse_early_uses(Definition *definition, const Item *item, const Symbol *iname) {
+    const int loops = symbols_find(item->inames, iname) >= 0 ? 1 : 2;
+    if (block_over(item->block, iname) || (loops == 2 && !item->shares_reduction_loop))
+        return;
+    FOR_EACH (symbol, item->usage.symbols) {
+        if (!symbol_is_temporary(symbol) || !find_bequest(definition, symbol, iname))
+            continue;
+        const Statement *statement = statement_expanded(definition->kernel, item->statement);
+        statement_focus(item->statement);
+        if (reads_within(statement->value, symbol, iname, loops) ||
+            reads_within(statement->guard, symbol, iname, loops))
+            fail(PLM_ERROR_DEPENDENCE,
+                 "a reduction over '%s' needs each value of '%s', but is itself inside the loop "
+                 "that writes them; give '%s' that subscript and the reduction another iname",
+                 iname->name, symbol->name, symbol->name);
+    }
+}
+
 void infer_loops(Definition *definition) {
     int written_loops = 0;
     FOR_EACH (item, definition->items)
@@ -236,4 +267,7 @@ void infer_loops(Definition *definition) {
             if (symbol_is_temporary(write->symbol))
                 pass_to_readers(&inference, write->symbol, gain.iname);
     }
+    FOR_EACH (item, definition->items)
+        FOR_EACH (iname, item->usage.reduced)
+            refuse_early_uses(definition, item, iname);
 }

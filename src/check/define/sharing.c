@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/define/definition.h"
 #include "ir/reduction.h"
+#include "ir/rewrite.h"
 #include "ir/rules.h"
 
 static bool inherits(Definition *definition, const Item *part, const Symbol *iname) {
@@ -116,12 +117,41 @@ static Symbol *realize_search(StatementList *statements, Kernel *kernel) {
     return position;
 }
 
+/* The first result may change what the guard reads, and the second must follow all the same. So the
+ * test is stored. The guard keeps what else it says about subscripts. */
+static void store_guard(StatementList *statements, Kernel *kernel, Item *const *results) {
+    Statement *whole = statements->items[statements->count - 1];
+    const Symbol *changed = item_target(results[0]);
+    if (!expr_mentions(whole->guard, changed))
+        return;
+    Symbol *flag = scalar_temporary_new(kernel, "condition", PLM_BOOL);
+    Statement *store =
+        with_assignment(kernel, whole, flag, expr_cast(kernel, PLM_BOOL, whole->guard));
+    store->guard = NULL;
+    const ExprList tests = expr_conjuncts(whole->guard);
+    whole->guard = flag->expr;
+    FOR_EACH (test, tests)
+        if (!expr_mentions(test, changed))
+            whole->guard = expr_and(kernel, whole->guard, test);
+    results[1]->statement->guard = whole->guard;
+    StatementList parts = {0};
+    FOR_EACH (statement, *statements) {
+        if (statement == whole)
+            PUSH(scratch(), &parts, store);
+        PUSH(scratch(), &parts, statement);
+    }
+    *statements = parts;
+}
+
 /* The two items after a search hand out its results. */
 static void finish_search(Definition *definition, ItemList parts, const Symbol *position) {
     ENSURE(parts.count > 3);
     Item *whole = parts.items[parts.count - 1];
     Item *const *results = &definition->items.items[whole->index + 1];
-    PUSH(scratch(), &parts.items[parts.count - 2]->waits_for, parts.items[parts.count - 3]);
+    int update = parts.count - 1; /* of the position, which that of the best value follows */
+    while (item_target(parts.items[update]) != position)
+        update--;
+    PUSH(scratch(), &parts.items[update + 1]->waits_for, parts.items[update]);
     PUSH(scratch(), &results[0]->waits_for, whole);
     PUSH(scratch(), &results[1]->waits_for, results[0]);
     results[1]->statement->value = position->expr;
@@ -134,6 +164,8 @@ static void split_item(ItemList *items, Definition *definition, Item *whole) {
     StatementList statements = {0};
     statement_realize_reductions(&statements, kernel, whole->statement);
     const Symbol *position = whole->options->is_search ? realize_search(&statements, kernel) : NULL;
+    if (position)
+        store_guard(&statements, kernel, &definition->items.items[whole->index + 1]);
     ItemList parts = {0};
     FOR_EACH (statement, statements) {
         Item *part = statement == whole->statement ? whole : new_part(definition, whole, statement);
