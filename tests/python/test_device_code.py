@@ -286,6 +286,19 @@ def test_no_barrier_stands_under_a_condition():
     check_everywhere(knl, {"b": [0, 1, 2]}, m=3)
 
 
+def test_a_loop_over_groups_with_a_barrier_gets_no_slabs():
+    """PoCL gets the slabs of this one wrong."""
+    domain = "{ [i, j, k] : 0 <= i < n and 0 <= j < m and 0 <= k < 16 }"
+    knl = kernel(domain, "c[i, j] += a[k, i] * b[j, k]", floats="a,b,c")
+    knl = plm.split_iname(knl, "i", 8, outer_tag="g.0", inner_tag="l.0", slabs=(0, 1))
+    knl = plm.add_prefetch(plm.split_iname(knl, "j", 4), "b", "j_inner,k", default_tag="l.auto")
+    knl = plm.buffer_array(knl, "c", "i_inner,j_inner,k", default_tag=None)
+    knl = plm.tag_inames(knl, "c_init_dim_0:l.1, c_init_dim_1:l.0")
+    assert source_of(knl).count("* b_fetch[") == 1
+    a, b, c = values(16, 16), values(9, 16), values(16, 9)
+    check_everywhere(knl, {"c": c + a.T @ b.T}, a=a, b=b, c=c)
+
+
 def test_a_row_of_sums_over_work_items():
     knl = kernel(
         "{ [i, j] : 0 <= i < n and 0 <= j < 3 }", "for i, j\nb[j] += a[i, j]\nend", floats="a,b"

@@ -34,6 +34,19 @@ static void guard_single_runs(const Device *device, const Section *section, Stat
                 statement->guard);
 }
 
+/* Every group would meet the barriers of all slabs, since none stands under a condition. PoCL takes
+ * minutes over such code, and may get it wrong. */
+static void join_slabs_of_groups(const Device *device) {
+    FOR_EACH (barrier, device->barriers) {
+        const LoopList loops = device->kernel->statements.items[barrier.cut.before]->loops;
+        for (int depth = 0; depth < barrier.cut.depth; depth++) {
+            Symbol *iname = loops.items[depth].iname;
+            if (mapping_of(device, iname))
+                iname->iname->slabs[0] = iname->iname->slabs[1] = 0;
+        }
+    }
+}
+
 /* Of those before one statement, the outer come first. */
 static void mark_barriers(Planner *planner, const Statement *statement, int position) {
     const Device *device = planner->device;
@@ -193,6 +206,7 @@ DevicePlan build_plan(Device *device, RingList rings) {
                        {.kernel = kernel},
                        rings,
                        .mark = add_temporary(device, "mark", PLM_BOOL, 0, NULL)};
+    join_slabs_of_groups(device);
     add_marks(&planner);
     const StepList steps = steps_of(&planner, build_tree(kernel));
     planner.plan.steps = steps;
