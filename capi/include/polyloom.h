@@ -1,8 +1,8 @@
 /* Polyloom: describe a loop kernel, transform it, and get checked, compiled code.
  *
  * Conventions that hold for every function:
- *  - A result goes to the first parameter, and is written only on PLM_OK.
- *  - On any other status, plm_error_message() says why. Nothing exits, aborts or prints.
+ *  - A result goes to the first parameter, only on PLM_OK. Otherwise plm_error_message() says why.
+ *  - Nothing exits, aborts or prints, but GMP and isl can end the process if memory runs out.
  *  - Arguments are borrowed, never consumed. A result is the caller's to release with the
  *    matching _release or _free function, unless it is a const pointer, which lives as long as
  *    the object that it came from. Releasing NULL does nothing.

@@ -126,8 +126,10 @@ static const Expr *ask(Kernel *kernel, Inquiry inquiry) {
                                 COUNT_OF(parts), parts);
     const Expr *answer = table_get(&solver->answers, key);
     if (!answer) {
-        question.ctx = solver_begin();
-        answer = inquiry.method(&question);
+        for (int round = 0; solver_round(round); round++) {
+            question.ctx = solver->ctx;
+            answer = inquiry.method(&question);
+        }
         table_set(&solver->answers, key, answer);
     }
     SymbolList dimensions = {solver->dimensions.items, names.count, 0};
@@ -271,7 +273,8 @@ static const Expr *maximize(const Question *question) {
     isl_map *values = isl_map_move_dims(isl_map_from_range(isl_set_copy(set)), isl_dim_in, 0,
                                         isl_dim_out, 0, (unsigned)subject_position(question));
     isl_pw_aff *greatest = isl_map_dim_max(values, 0);
-    if (!greatest && isl_ctx_last_error(question->ctx) == isl_error_invalid)
+    if (!greatest && isl_ctx_last_error(question->ctx) == isl_error_invalid &&
+        !solver_has_run_out())
         return expr_bool(question->kernel, true);
     return expr_from_function(question->kernel, question->names,
                               hold_pw_aff(coalesce_pw_aff(greatest)));

@@ -211,10 +211,8 @@ isl_map *solver_read(bool *is_map, size_t *error_offset, const char *text, size_
 
     /* isl's errors have no position, but a stream shows how far it has read. */
     FILE *file = solver_hold(fmemopen(whole->bytes, whole->length, "r"), release_file);
-    isl_ctx *ctx = solver_get()->ctx;
-    isl_map *map = read_file(ctx, file, scan.is_map);
-    enum isl_error error = isl_ctx_last_error(ctx);
-    if (map || error == isl_error_quota || error == isl_error_alloc || errno == ENOMEM)
+    isl_map *map = read_file(solver_get()->ctx, file, scan.is_map);
+    if (map || solver_has_run_out() || errno == ENOMEM)
         return hold_map(isl_map_flatten(map));
     size_t consumed = (size_t)ftell(file);
     *error_offset = (size_t)(body - text) + (consumed > preface ? consumed - preface - 1 : 0);
@@ -230,9 +228,8 @@ static void add_unknowns(SymbolList *unknowns, StringList *names, Kernel *kernel
     }
 }
 
-Reading formula_read(Kernel *kernel, const char *text, size_t length) {
+static Reading read_formula(Kernel *kernel, const char *text, size_t length) {
     Reading reading = {0};
-    solver_begin();
     isl_map *map = solver_read(&reading.is_map, &reading.error_offset, text, length);
     if (!map)
         return reading;
@@ -250,5 +247,12 @@ Reading formula_read(Kernel *kernel, const char *text, size_t length) {
     isl_set *flat = isl_set_move_dims(isl_set_flatten(isl_map_wrap(isl_map_copy(map))), isl_dim_set,
                                       0, isl_dim_param, 0, (unsigned)parameters);
     reading.condition = condition_from_set(kernel, names, hold_set(coalesce_set(flat)));
+    return reading;
+}
+
+Reading formula_read(Kernel *kernel, const char *text, size_t length) {
+    Reading reading = {0};
+    for (int round = 0; solver_round(round); round++)
+        reading = read_formula(kernel, text, length);
     return reading;
 }

@@ -53,20 +53,42 @@ isl_ctx *solver_begin(void) {
         isl_options_set_on_error(solver->ctx, ISL_ON_ERROR_CONTINUE);
         isl_ctx_set_max_operations(solver->ctx, LIMIT_SOLVER_OPERATIONS);
     }
+    solver->may_repeat = false;
     errno = 0;
     isl_ctx_reset_error(solver->ctx);
     isl_ctx_reset_operations(solver->ctx);
     return solver->ctx;
 }
 
+bool solver_round(int round) {
+    if (round > 0 && errno != ENOMEM)
+        return false;
+    if (round > 1)
+        fail_memory();
+    solver_begin();
+    solver_get()->may_repeat = round == 0;
+    return true;
+}
+
+/* isl notes no error when a sort or a token has no memory, and a later error replaces the first.
+ * But errno keeps the lack of memory, and a spent quota shows again in the next operation. */
+bool solver_has_run_out(void) {
+    const Solver *solver = solver_get();
+    if (isl_ctx_last_error(solver->ctx) == isl_error_none)
+        return errno == ENOMEM && !solver->may_repeat;
+    isl_val_free(isl_val_zero(solver->ctx));
+    const enum isl_error error = isl_ctx_last_error(solver->ctx);
+    return error == isl_error_quota || error == isl_error_alloc || errno == ENOMEM;
+}
+
 void solver_fail(void) {
     isl_ctx *ctx = solver_get()->ctx;
+    const bool has_run_out = solver_has_run_out();
     enum isl_error error = isl_ctx_last_error(ctx);
     if (error == isl_error_quota)
         fail(PLM_ERROR_LIMIT, "a question about integer sets passes isl's limit of %d operations",
              LIMIT_SOLVER_OPERATIONS);
-    /* What follows from a failed allocation may have replaced that error. */
-    if (error == isl_error_alloc || error == isl_error_none || errno == ENOMEM)
+    if (has_run_out || error == isl_error_none)
         fail_memory();
     const char *message = isl_ctx_last_error_msg(ctx);
     fail(PLM_ERROR_INTERNAL, "isl failed: %s", message ? message : "no reason given");
@@ -74,8 +96,7 @@ void solver_fail(void) {
 
 /* Some of isl's functions go on after running out, and give a wrong answer in place of NULL. */
 static void require_sound(bool is_answer) {
-    const enum isl_error error = isl_ctx_last_error(solver_get()->ctx);
-    if (!is_answer || error == isl_error_alloc || error == isl_error_quota)
+    if (!is_answer || solver_has_run_out())
         solver_fail();
 }
 

@@ -17,6 +17,7 @@ typedef struct Held {
 
 typedef struct Solver {
     isl_ctx *ctx;
+    bool may_repeat; /* the current question */
     LIST(Held) held;
     Kernel *canonical; /* questions and answers, over the names numbered by dimension */
     SymbolList dimensions;
@@ -27,6 +28,12 @@ typedef struct Solver {
 Solver *solver_get(void);
 /* Frees what the last question held, and starts the count of operations again. */
 isl_ctx *solver_begin(void);
+/* Begins a question in the loop `for (int round = 0; solver_round(round); round++)`. Only errno
+ * shows some of isl's failed allocations, and a malloc that succeeds after a second try sets it
+ * too. So where errno alone would fail the question, this gives it one more round. */
+bool solver_round(int round);
+/* Whether isl has lacked memory or operations, after which none of its results can be trusted. */
+bool solver_has_run_out(void);
 /* Fails with the reason for isl's last error. */
 _Noreturn void solver_fail(void);
 bool solver_truth(isl_bool answer);

@@ -136,7 +136,7 @@ typedef struct Workshop {
 static const char *write_unit(const Workshop *shop, Unit unit, int index) {
     const char *path = format_string("%s/unit%d.c", shop->folder, index);
     if (!file_create(AT_FDCWD, path, text_bytes(unit.code)))
-        fail(PLM_ERROR_COMPILER, "cannot write '%s': %m", path);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot write '%s': %m", path);
     return path;
 }
 
@@ -201,7 +201,7 @@ Bytes compiler_build(const Compiler *compiler, Settings settings, Build build, B
     commands_run(&link, 1, 1, settings, shop.folder);
     Bytes image;
     if (!file_read(&image, AT_FDCWD, library))
-        fail(PLM_ERROR_COMPILER, "cannot read '%s': %m", library);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot read '%s': %m", library);
     return with_stack_note(image);
 }
 
@@ -216,7 +216,7 @@ StringList compiler_assembly(const Compiler *compiler, Settings settings, Build 
     FOR_EACH (path, files) {
         Bytes text;
         if (!file_read(&text, AT_FDCWD, path))
-            fail(PLM_ERROR_COMPILER, "cannot read '%s': %m", path);
+            fail(status_of_errno(PLM_ERROR_COMPILER), "cannot read '%s': %m", path);
         files.items[path_index] = arena_string(scratch(), text.start, text.length);
     }
     return files;

@@ -14,6 +14,10 @@
 
 static const char workspace_prefix[] = "polyloom-build-";
 
+plm_status status_of_errno(plm_status usual) {
+    return errno == ENOMEM ? PLM_ERROR_MEMORY : usual;
+}
+
 static void close_descriptor(void *descriptor) {
     close((int)(intptr_t)descriptor);
 }
@@ -33,10 +37,11 @@ DIR *folder_list(int folder, const char *name) {
     if (descriptor < 0)
         return NULL;
     DIR *listing = fdopendir(descriptor);
-    if (listing)
-        job_defer(close_listing, listing);
-    else
+    if (!listing) {
         close(descriptor);
+        fail_memory();
+    }
+    job_defer(close_listing, listing);
     return listing;
 }
 
@@ -109,7 +114,8 @@ const char *workspace_new(Settings settings) {
     const char *root = temporary_root(settings);
     char *path = (char *)format_string("%s/%sXXXXXX", root, workspace_prefix);
     if (!mkdtemp(path))
-        fail(PLM_ERROR_COMPILER, "cannot make a temporary folder in '%s' (TMPDIR): %m", root);
+        fail(status_of_errno(PLM_ERROR_COMPILER),
+             "cannot make a temporary folder in '%s' (TMPDIR): %m", root);
     job_defer(remove_tree, path);
     return path;
 }

@@ -7,6 +7,10 @@
 
 #include <dirent.h>
 
+/* The status for what the system has just refused: `usual`, unless it lacked memory. Nothing falls
+ * back after that, so the cache gets no second best from a passing shortage. */
+plm_status status_of_errno(plm_status usual);
+
 /* These give false, with errno set, where the system refuses. `folder` is as for openat. */
 bool file_read(Bytes *out, int folder, const char *name);
 /* The file must not exist, and only its owner can use it. Nothing is left on failure. */

@@ -63,7 +63,7 @@ static void open_library(Module *module, Settings settings) {
     const char *path = format_string("%s/%.100s-%llu.so", workspace_new(settings),
                                      module->interface.kernel->name, atomic_fetch_add(&serial, 1));
     if (!file_create(AT_FDCWD, path, module->binary.image))
-        fail(PLM_ERROR_COMPILER, "cannot write '%s': %m", path);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot write '%s': %m", path);
     runtime_lock();
     module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void *address = module->library ? dlsym(module->library, BUILD_FUNCTION) : NULL;

@@ -1,6 +1,7 @@
 #include "runtime/process.h"
 
 #include "base/text.h"
+#include "runtime/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -113,14 +114,16 @@ static void start(Process *process, Command *command, char *const *environment) 
     char *const *words = null_terminated(command->words);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        fail(PLM_ERROR_COMPILER, "cannot start %s '%s': %m", role_of(command), words[0]);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot start %s '%s': %m", role_of(command),
+             words[0]);
     pid_t id = 0;
     int error = spawn(&id, words, environment, ends[1]);
     close(ends[1]);
     if (error) {
         close(ends[0]);
         errno = error;
-        fail(PLM_ERROR_COMPILER, "cannot start %s '%s': %m", role_of(command), words[0]);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot start %s '%s': %m", role_of(command),
+             words[0]);
     }
     *process = (Process){.command = command, .id = id, .pipe = ends[0]};
 }

@@ -14,6 +14,9 @@ endforeach()
 add_library(mock_cuda OBJECT mock/cuda.c)
 target_include_directories(mock_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-foreach(function malloc calloc realloc arena_alloc arena_copy arena_string list_grow)
+target_sources(test_allocation PRIVATE allocation/allocator.c allocation/trials.c)
+target_compile_definitions(test_allocation PRIVATE
+                           MODEL_FILE="${CMAKE_CURRENT_SOURCE_DIR}/allocation/toy.model")
+foreach(function arena_alloc arena_copy arena_string list_grow)
   target_link_options(test_allocation PRIVATE LINKER:--wrap=${function})
 endforeach()

@@ -4,6 +4,7 @@
 #include "runtime/files.h"
 #include "runtime/process.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <jansson.h>
 #include <stdlib.h>
@@ -52,7 +53,7 @@ static void ask(void *data) {
     unlink(input);
     unlink(output);
     if (!file_create(AT_FDCWD, input, text_bytes(run->input)))
-        fail(PLM_ERROR_COMPILER, "cannot write '%s': %m", input);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot write '%s': %m", input);
     StringList arguments = split_list(run->options);
     const char *common[] = {format_string("-mtriple=%s", run->mca->architecture->triple),
                             format_string("-mcpu=%s", run->mca->cpu),
@@ -66,10 +67,12 @@ static void ask(void *data) {
     start(run, arguments);
     Bytes bytes;
     json_error_t error = {0};
+    errno = 0;
     if (file_read(&bytes, AT_FDCWD, output))
         run->answer = json_loadb(bytes.start, bytes.length, JSON_ALLOW_NUL, &error);
     if (!run->answer)
-        fail(PLM_ERROR_COMPILER, "cannot read the answer of '%s': %s", run->mca->path, error.text);
+        fail(status_of_errno(PLM_ERROR_COMPILER), "cannot read the answer of '%s': %s",
+             run->mca->path, error.text);
     job_defer(release_json, run->answer);
 }
 

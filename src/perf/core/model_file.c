@@ -40,7 +40,7 @@ static char *without_comment(char *line) {
 ModelFile model_file_read(const char *path) {
     Bytes bytes;
     if (!file_read(&bytes, AT_FDCWD, path))
-        fail(PLM_ERROR_USAGE, "cannot read the model file '%s': %m", path);
+        fail(status_of_errno(PLM_ERROR_USAGE), "cannot read the model file '%s': %m", path);
     if (bytes.length > LIMIT_MODEL_BYTES)
         fail(PLM_ERROR_LIMIT, "'%s' passes the limit of %d bytes", path, LIMIT_MODEL_BYTES);
     char *rest = arena_string(scratch(), bytes.start, bytes.length);
