@@ -33,8 +33,9 @@ static const Expr *unshadow_reduction(const Scope *scope, const Expr *reduction)
 static const Expr *unshadow_invocation(Rewriter *rewriter, const Expr *invocation) {
     Kernel *kernel = rewriter->kernel;
     const int known = kernel->domains.count;
-    const Expr *expanded = rewrite(rewriter, expr_expand(kernel, invocation));
-    return kernel->domains.count > known ? expanded : invocation;
+    const Expr *expanded = expr_expand(kernel, invocation);
+    const Expr *renamed = rewrite(rewriter, expanded);
+    return renamed != expanded || kernel->domains.count > known ? renamed : invocation;
 }
 
 static const Expr *unshadow(Rewriter *rewriter, const Expr *expr) {
@@ -45,6 +46,11 @@ static const Expr *unshadow(Rewriter *rewriter, const Expr *expr) {
         return unshadow_reduction(scope, expr);
     return expr->kind == EXPR_INVOKE ? unshadow_invocation(rewriter, expr)
                                      : rewrite_args(rewriter, expr);
+}
+
+const Expr *expr_unshadow(Kernel *kernel, const Expr *expr, SymbolList loops) {
+    Scope scope = scope_new(kernel, VIEW_MEANING, loops);
+    return rewrite(&scope.rewriter, expr);
 }
 
 void statement_unshadow(Kernel *kernel, Statement *statement, View view) {
@@ -58,4 +64,18 @@ void statement_unshadow(Kernel *kernel, Statement *statement, View view) {
 void kernel_unshadow(Kernel *kernel) {
     FOR_EACH (statement, kernel->statements)
         statement_unshadow(kernel, statement, VIEW_MEANING);
+}
+
+bool expr_mentions_outside(const Expr *expr, const Symbol *symbol, const Symbol *iname) {
+    if (!expr)
+        return false;
+    if (expr_has_symbol(expr) && expr->symbol == symbol)
+        return true;
+    for (int arg = 1; expr_binds_inames(expr) && arg < expr->count; arg++)
+        if (expr->args[arg]->symbol == iname)
+            return false;
+    for (int arg = 0; arg < expr->count; arg++)
+        if (expr_mentions_outside(expr->args[arg], symbol, iname))
+            return true;
+    return false;
 }

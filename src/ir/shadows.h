@@ -10,5 +10,10 @@
 void statement_unshadow(Kernel *kernel, Statement *statement, View view);
 /* For all statements, and staged values too; the kernel is then only fit to be analysed. */
 void kernel_unshadow(Kernel *kernel);
+/* For an expression that stands in these loops. */
+const Expr *expr_unshadow(Kernel *kernel, const Expr *expr, SymbolList loops);
+
+/* Whether the symbol, which may be the iname itself, stands outside all reductions over that. */
+bool expr_mentions_outside(const Expr *expr, const Symbol *symbol, const Symbol *iname);
 
 #endif

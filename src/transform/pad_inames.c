@@ -146,6 +146,15 @@ static bool reduces_over(const Expr *expr, const Symbol *iname) {
     return false;
 }
 
+/* Expanding a rule may rename its reduction, whose range would be padded all the same. */
+static bool rule_reduces_over(const Statement *statement, const Symbol *iname) {
+    const BindingList bindings = statement_bindings(statement);
+    FOR_EACH (binding, bindings)
+        if (binding_index && symbols_find(binding.own, iname) >= 0)
+            return true;
+    return false;
+}
+
 static Box require_paddable(Kernel *kernel, const Kernel *expanded, Symbol *iname) {
     require_fixed_bounds(kernel, symbols_of(iname), "pad");
     Box box;
@@ -158,7 +167,8 @@ static Box require_paddable(Kernel *kernel, const Kernel *expanded, Symbol *inam
     const Symbol *twin = symbol_find(expanded, iname->name);
     FOR_EACH (statement, expanded->statements)
         if (reduces_over(statement->value, twin) || reduces_over(statement->guard, twin) ||
-            reduces_over(statement->target, twin))
+            reduces_over(statement->target, twin) ||
+            rule_reduces_over(kernel->statements.items[statement_index], iname))
             fail(PLM_ERROR_TRANSFORM, "cannot pad '%s', which '%s' reduces over", iname->name,
                  statement->id);
     return box;

@@ -4,6 +4,7 @@
 #include "ir/affine.h"
 #include "ir/domain.h"
 #include "ir/rewrite.h"
+#include "ir/shadows.h"
 #include "parse/match.h"
 #include "parse/parse.h"
 #include "poly/formula.h"
@@ -175,10 +176,12 @@ static void plan_map(Planner *planner) {
 
 static void capture_swept_inames(Planner *planner) {
     Staging *staging = &planner->staging;
-    SymbolList in_body = expr_inames(rule_sample(staging->kernel, staging->rule));
+    const Expr *body = rule_sample(staging->kernel, staging->rule);
+    SymbolList in_body = expr_inames(body);
     SymbolList bounding = rule_bounding_inames(staging->kernel, staging->rule);
     FOR_EACH (iname, in_body)
-        if (symbols_find(planner->swept, iname) >= 0 && symbols_find(bounding, iname) < 0) {
+        if (symbols_find(planner->swept, iname) >= 0 && symbols_find(bounding, iname) < 0 &&
+            expr_mentions_outside(body, iname, iname)) {
             PUSH(scratch(), &staging->captured, iname);
             PUSH(scratch(), &planner->axis_names, iname->name);
         }

@@ -6,6 +6,7 @@
 #include "ir/domain.h"
 #include "ir/index_width.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "poly/formula.h"
 #include "schedule/schedule.h"
 #include "transform/names.h"
@@ -259,7 +260,8 @@ static const Expr *fill_value(const Staging *staging, Symbol *rule) {
     Rewriter substitution = substitution_new(kernel);
     FOR_EACH (iname, staging->captured)
         substitution_add(&substitution, iname, staging->values.items[count + iname_index]);
-    return rewrite(&substitution, expr_expand(kernel, value));
+    return rewrite(&substitution,
+                   expr_unshadow(kernel, expr_expand(kernel, value), staging->captured));
 }
 
 static const char *fill_id(const Staging *staging) {

@@ -75,3 +75,26 @@ def test_a_reduction_is_not_recomputed_after_any_of_its_terms_has_changed():
 def test_a_reduction_cannot_gather_a_temporary_from_the_loop_that_it_is_in(use):
     with refused(plm.DependenceError, "t", "k"):
         kernel(LINE, f"<> t = a[k]\n{use}")
+
+
+TWICE_INVOKED = "f(x) := k*a[x] + sum(k, k*a[k])\nout[k] = f(k) + f(0) {if=k < 3}"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda knl: plm.buffer_array(knl, "a", []), lambda knl: plm.precompute(knl, "f", "k")],
+)
+def test_a_rule_that_uses_the_loop_and_reduces_over_its_iname(change):
+    knl, k = kernel(LINE, TWICE_INVOKED, floats="a"), np.arange(5)
+    check([knl, change(knl)], {"out": (k * (A + A[0]) + 2 * k @ A)[:3]}, a=A)
+
+
+def test_a_sweep_of_the_loop_leaves_the_range_of_a_rules_reduction_alone():
+    knl = kernel(LINE, "total := sum(k, a[k])\nout[k] = total {if=k < 2}", floats="a")
+    check([plm.precompute(knl, "total", "k")], {"out": [A.sum()] * 2}, a=A)
+
+
+def test_the_range_of_a_rules_reduction_is_not_padded():
+    knl = kernel(LINE, "row(x) := sum(k, b[x, k])\nout[k] = row(k)", floats="b")
+    with refused(plm.TransformError, "k", "reduces"):
+        plm.pad_inames(knl, "k:4")

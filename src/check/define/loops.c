@@ -5,6 +5,7 @@
 #include "ir/callee.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 
 typedef struct Gain {
     Item *item;
@@ -37,30 +38,16 @@ static void add_loop(Inference *inference, Item *item, Symbol *iname) {
     PUSH(scratch(), &inference->queue, (Gain){item, iname});
 }
 
-static bool reads_outside(const Expr *expr, const Symbol *variable, const Symbol *iname) {
-    if (!expr)
-        return false;
-    if (expr_has_symbol(expr) && expr->symbol == variable)
-        return true;
-    for (int arg = 1; expr_binds_inames(expr) && arg < expr->count; arg++)
-        if (expr->args[arg]->symbol == iname)
-            return false;
-    for (int arg = 0; arg < expr->count; arg++)
-        if (reads_outside(expr->args[arg], variable, iname))
-            return true;
-    return false;
-}
-
 static bool only_reduction_reads(Kernel *kernel, const Item *item, const Symbol *variable,
                                  const Symbol *iname) {
     if (symbols_find(item->usage.reduced, iname) < 0 || !item->statement->target)
         return false;
     const Statement *statement = statement_expanded(kernel, item->statement);
     for (int axis = 0; axis < statement->target->count; axis++)
-        if (reads_outside(statement->target->args[axis], variable, iname))
+        if (expr_mentions_outside(statement->target->args[axis], variable, iname))
             return false;
-    return !reads_outside(statement->value, variable, iname) &&
-           !reads_outside(statement->guard, variable, iname);
+    return !expr_mentions_outside(statement->value, variable, iname) &&
+           !expr_mentions_outside(statement->guard, variable, iname);
 }
 
 static void inherit(Inference *inference, Item *reader, const Symbol *variable, Bequest bequest) {
