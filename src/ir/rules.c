@@ -17,18 +17,15 @@ static void add_reduced_inames(SymbolList *inames, const Expr *expr) {
 
 /* Gives the inames their copies within the reductions over them. Outside those, the same name may
  * mean a loop around the whole. */
-static const Expr *with_copies(Kernel *kernel, const Expr *expr, SymbolList inames,
-                               SymbolList copies) {
+static const Expr *with_copies(Kernel *kernel, const Expr *expr, Rewriter *copying) {
     if (!(expr->holds & HAS_REDUCE))
         return expr;
     const Expr **args = NEW_ARRAY(scratch(), const Expr *, expr->count);
     for (int arg = 0; arg < expr->count; arg++)
-        args[arg] = with_copies(kernel, expr->args[arg], inames, copies);
+        args[arg] = with_copies(kernel, expr->args[arg], copying);
     Rewriter renaming = substitution_new(kernel);
-    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++) {
-        Symbol *iname = args[arg]->symbol;
-        substitution_add(&renaming, iname, copies.items[symbols_find(inames, iname)]->expr);
-    }
+    for (int arg = 1; expr->kind == EXPR_REDUCE && arg < expr->count; arg++)
+        substitution_add(&renaming, args[arg]->symbol, rewrite(copying, args[arg]));
     const Expr *rebuilt = expr_with_args(kernel, expr, args);
     return expr->kind == EXPR_REDUCE ? rewrite(&renaming, rebuilt) : rebuilt;
 }
@@ -39,13 +36,16 @@ const Expr *reduction_with_new_inames(Kernel *kernel, const Expr *reduction) {
     add_reduced_inames(&inames, reduction);
     SymbolList copies = {0};
     SymbolList kept = {0};
+    Rewriter copying = substitution_new(kernel);
     FOR_EACH (iname, inames) {
-        PUSH(scratch(), &copies, symbol_fresh(kernel, iname->name));
+        Symbol *copy = symbol_fresh(kernel, iname->name);
+        PUSH(scratch(), &copies, copy);
+        substitution_add(&copying, iname, copy->expr);
         FOR_EACH (neighbour, iname->iname->domain->inames)
             symbols_add(&kept, neighbour);
     }
     domain_duplicate(kernel, inames, copies, kept);
-    return with_copies(kernel, reduction, inames, copies);
+    return with_copies(kernel, reduction, &copying);
 }
 
 typedef struct Instantiation {

@@ -119,8 +119,10 @@ static Symbol *realize_search(StatementList *statements, Kernel *kernel) {
 
 /* The first result may change what the guard reads, and the second must follow all the same. So the
  * test is stored. The guard keeps what else it says about subscripts. */
-static void store_guard(StatementList *statements, Kernel *kernel, Item *const *results) {
-    Statement *whole = statements->items[statements->count - 1];
+static void store_guard(StatementList *statements, Definition *definition, const Item *search) {
+    Kernel *kernel = definition->kernel;
+    Statement *whole = search->statement;
+    Item *const *results = &definition->items.items[search->index + 1];
     const Symbol *changed = item_target(results[0]);
     if (!expr_mentions(whole->guard, changed))
         return;
@@ -165,7 +167,7 @@ static void split_item(ItemList *items, Definition *definition, Item *whole) {
     statement_realize_reductions(&statements, kernel, whole->statement);
     const Symbol *position = whole->options->is_search ? realize_search(&statements, kernel) : NULL;
     if (position)
-        store_guard(&statements, kernel, &definition->items.items[whole->index + 1]);
+        store_guard(&statements, definition, whole);
     ItemList parts = {0};
     FOR_EACH (statement, statements) {
         Item *part = statement == whole->statement ? whole : new_part(definition, whole, statement);
