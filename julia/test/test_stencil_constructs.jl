@@ -178,6 +178,7 @@ end
         end
         return nothing
     end
+    @test agrees(rows!, (1:4,), noise(4), [1, 3, 3, 30, 31], noise(Int32(1):Int32(7), 30), noise(30), noise(7))
     # Were each row to go on idly to the end of the arrays, this would take hours.
     rows, starts = 10^6, cumsum([1; noise(0:3, 10^6)])
     @test agrees(rows!, (1:rows,), noise(rows), starts, noise(1:9, starts[end]), noise(starts[end]), noise(9))
@@ -249,14 +250,6 @@ end
         return nothing
     end
     @test agrees(searches!, WHOLE, field(), noise(19, 9, 21))
-
-    @parallel_indices row function sparse!(y, starts, columns, values, x)
-        for k in starts[row]:starts[row+1]-1
-            y[row] += values[k] * x[columns[k]]
-        end
-        return nothing
-    end
-    @test agrees(sparse!, (1:4,), noise(4), [1, 3, 3, 30, 31], noise(Int32(1):Int32(7), 30), noise(30), noise(7))
 end
 
 @testset "tuples of arrays" begin

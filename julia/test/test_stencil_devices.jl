@@ -1,6 +1,6 @@
 # Stencils and arrays on OpenCL, against the same code on the host.
-
-using Polyloom, Polyloom.Stencils, Polyloom.FiniteDifferences3D, Random, Test
+include("stencil_support.jl")
+using Polyloom.FiniteDifferences3D
 
 @init_parallel_stencil(OpenCL, Float64, 3)
 
@@ -13,8 +13,6 @@ end
     out[ix, iy] = ix > 1 ? weights[2] * fields.a[at[ix], iy] : fields.shift
     return
 end
-
-strictly(f) = withenv(f, "POLYLOOM_STRICT" => "1")
 
 @testset "the allocating macros give device arrays" begin
     @test all(A -> A isa Data.Array{2}, (@zeros(2, 3), @ones(2, 3), @rand(2, 3), @fill(2, 2, 3)))

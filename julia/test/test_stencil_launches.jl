@@ -102,12 +102,23 @@ end
 conductivity(x) = 2x
 @parallel_indices i conduct!(A) = (A[i] = conductivity(i); nothing)
 conducted() = (A = zeros(2); strictly(() -> @parallel conduct!(A)); A)
-@test conducted() == [2, 4]
+
+@testset "a kernel uses the methods that there are" begin
+    @test conducted() == [2, 4]
+end
+
 conductivity(x::Int) = 3x
-@test conducted() == [3, 6]
-const BUILDS = builds()
+
+@testset "a new method that it calls compiles it again" begin
+    @test conducted() == [3, 6]
+end
+
 unrelated() = 1
-@test conducted() == [3, 6] && builds() == BUILDS
+
+@testset "another new method does not" begin
+    before = builds()
+    @test conducted() == [3, 6] && builds() == before
+end
 
 @testset "what cannot be translated runs as plain Julia" begin
     median_of(B, i) = sort([B[i-1], B[i], B[i+1]])[2]

@@ -6,14 +6,16 @@ using Polyloom, Random, Test
     @test thread_count() == count
     kernel = add_dtypes(make_kernel("{ [i] : 1 <= i <= n }", "counts[bin[i]] += 1"),
                         (:bin, :counts) => Int)
-    @test_throws PolyloomError compile(tag_inames(kernel; i="g.0"))
+    @test_throws "cannot run in parallel" compile(tag_inames(kernel; i="g.0"))
     bin, counts = rand(Xoshiro(1), 1:5, 200_000), zeros(Int, 5)
     compile(tag_inames(make_atomic(kernel); i="g.0"))(; bin, counts)
     @test counts == [sum(bin .== value) for value in 1:5]
     set_thread_count(before)
 end
 
-@test_throws PolyloomError set_thread_count(-1)
+@testset "a negative count is refused" begin
+    @test_throws "number of threads" set_thread_count(-1)
+end
 
 const SHIFT = make_kernel("{ [i] : 1 <= i <= n }", "b[i] = a[i + 1]", [ArrayArg(:a, Float64), "..."])
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ir/affine.h"
 #include "ir/callee.h"
+#include "ir/domain.h"
 #include "ir/nest.h"
 #include "poly/formula.h"
 
@@ -203,21 +204,45 @@ static const Expr *equal(Kernel *kernel, const Expr *left, const Expr *right) {
     return left == right ? expr_bool(kernel, true) : expr_binary(kernel, EXPR_EQUAL, left, right);
 }
 
-/* The user vouches that the subscript differs wherever the inames that it depends on differ. */
+/* The buffer of a rule does not count, since it only stands for the rule's value. */
+static bool reads_computed_temporary(const Expr *expr) {
+    if (expr->kind == EXPR_STAGED)
+        return reads_computed_temporary(expr->args[1]);
+    for (int arg = 0; arg < expr->count; arg++)
+        if (reads_computed_temporary(expr->args[arg]))
+            return true;
+    return expr_is_access(expr) && symbol_is_temporary(expr->symbol) &&
+           !expr->symbol->variable->initializer;
+}
+
+/* That the sides agree in each largest affine part of the expression. NULL if it has none. */
+static const Expr *affine_parts_agree(Kernel *kernel, Side *first, Side *second, const Expr *expr) {
+    if (!expr_has_iname(expr))
+        return NULL;
+    if (expr->kind == EXPR_STAGED)
+        return affine_parts_agree(kernel, first, second, expr->args[1]);
+    if (expr_is_affine(expr))
+        return equal(kernel, side_expr(first, expr), side_expr(second, expr));
+    const Expr *agreement = NULL;
+    const Expr *affine_terms = expr_int(kernel, 0);
+    for (int arg = 0; arg < expr->count; arg++) {
+        const Expr *part = expr->args[arg];
+        if (expr->kind == EXPR_SUM && expr_is_affine(part))
+            affine_terms = index_add(kernel, affine_terms, 1, part);
+        else
+            agreement =
+                expr_and(kernel, agreement, affine_parts_agree(kernel, first, second, part));
+    }
+    return expr_and(kernel, agreement, affine_parts_agree(kernel, first, second, affine_terms));
+}
+
+/* The user vouches that the subscript differs wherever what it is looked up by differs. That is not
+ * each of its inames, since a join or a skew may have brought in one that it ignored. */
 static const Expr *vouched_meeting(Kernel *kernel, Side *first, Side *second, const Expr *index) {
-    SymbolList inputs = expr_symbols(index);
-    FOR_EACH (input, inputs)
-        if (symbol_is_temporary(input) && !input->variable->initializer) {
-            int depth = times_shared_depth(first->reference, second->reference);
-            return times_agree(kernel, first->reference, second->reference, 2 * depth);
-        }
-    const Expr *meeting = NULL;
-    FOR_EACH (input, inputs)
-        if (input->kind == SYMBOL_INAME)
-            meeting = expr_and(
-                kernel, meeting,
-                equal(kernel, side_expr(first, input->expr), side_expr(second, input->expr)));
-    return meeting;
+    if (!reads_computed_temporary(index))
+        return affine_parts_agree(kernel, first, second, index);
+    const int depth = times_shared_depth(first->reference, second->reference);
+    return times_agree(kernel, first->reference, second->reference, 2 * depth);
 }
 
 static bool is_static_index(const Expr *index) {

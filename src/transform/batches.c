@@ -6,7 +6,9 @@
 #include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
+#include "ir/rewrite.h"
 #include "parse/parse.h"
+#include "transform/flow.h"
 #include "transform/layout.h"
 #include "transform/loops.h"
 #include "transform/names.h"
@@ -134,6 +136,31 @@ static void enter_batch_loop(Kernel *kernel, Statement *statement, Symbol *iname
     }
 }
 
+static bool may_differ_by_batch(const Kernel *kernel, const Expr *index, const Symbol *batch) {
+    const SymbolList names = expr_symbols(index);
+    FOR_EACH (name, names)
+        if (name == batch || (name->kind == SYMBOL_VARIABLE && kernel_writes(kernel, name)))
+            return true;
+    return false;
+}
+
+static bool batches_may_collide(Kernel *kernel, const Symbol *array, const Symbol *batch) {
+    const AccessList accesses = accesses_in(kernel, kernel->statements, array);
+    FOR_EACH (access, accesses)
+        for (int axis = 0; axis < access.expr->count; axis++)
+            if (may_differ_by_batch(kernel, access.expr->args[axis], batch))
+                return true;
+    return false;
+}
+
+/* The user has vouched for the iterations of one batch, not for those of different ones. */
+static void recheck_collisions(Kernel *kernel, SymbolList varying, const Symbol *batch) {
+    FOR_EACH (array, kernel->arguments)
+        if (array->variable->is_collision_free && symbols_find(varying, array) < 0 &&
+            batches_may_collide(kernel, array, batch))
+            array->variable->is_collision_free = false;
+}
+
 void vary_arguments(Kernel *kernel, const char *varying, const Expr *count, const Symbol *index) {
     SymbolList named = optional_symbols(kernel, varying, SYMBOL_VARIABLE);
     SymbolList zero_based = {0}, one_based = {0};
@@ -149,6 +176,7 @@ void vary_arguments(Kernel *kernel, const char *varying, const Expr *count, cons
         reindex_accesses(kernel, one_based, append_iname, index);
     FOR_EACH (symbol, one_based)
         rebase_axis(kernel, symbol, symbol->variable->rank - 1, 1);
+    recheck_collisions(kernel, named, index);
 }
 
 void enclose_kernel(Kernel *kernel, Symbol *iname, const Expr *count) {

@@ -1,12 +1,6 @@
 /* Reports through the ABI, and damaged text under the sanitizers. */
-#include <polyloom.h>
+#include "support.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +26,7 @@ static void a_report_is_read_field_by_field(void **state) {
     char path[] = P_tmpdir "/polyloom-model-XXXXXX";
     write_model(path, model_text);
     plm_report *report;
-    assert_int_equal(plm_analyze_assembly(&report, listings[0], "toy", path, NULL), PLM_OK);
+    ASSERT_OK(plm_analyze_assembly(&report, listings[0], "toy", path, NULL));
     unlink(path);
     assert_true(plm_report_real(plm_report_field(report, "cycles")) == 3);
     const plm_report *instructions = plm_report_field(report, "instructions");
@@ -50,13 +44,11 @@ static void a_count_outlives_its_kernel(void **state) {
     plm_kernel *kernel;
     plm_report *report;
     int64_t flops;
-    assert_int_equal(
-        plm_make_kernel(&kernel, NULL, "{ [i,j] : 0 <= 2*j <= i < n }", "a[i,j] = 0.5*j"), PLM_OK);
-    assert_int_equal(plm_count_operations(&report, kernel, NULL), PLM_OK);
+    ASSERT_OK(plm_make_kernel(&kernel, NULL, "{ [i,j] : 0 <= 2*j <= i < n }", "a[i,j] = 0.5*j"));
+    ASSERT_OK(plm_count_operations(&report, kernel, NULL));
     plm_kernel_release(kernel);
     const char *formula = plm_report_text(plm_report_field(report, "flops"));
-    assert_int_equal(plm_count_evaluate(&flops, formula, 1, (const char *[]){"n"}, (int64_t[]){5}),
-                     PLM_OK);
+    ASSERT_OK(plm_count_evaluate(&flops, formula, 1, (const char *[]){"n"}, (int64_t[]){5}));
     assert_int_equal(flops, 1 + 1 + 2 + 2 + 3);
     plm_report_free(report);
 }

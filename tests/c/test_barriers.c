@@ -2,12 +2,10 @@
  * barrier is left, and without any one of the barriers there would be a race. */
 #include "lower/device.h"
 #include "simulator.h"
+#include "support.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 enum { SIZE = 11, ANY = -1, REFUSED = -2, RANDOM_KERNELS = 600 };
 
@@ -130,7 +128,7 @@ static plm_kernel *kernel_of(const Case *example) {
             plm_kernel_release(kernel);
             kernel = next;
         }
-    assert_int_equal(plm_tag_inames(&next, kernel, example->tags), PLM_OK);
+    ASSERT_OK(plm_tag_inames(&next, kernel, example->tags));
     plm_kernel_release(kernel);
     return next;
 }
@@ -148,7 +146,7 @@ static Outcome outcome_of(const Case *example) {
     return outcome;
 }
 
-static void test_known_placements(void **state) {
+static void known_kernels_get_just_the_barriers_they_need(void **state) {
     (void)state;
     for (const Case *example = cases; example < cases + COUNT_OF(cases); example++) {
         const Outcome outcome = outcome_of(example);
@@ -218,13 +216,13 @@ static plm_status draw(char **out, int seed) {
     JOB_END();
 }
 
-static void test_random_placements(void **state) {
+static void random_kernels_have_no_race_and_no_spare_barrier(void **state) {
     (void)state;
     int with_barriers = 0;
     int with_launches = 0;
     for (int seed = 0; seed < RANDOM_KERNELS; seed++) {
         char *statements = NULL;
-        assert_int_equal(draw(&statements, seed), PLM_OK);
+        ASSERT_OK(draw(&statements, seed));
         const Outcome outcome = outcome_of(
             &(Case){"{ [g, i, j, t, u] : 0 <= g, j < 3 and 0 <= i < 4 and 0 <= t, u < 2 }",
                     statements, "g:g.0, i:l.0, j:l.1", 0, 0});
@@ -236,7 +234,8 @@ static void test_random_placements(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_known_placements),
-                                       cmocka_unit_test(test_random_placements)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(known_kernels_get_just_the_barriers_they_need),
+        cmocka_unit_test(random_kernels_have_no_race_and_no_spare_barrier)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,13 +3,11 @@
 #include "base/hash.h"
 #include "base/job.h"
 #include "base/text.h"
+#include "support.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 enum { SAMPLES = 30000, SPELLING_SIZE = 64 };
 
@@ -68,7 +66,7 @@ static plm_status check_reals(void) {
 
 static void reals_have_the_fewest_digits_that_read_back(void **state) {
     (void)state;
-    assert_int_equal(check_reals(), PLM_OK);
+    ASSERT_OK(check_reals());
 }
 
 static plm_status check_formats(void) {
@@ -81,7 +79,7 @@ static plm_status check_formats(void) {
 
 static void plain_formats_are_as_printf_has_them(void **state) {
     (void)state;
-    assert_int_equal(check_formats(), PLM_OK);
+    ASSERT_OK(check_formats());
 }
 
 static plm_status check_growth(void) {
@@ -100,8 +98,8 @@ static plm_status check_growth(void) {
 
 static void texts_that_grow_in_turn_keep_their_bytes(void **state) {
     (void)state;
-    assert_int_equal(check_growth(), PLM_OK);
-    assert_int_equal(check_growth(), PLM_OK);
+    ASSERT_OK(check_growth());
+    ASSERT_OK(check_growth());
 }
 
 int main(void) {

@@ -1,12 +1,8 @@
 /* The builder through the ABI alone: what it makes, and what it refuses. */
-#include "polyloom.h"
+#include "support.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static const char domains[] = "{ [i] : 0 <= i < n } { [j] : 0 <= j < i }";
 static const char text[] = "twice(x) := 2*a[x]\n"
@@ -20,7 +16,7 @@ static const char text[] = "twice(x) := 2*a[x]\n"
 
 static plm_builder *new_builder(void) {
     plm_builder *builder = NULL;
-    assert_int_equal(plm_builder_new(&builder, NULL), PLM_OK);
+    ASSERT_OK(plm_builder_new(&builder, NULL));
     return builder;
 }
 
@@ -59,11 +55,11 @@ static void calls_and_text_give_the_same_kernel(void **state) {
     add_statements(builder);
     plm_kernel *built = NULL;
     plm_kernel *parsed = NULL;
-    assert_int_equal(plm_builder_finish(&built, builder), PLM_OK);
+    ASSERT_OK(plm_builder_finish(&built, builder));
     plm_builder_free(builder);
-    assert_int_equal(plm_make_kernel(&parsed, NULL, domains, text), PLM_OK);
+    ASSERT_OK(plm_make_kernel(&parsed, NULL, domains, text));
     int is_equal = 0;
-    assert_int_equal(plm_kernel_equal(&is_equal, built, parsed), PLM_OK);
+    ASSERT_OK(plm_kernel_equal(&is_equal, built, parsed));
     assert_true(is_equal);
     plm_kernel_release(built);
     plm_kernel_release(parsed);
@@ -72,7 +68,7 @@ static void calls_and_text_give_the_same_kernel(void **state) {
 static void a_kernel_describes_itself(void **state) {
     (void)state;
     plm_kernel *kernel = NULL;
-    assert_int_equal(plm_make_kernel(&kernel, "sums", domains, text), PLM_OK);
+    ASSERT_OK(plm_make_kernel(&kernel, "sums", domains, text));
     assert_string_equal(plm_kernel_name(kernel), "sums");
     assert_int_equal(plm_kernel_argument_count(kernel), 4);
     assert_null(plm_kernel_argument(kernel, 4));
@@ -82,7 +78,7 @@ static void a_kernel_describes_itself(void **state) {
     assert_int_equal(plm_variable_flags(out), PLM_OUTPUT);
     char *answer = NULL;
     assert_int_equal(plm_variable_extent(&answer, out, 1), PLM_ERROR_USAGE);
-    assert_int_equal(plm_kernel_inames(&answer, kernel), PLM_OK);
+    ASSERT_OK(plm_kernel_inames(&answer, kernel));
     assert_string_equal(answer, "i,j");
     plm_free(answer);
     plm_kernel_release(kernel);

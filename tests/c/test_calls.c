@@ -1,23 +1,16 @@
 /* Calls to kernels and to C through the ABI. */
-#include "polyloom.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
+#include "support.h"
 
 static plm_kernel *callee(void) {
     plm_kernel *kernel = NULL;
-    assert_int_equal(plm_make_kernel(&kernel, "shift", "{ [k] : 0 <= k < 4 }", "b[k] = a[k] + 1"),
-                     PLM_OK);
+    ASSERT_OK(plm_make_kernel(&kernel, "shift", "{ [k] : 0 <= k < 4 }", "b[k] = a[k] + 1"));
     return kernel;
 }
 
 /* Adds 1 to a matrix, inverts it, and hands a corner of the result to C. */
 static plm_kernel *caller(void) {
     plm_builder *builder = NULL;
-    assert_int_equal(plm_builder_new(&builder, "outer"), PLM_OK);
+    ASSERT_OK(plm_builder_new(&builder, "outer"));
     plm_builder_declare(builder, "x", PLM_ARRAY, PLM_FLOAT64, 0);
     plm_builder_declare(builder, "sink", PLM_VALUE, PLM_DTYPE_AUTO, 0);
     plm_builder_set_c_type(builder, "sink", "Sink");
@@ -32,8 +25,7 @@ static plm_kernel *caller(void) {
     plm_builder_add_verbatim(builder, "t[0] *= FACTOR;", NULL, "t", 1, NULL);
     plm_builder_add_text(builder, "extern void keep(pointer, in float64*)\nkeep(sink, t)");
     plm_kernel *kernel = NULL;
-    if (plm_builder_finish(&kernel, builder) != PLM_OK)
-        fail_msg("%s", plm_error_message());
+    ASSERT_OK(plm_builder_finish(&kernel, builder));
     plm_builder_free(builder);
     return kernel;
 }
@@ -42,24 +34,22 @@ static void every_kind_of_call_runs_after_a_round_trip(void **state) {
     (void)state;
     enum { STEPS = 8 };
     plm_kernel *steps[STEPS] = {caller(), callee()};
-    assert_int_equal(plm_merge(&steps[2], 2, (const plm_kernel *const *)steps), PLM_OK);
-    assert_int_equal(plm_inline_callable_kernel(&steps[3], steps[2], "shift"), PLM_OK);
+    ASSERT_OK(plm_merge(&steps[2], 2, (const plm_kernel *const *)steps));
+    ASSERT_OK(plm_inline_callable_kernel(&steps[3], steps[2], "shift"));
     assert_int_equal(plm_add_preamble(&steps[4], steps[3],
                                       "typedef double *Sink;\n"
                                       "static void keep(Sink s, double *t) { *s = t[0]; }"),
                      PLM_OK);
-    assert_int_equal(plm_add_compile_flags(&steps[5], steps[4], 1, (const char *[]){"-DFACTOR=8"}),
-                     PLM_OK);
-    assert_int_equal(plm_add_link_flags(&steps[6], steps[5], 1, (const char *[]){"-lm"}), PLM_OK);
+    ASSERT_OK(plm_add_compile_flags(&steps[5], steps[4], 1, (const char *[]){"-DFACTOR=8"}));
+    ASSERT_OK(plm_add_link_flags(&steps[6], steps[5], 1, (const char *[]){"-lm"}));
     void *bytes = NULL;
     size_t size = 0;
-    assert_int_equal(plm_kernel_serialize(&bytes, &size, steps[6]), PLM_OK);
-    assert_int_equal(plm_kernel_deserialize(&steps[7], bytes, size), PLM_OK);
+    ASSERT_OK(plm_kernel_serialize(&bytes, &size, steps[6]));
+    ASSERT_OK(plm_kernel_deserialize(&steps[7], bytes, size));
     plm_free(bytes);
 
     plm_program *program = NULL;
-    if (plm_compile(&program, steps[7], NULL, 0) != PLM_OK)
-        fail_msg("%s", plm_error_message());
+    ASSERT_OK(plm_compile(&program, steps[7], NULL, 0));
     const double x[] = {3, -1, -1, 1};
     double corner = 0;
     ((void (*)(const double *, double *))plm_program_address(program))(x, &corner);

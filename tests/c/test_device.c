@@ -1,17 +1,9 @@
 /* The devices' part of the ABI, on OpenCL. */
-#include "polyloom.h"
+#include "support.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <string.h>
 
-#include <cmocka.h>
-
 enum { COUNT = 40 };
-
-#define ASSERT_OK(call)                                                                            \
-    if ((call) != PLM_OK)                                                                          \
-    fail_msg("%s", plm_error_message())
 
 /* The driver keeps memory until the process ends. */
 const char *__lsan_default_suppressions(void);
@@ -32,7 +24,7 @@ static plm_program *compile_doubling(plm_device *device) {
     return program;
 }
 
-static void test_memory_is_used_in_place_at_an_offset(void **state) {
+static void memory_is_used_in_place_at_an_offset(void **state) {
     (void)state;
     plm_device *first = NULL, *device = NULL;
     ASSERT_OK(plm_device_open(&first, "opencl", NULL, NULL));
@@ -78,7 +70,7 @@ static void test_memory_is_used_in_place_at_an_offset(void **state) {
     ASSERT_OK(plm_cache_clear());
 }
 
-static void test_misuse_is_refused(void **state) {
+static void misuse_is_refused(void **state) {
     (void)state;
     plm_device *device = NULL;
     void *memory = NULL;
@@ -92,7 +84,7 @@ static void test_misuse_is_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_memory_is_used_in_place_at_an_offset),
-                                       cmocka_unit_test(test_misuse_is_refused)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(memory_is_used_in_place_at_an_offset),
+                                       cmocka_unit_test(misuse_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,23 +1,13 @@
 /* Fusing stencils through the ABI: a run against plain loops, and misuse. */
-#include "polyloom.h"
+#include "support.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 enum { ROWS = 40, COLUMNS = 11, STEPS = 7 };
 
-static void require_ok(plm_status status) {
-    if (status != PLM_OK)
-        fail_msg("%s", plm_error_message());
-}
-
 static plm_kernel *stencil(const char *domain, const char *text) {
     plm_builder *builder = NULL;
-    require_ok(plm_builder_new(&builder, "part"));
+    ASSERT_OK(plm_builder_new(&builder, "part"));
     const char *const arrays[] = {"u", "q"};
     for (int index = 0; index < 2; index++) {
         plm_builder_declare(builder, arrays[index], PLM_ARRAY, PLM_INT64, 0);
@@ -26,7 +16,7 @@ static plm_kernel *stencil(const char *domain, const char *text) {
     plm_builder_add_domain(builder, domain);
     plm_builder_add_text(builder, text);
     plm_kernel *kernel = NULL;
-    require_ok(plm_builder_finish(&kernel, builder));
+    ASSERT_OK(plm_builder_finish(&kernel, builder));
     plm_builder_free(builder);
     return kernel;
 }
@@ -38,8 +28,8 @@ static plm_kernel *diffusion_steps(void) {
         stencil("{ [j, i] : 1 <= j < 39 and 0 <= i < 11 }", "u[j, i] += q[j, i] - q[j - 1, i]");
     plm_kernel *step = NULL;
     plm_kernel *steps = NULL;
-    require_ok(plm_chain_kernels(&step, 2, (const plm_kernel *[]){flux, update}));
-    require_ok(plm_repeat_kernel(&steps, step, "7", NULL, NULL, NULL, NULL));
+    ASSERT_OK(plm_chain_kernels(&step, 2, (const plm_kernel *[]){flux, update}));
+    ASSERT_OK(plm_repeat_kernel(&steps, step, "7", NULL, NULL, NULL, NULL));
     plm_kernel_release(flux);
     plm_kernel_release(update);
     plm_kernel_release(step);
@@ -58,10 +48,10 @@ static void a_sweep_equals_plain_loops(void **state) {
     (void)state;
     plm_kernel *steps = diffusion_steps();
     plm_kernel *fused = NULL;
-    require_ok(plm_fuse_stencils(&fused, steps, "q", "t", 3, 1, (int64_t[]){8}, NULL, "vec", NULL));
+    ASSERT_OK(plm_fuse_stencils(&fused, steps, "q", "t", 3, 1, (int64_t[]){8}, NULL, "vec", NULL));
     assert_int_equal(plm_kernel_argument_count(fused), 1);
     plm_program *program = NULL;
-    require_ok(plm_compile(&program, fused, "c", 0));
+    ASSERT_OK(plm_compile(&program, fused, "c", 0));
 
     int64_t u[ROWS][COLUMNS];
     int64_t expected[ROWS][COLUMNS];
@@ -71,10 +61,10 @@ static void a_sweep_equals_plain_loops(void **state) {
     for (int step = 0; step < STEPS; step++)
         diffuse(expected);
     plm_call *call = NULL;
-    require_ok(plm_call_new(&call, program));
-    require_ok(plm_call_set_array(call, 0, PLM_INT64, u, 2, (int64_t[]){ROWS, COLUMNS},
-                                  (int64_t[]){sizeof u[0], sizeof u[0][0]}, 1));
-    require_ok(plm_call_run(call));
+    ASSERT_OK(plm_call_new(&call, program));
+    ASSERT_OK(plm_call_set_array(call, 0, PLM_INT64, u, 2, (int64_t[]){ROWS, COLUMNS},
+                                 (int64_t[]){sizeof u[0], sizeof u[0][0]}, 1));
+    ASSERT_OK(plm_call_run(call));
     assert_memory_equal(u, expected, sizeof u);
 
     plm_call_free(call);

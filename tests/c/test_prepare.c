@@ -1,26 +1,20 @@
 /* A host that has the library check a call, and then calls the function itself. */
-#include "polyloom.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
+#include "support.h"
 
 static plm_call *new_call(void) {
     plm_builder *builder = NULL;
-    assert_int_equal(plm_builder_new(&builder, "ramp"), PLM_OK);
+    ASSERT_OK(plm_builder_new(&builder, "ramp"));
     plm_builder_declare(builder, "out", PLM_ARRAY, PLM_INT64, PLM_ONE_BASED);
     plm_builder_add_domain(builder, "{ [i] : 1 <= i <= n }");
     plm_builder_add_text(builder, "out[i] = i * n");
     plm_kernel *kernel = NULL;
-    assert_int_equal(plm_builder_finish(&kernel, builder), PLM_OK);
+    ASSERT_OK(plm_builder_finish(&kernel, builder));
     plm_builder_free(builder);
     plm_program *program = NULL;
-    assert_int_equal(plm_compile(&program, kernel, NULL, 0), PLM_OK);
+    ASSERT_OK(plm_compile(&program, kernel, NULL, 0));
     plm_kernel_release(kernel);
     plm_call *call = NULL;
-    assert_int_equal(plm_call_new(&call, program), PLM_OK);
+    ASSERT_OK(plm_call_new(&call, program));
     plm_program_release(program);
     return call;
 }
@@ -36,9 +30,8 @@ static void a_prepared_call_has_its_deduced_sizes(void **state) {
     assert_int_equal(plm_call_prepare(&function, NULL, &returns_status, call), PLM_ERROR_USAGE);
 
     int64_t out[3] = {0};
-    assert_int_equal(plm_call_set_array(call, 0, PLM_INT64, out, 1, (int64_t[]){3}, NULL, 1),
-                     PLM_OK);
-    assert_int_equal(plm_call_prepare(&function, &values, &returns_status, call), PLM_OK);
+    ASSERT_OK(plm_call_set_array(call, 0, PLM_INT64, out, 1, (int64_t[]){3}, NULL, 1));
+    ASSERT_OK(plm_call_prepare(&function, &values, &returns_status, call));
     assert_false(returns_status);
     assert_int_equal(out[0], 0);
     ((void (*)(int64_t *, int64_t))function)(*(int64_t **)values[0], *(int64_t *)values[1]);
@@ -48,12 +41,12 @@ static void a_prepared_call_has_its_deduced_sizes(void **state) {
 
 static plm_status generate_past_the_end(unsigned flags) {
     plm_builder *builder = NULL;
-    assert_int_equal(plm_builder_new(&builder, "past"), PLM_OK);
+    ASSERT_OK(plm_builder_new(&builder, "past"));
     plm_builder_declare(builder, "out", PLM_ARRAY, PLM_INT64, flags);
     plm_builder_parse_shape(builder, "out", "3");
     plm_builder_add_text(builder, "out[3] = 1");
     plm_kernel *kernel = NULL;
-    assert_int_equal(plm_builder_finish(&kernel, builder), PLM_OK);
+    ASSERT_OK(plm_builder_finish(&kernel, builder));
     plm_builder_free(builder);
     plm_code *code = NULL;
     const plm_status status = plm_generate_code(&code, kernel, NULL, 0);
@@ -65,7 +58,7 @@ static plm_status generate_past_the_end(unsigned flags) {
 static void a_host_may_vouch_for_subscripts(void **state) {
     (void)state;
     assert_int_equal(generate_past_the_end(0), PLM_ERROR_BOUNDS);
-    assert_int_equal(generate_past_the_end(PLM_IN_BOUNDS), PLM_OK);
+    ASSERT_OK(generate_past_the_end(PLM_IN_BOUNDS));
 }
 
 int main(void) {

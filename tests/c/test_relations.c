@@ -1,43 +1,39 @@
 /* Sets, maps and a kernel's facts through the public header. */
-#include "polyloom.h"
+#include "support.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 #include <string.h>
 
 static plm_relation *parse(const char *text) {
     plm_relation *relation = NULL;
-    assert_int_equal(plm_relation_parse(&relation, text), PLM_OK);
+    ASSERT_OK(plm_relation_parse(&relation, text));
     return relation;
 }
 
 static void assert_points(const plm_relation *relation, const char *text) {
     plm_relation *expected = parse(text);
     int is_equal = 0;
-    assert_int_equal(plm_relation_is_equal(&is_equal, relation, expected), PLM_OK);
+    ASSERT_OK(plm_relation_is_equal(&is_equal, relation, expected));
     assert_true(is_equal);
     plm_relation_free(expected);
 }
 
-static void test_image_and_its_bounds(void **state) {
+static void an_image_has_its_points_and_bounds(void **state) {
     (void)state;
     plm_relation *set = parse("{ [j, i] : 0 <= i < n and 0 <= j < 4 }");
     plm_relation *map = parse("{ [i, j] -> [x] : x = 4*i + j }");
     plm_relation *image = NULL;
-    assert_int_equal(plm_relation_compose(&image, set, map), PLM_OK);
+    ASSERT_OK(plm_relation_compose(&image, set, map));
     assert_false(plm_relation_is_map(image));
     assert_points(image, "{ [x] : 0 <= x < 4*n }");
 
     char *text = NULL;
-    assert_int_equal(plm_relation_bound(&text, image, "x", 1), PLM_OK);
+    ASSERT_OK(plm_relation_bound(&text, image, "x", 1));
     assert_string_equal(text, "4*n - 1");
     plm_free(text);
     int64_t bound = 0;
-    assert_int_equal(plm_relation_constant_bound(&bound, image, "x", 1), PLM_OK);
+    ASSERT_OK(plm_relation_constant_bound(&bound, image, "x", 1));
     assert_true(bound == INT64_MAX);
-    assert_int_equal(plm_relation_names(&text, set, PLM_NAMES_OUTPUTS), PLM_OK);
+    ASSERT_OK(plm_relation_names(&text, set, PLM_NAMES_OUTPUTS));
     assert_string_equal(text, "j,i");
     plm_free(text);
     plm_relation_free(set);
@@ -45,7 +41,7 @@ static void test_image_and_its_bounds(void **state) {
     plm_relation_free(image);
 }
 
-static void test_refusals_leave_no_result(void **state) {
+static void refusals_leave_no_result(void **state) {
     (void)state;
     plm_relation *set = parse("{ [i] : 0 <= i < n }");
     plm_relation *result = NULL;
@@ -62,16 +58,14 @@ static void test_refusals_leave_no_result(void **state) {
     plm_relation_free(set);
 }
 
-static void test_facts_outlive_their_kernel(void **state) {
+static void facts_outlive_their_kernel(void **state) {
     (void)state;
     plm_kernel *kernel = NULL;
-    assert_int_equal(
-        plm_make_kernel(&kernel, NULL, "{ [i] : 0 <= i < n }", "a[i + 2] = a[i] {id=shift}"),
-        PLM_OK);
+    ASSERT_OK(plm_make_kernel(&kernel, NULL, "{ [i] : 0 <= i < n }", "a[i + 2] = a[i] {id=shift}"));
     plm_facts *accesses = NULL;
     plm_facts *dependences = NULL;
-    assert_int_equal(plm_kernel_accesses(&accesses, kernel, "a"), PLM_OK);
-    assert_int_equal(plm_kernel_dependences(&dependences, kernel, NULL), PLM_OK);
+    ASSERT_OK(plm_kernel_accesses(&accesses, kernel, "a"));
+    ASSERT_OK(plm_kernel_dependences(&dependences, kernel, NULL));
     plm_kernel_release(kernel);
 
     assert_int_equal(plm_facts_count(accesses), 2);
@@ -93,9 +87,9 @@ static void test_facts_outlive_their_kernel(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_image_and_its_bounds),
-        cmocka_unit_test(test_refusals_leave_no_result),
-        cmocka_unit_test(test_facts_outlive_their_kernel),
+        cmocka_unit_test(an_image_has_its_points_and_bounds),
+        cmocka_unit_test(refusals_leave_no_result),
+        cmocka_unit_test(facts_outlive_their_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,19 +1,16 @@
 /* What the checksum cannot catch: well-sealed bytes that are wrong, or for another machine. */
 #include "base/hash.h"
 #include "runtime/archive.h"
+#include "support.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 enum { MAGIC_SIZE = 8, CHECKSUM_SIZE = 8, TRIALS = 30000 };
 
 static plm_kernel *sample(void) {
     static const double weights[] = {1, 2};
     plm_builder *builder = NULL;
-    assert_int_equal(plm_builder_new(&builder, "sample"), PLM_OK);
+    ASSERT_OK(plm_builder_new(&builder, "sample"));
     plm_builder_declare(builder, "a", PLM_ARRAY, PLM_FLOAT64, PLM_ANY_STRIDES | PLM_ANY_OFFSET);
     plm_builder_declare(builder, "w", PLM_TEMPORARY, PLM_FLOAT64, 0);
     plm_builder_set_initializer(builder, "w", PLM_FLOAT64, 1, (int64_t[]){2}, weights);
@@ -25,9 +22,8 @@ static plm_kernel *sample(void) {
                                   "out[i] = t if i > 0 and t < 2.5 else -t {if=i != 3}\n");
     plm_kernel *whole = NULL;
     plm_kernel *split = NULL;
-    assert_int_equal(plm_builder_finish(&whole, builder), PLM_OK);
-    assert_int_equal(plm_split_iname(&split, whole, "i", 2, NULL, NULL, NULL, "unr", 0, 1, NULL),
-                     PLM_OK);
+    ASSERT_OK(plm_builder_finish(&whole, builder));
+    ASSERT_OK(plm_split_iname(&split, whole, "i", 2, NULL, NULL, NULL, "unr", 0, 1, NULL));
     plm_builder_free(builder);
     plm_kernel_release(whole);
     return split;
@@ -43,19 +39,19 @@ static void exercise(const plm_kernel *kernel) {
     char *text = NULL;
     plm_kernel *clone = NULL;
     int is_equal = 0;
-    assert_int_equal(plm_kernel_print(&text, kernel), PLM_OK);
+    ASSERT_OK(plm_kernel_print(&text, kernel));
     if (plm_add_dtypes(&clone, kernel, 0, (const char *[]){""}, (plm_dtype[]){0}) == PLM_OK)
-        assert_int_equal(plm_kernel_equal(&is_equal, kernel, clone), PLM_OK);
+        ASSERT_OK(plm_kernel_equal(&is_equal, kernel, clone));
     plm_free(text);
     plm_kernel_release(clone);
 }
 
-static void test_wrong_structure_is_refused(void **state) {
+static void wrong_structure_is_refused(void **state) {
     (void)state;
     plm_kernel *kernel = sample();
     void *good = NULL;
     size_t size = 0;
-    assert_int_equal(plm_kernel_serialize(&good, &size, kernel), PLM_OK);
+    ASSERT_OK(plm_kernel_serialize(&good, &size, kernel));
     char *bytes = malloc(size);
     unsigned seed = 1;
     int refusals = 0;
@@ -79,12 +75,12 @@ static void test_wrong_structure_is_refused(void **state) {
     plm_kernel_release(kernel);
 }
 
-static void test_a_newer_format_is_named(void **state) {
+static void a_newer_format_is_named(void **state) {
     (void)state;
     plm_kernel *kernel = sample();
     void *bytes = NULL;
     size_t size = 0;
-    assert_int_equal(plm_kernel_serialize(&bytes, &size, kernel), PLM_OK);
+    ASSERT_OK(plm_kernel_serialize(&bytes, &size, kernel));
     plm_kernel_release(kernel);
     ((char *)bytes)[MAGIC_SIZE]++;
     reseal(bytes, size);
@@ -112,17 +108,17 @@ static plm_status reload(plm_program **out, plm_program *program, Origin origin)
 
 static int64_t builds(void) {
     int64_t count = 0;
-    assert_int_equal(plm_cache_statistic(&count, PLM_CACHE_BUILDS), PLM_OK);
+    ASSERT_OK(plm_cache_statistic(&count, PLM_CACHE_BUILDS));
     return count;
 }
 
-static void test_foreign_code_is_rebuilt_or_refused(void **state) {
+static void foreign_code_is_rebuilt_or_refused(void **state) {
     (void)state;
     plm_kernel *kernel = NULL;
     plm_program *program = NULL;
     plm_set_setting("POLYLOOM_NO_CACHE", "1");
-    assert_int_equal(plm_make_kernel(&kernel, NULL, "{ [i] : 0 <= i < 4 }", "s = sum(i, i)"), 0);
-    assert_int_equal(plm_compile(&program, kernel, NULL, 0), PLM_OK);
+    ASSERT_OK(plm_make_kernel(&kernel, NULL, "{ [i] : 0 <= i < 4 }", "s = sum(i, i)"));
+    ASSERT_OK(plm_compile(&program, kernel, NULL, 0));
     for (Origin origin = SAME; origin <= OTHER_BUILD; origin++) {
         bool is_foreign = origin >= RICHER_CPU;
         plm_program *loaded = NULL;
@@ -132,7 +128,7 @@ static void test_foreign_code_is_rebuilt_or_refused(void **state) {
 
         plm_set_setting("POLYLOOM_STRICT", "0");
         int64_t before = builds();
-        assert_int_equal(reload(&loaded, program, origin), PLM_OK);
+        ASSERT_OK(reload(&loaded, program, origin));
         assert_int_equal(builds() - before, is_foreign);
         int64_t sum = 0;
         ((void (*)(int64_t *))plm_program_address(loaded))(&sum);
@@ -145,9 +141,9 @@ static void test_foreign_code_is_rebuilt_or_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_wrong_structure_is_refused),
-        cmocka_unit_test(test_a_newer_format_is_named),
-        cmocka_unit_test(test_foreign_code_is_rebuilt_or_refused),
+        cmocka_unit_test(wrong_structure_is_refused),
+        cmocka_unit_test(a_newer_format_is_named),
+        cmocka_unit_test(foreign_code_is_rebuilt_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,10 +5,7 @@
 #include "lower/lower.h"
 #include "runtime/compiler.h"
 #include "runtime/module.h"
-
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "support.h"
 
 enum { EXTENT = 3, VARIABLES = 12, DEEPEST = 3, OUTPUTS = VARIABLES * (1 + EXTENT * (1 + EXTENT)) };
 
@@ -167,7 +164,7 @@ static void add_all_statements(Generator *generator) {
 
 static Kernel *random_kernel(int seed) {
     Generator generator = {.state = (uint64_t)seed, .text = text_new(), .disorder = 3 + seed % 20};
-    assert_int_equal(plm_builder_new(&generator.builder, "random"), PLM_OK);
+    ASSERT_OK(plm_builder_new(&generator.builder, "random"));
     plm_builder_set_seq_dependencies(generator.builder, 1);
     declare_variables(&generator);
     add_all_statements(&generator);
@@ -196,8 +193,8 @@ static Kernel *random_kernel(int seed) {
 static Kernel *over_cells(Kernel *kernel) {
     plm_kernel *batched = NULL;
     plm_kernel *tagged = NULL;
-    assert_int_equal(plm_to_batched(&batched, kernel, "n", "out", "cell"), PLM_OK);
-    assert_int_equal(plm_tag_inames(&tagged, batched, "cell:g.0"), PLM_OK);
+    ASSERT_OK(plm_to_batched(&batched, kernel, "n", "out", "cell"));
+    ASSERT_OK(plm_tag_inames(&tagged, batched, "cell:g.0"));
     plm_kernel_release(batched);
     plm_kernel_release(kernel);
     return tagged;
@@ -276,14 +273,12 @@ static plm_status compare_seeds(int first, int end, const char *options) {
 
 static void shaping_keeps_the_order_that_matters(void **state) {
     (void)state;
-    if (compare_seeds(0, 40, "-O0") != PLM_OK)
-        fail_msg("%s", plm_error_message());
+    ASSERT_OK(compare_seeds(0, 40, "-O0"));
 }
 
 static void an_optimiser_can_trust_the_shaped_source(void **state) {
     (void)state;
-    if (compare_seeds(1000, 1006, "-O2, -fno-tree-slp-vectorize") != PLM_OK)
-        fail_msg("%s", plm_error_message());
+    ASSERT_OK(compare_seeds(1000, 1006, "-O2, -fno-tree-slp-vectorize"));
 }
 
 int main(void) {

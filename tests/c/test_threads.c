@@ -1,17 +1,13 @@
 /* Many threads on the same kernels, programs and cache. ThreadSanitizer watches this one. */
-#include <polyloom.h>
+#include "support.h"
 
 #include <pthread.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 enum { THREADS = 16, KERNELS = 3, ROUNDS = 12, LONGEST = 7 };
 
@@ -70,7 +66,7 @@ static void *compile_each(void *seed) {
     return NULL;
 }
 
-static void test_each_kernel_is_built_once(void **state) {
+static void each_kernel_is_built_once(void **state) {
     (void)state;
     int64_t before = figure(PLM_CACHE_BUILDS);
     in_threads(compile_each);
@@ -88,9 +84,9 @@ static void *call_through_the_switch(void *seed) {
     return NULL;
 }
 
-static void test_calls_go_on_while_the_code_is_switched(void **state) {
+static void calls_go_on_while_the_code_is_switched(void **state) {
     (void)state;
-    assert_int_equal(plm_compile(&shared_program, kernels[0], NULL, PLM_TIERED), PLM_OK);
+    ASSERT_OK(plm_compile(&shared_program, kernels[0], NULL, PLM_TIERED));
     in_threads(call_through_the_switch);
     plm_program_release(shared_program);
 }
@@ -126,7 +122,7 @@ static void *do_everything(void *seed) {
     return NULL;
 }
 
-static void test_everything_at_once(void **state) {
+static void compiling_copying_and_clearing_may_overlap(void **state) {
     (void)state;
     in_threads(do_everything);
 }
@@ -142,7 +138,7 @@ static int cancel_in_time(void *user, const char *phase) {
     return canceller->polls_left-- <= 0;
 }
 
-static void test_work_can_be_cancelled_at_every_poll(void **state) {
+static void work_can_be_cancelled_at_every_poll(void **state) {
     (void)state;
     plm_program *program = NULL;
     Canceller canceller = {0};
@@ -154,7 +150,7 @@ static void test_work_can_be_cancelled_at_every_poll(void **state) {
         status = plm_compile(&program, kernels[1], NULL, 0);
     }
     plm_set_progress(NULL, NULL);
-    assert_int_equal(status, PLM_OK);
+    ASSERT_OK(status);
     assert_true(polls > 2 && canceller.has_seen_compiler);
     check_program(program, 1, LONGEST);
     plm_program_release(program);
@@ -188,10 +184,10 @@ static int tear_down(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(test_each_kernel_is_built_once, empty_cache),
-        cmocka_unit_test_teardown(test_calls_go_on_while_the_code_is_switched, empty_cache),
-        cmocka_unit_test_teardown(test_everything_at_once, empty_cache),
-        cmocka_unit_test_teardown(test_work_can_be_cancelled_at_every_poll, empty_cache),
+        cmocka_unit_test_teardown(each_kernel_is_built_once, empty_cache),
+        cmocka_unit_test_teardown(calls_go_on_while_the_code_is_switched, empty_cache),
+        cmocka_unit_test_teardown(compiling_copying_and_clearing_may_overlap, empty_cache),
+        cmocka_unit_test_teardown(work_can_be_cancelled_at_every_poll, empty_cache),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

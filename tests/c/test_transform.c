@@ -1,11 +1,5 @@
 /* The transformations through the ABI: optional parameters, misuse, and a long chain that runs. */
-#include "polyloom.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
+#include "support.h"
 
 enum { BATCHES = 2, ROWS = 5, COLUMNS = 4 };
 
@@ -21,13 +15,12 @@ enum { BATCHES = 2, ROWS = 5, COLUMNS = 4 };
 
 static plm_kernel *row_sums(void) {
     plm_kernel *kernel = NULL;
-    assert_int_equal(plm_make_kernel(&kernel, "rows", "{ [i, j] : 0 <= i < n and 0 <= j < 4 }",
-                                     "for i, j\n"
-                                     "  <> s = a[i, j] + 1\n"
-                                     "  <> t = 2*s\n"
-                                     "  out[i] = out[i] + t\n"
-                                     "end"),
-                     PLM_OK);
+    ASSERT_OK(plm_make_kernel(&kernel, "rows", "{ [i, j] : 0 <= i < n and 0 <= j < 4 }",
+                              "for i, j\n"
+                              "  <> s = a[i, j] + 1\n"
+                              "  <> t = 2*s\n"
+                              "  out[i] = out[i] + t\n"
+                              "end"));
     APPLY(kernel, plm_add_dtypes, 1, (const char *[]){"a,out"}, (plm_dtype[]){PLM_FLOAT64});
     return kernel;
 }
@@ -59,12 +52,10 @@ static plm_kernel *transformed_row_sums(void) {
 static void a_chain_of_transformations_keeps_the_answer(void **state) {
     (void)state;
     plm_kernel *kernel = transformed_row_sums(), *twice = NULL;
-    assert_int_equal(plm_fuse_kernels(&twice, 2, (const plm_kernel *[]){kernel, kernel}, NULL),
-                     PLM_OK);
+    ASSERT_OK(plm_fuse_kernels(&twice, 2, (const plm_kernel *[]){kernel, kernel}, NULL));
     plm_kernel_release(kernel);
     plm_program *program = NULL;
-    if (plm_compile(&program, twice, NULL, 0) != PLM_OK)
-        fail_msg("%s", plm_error_message());
+    ASSERT_OK(plm_compile(&program, twice, NULL, 0));
 
     double a[BATCHES * ROWS * COLUMNS], sums[BATCHES * ROWS] = {0}, expected[BATCHES * ROWS] = {0};
     for (int entry = 0; entry < BATCHES * ROWS * COLUMNS; entry++) {

@@ -1,10 +1,6 @@
 /* A kernel that breaks one invariant is written as it is, and refused for that when it is read. */
 #include "ir/serialize.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "support.h"
 
 static const char statements[] = "f(x) := a[x] * scale\n"
                                  "<> t = sum(j, f(j))\n"
@@ -13,11 +9,10 @@ static const char statements[] = "f(x) := a[x] * scale\n"
 /* The fill of `buffer`, the sum, and the statement that writes `out`; the last two have origins. */
 static int make_sample(void **state) {
     plm_kernel *plain = NULL, *mapped = NULL;
-    assert_int_equal(plm_make_kernel(&plain, NULL, "{ [i, j] : 0 <= i, j < n }", statements), 0);
-    assert_int_equal(plm_map_domain(&mapped, plain, "{ [i] -> [k] : k = i + 1 }"), PLM_OK);
-    assert_int_equal(plm_compute((plm_kernel **)state, mapped, "f", "{ [x] -> [s] : s = x }", "s",
-                                 NULL, NULL, "buffer", PLM_SPACE_AUTO, PLM_DTYPE_AUTO, NULL, NULL),
-                     PLM_OK);
+    ASSERT_OK(plm_make_kernel(&plain, NULL, "{ [i, j] : 0 <= i, j < n }", statements));
+    ASSERT_OK(plm_map_domain(&mapped, plain, "{ [i] -> [k] : k = i + 1 }"));
+    ASSERT_OK(plm_compute((plm_kernel **)state, mapped, "f", "{ [x] -> [s] : s = x }", "s", NULL,
+                          NULL, "buffer", PLM_SPACE_AUTO, PLM_DTYPE_AUTO, NULL, NULL));
     plm_kernel_release(plain);
     plm_kernel_release(mapped);
     return 0;
@@ -118,7 +113,7 @@ static plm_status store_and_load(const char **refusal, const Kernel *sample, int
     JOB_END();
 }
 
-static void test_each_broken_invariant_is_named(void **state) {
+static void each_broken_invariant_is_named(void **state) {
     const char *refusal = NULL;
     for (int number = 0; store_and_load(&refusal, *state, number) == PLM_ERROR_FORMAT; number++)
         if (!refusal || !strstr(plm_error_message(), refusal))
@@ -128,6 +123,6 @@ static void test_each_broken_invariant_is_named(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_each_broken_invariant_is_named)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_broken_invariant_is_named)};
     return cmocka_run_group_tests(tests, make_sample, release_sample);
 }

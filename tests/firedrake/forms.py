@@ -184,3 +184,9 @@ def manifold():
 
 
 FORMS["manifold"] = manifold
+
+
+def variable_layers():
+    mesh = fd.ExtrudedMesh(fd.UnitIntervalMesh(2), [[0, 2], [1, 2]], layer_height=0.5)
+    V = fd.FunctionSpace(mesh, "CG", 1)
+    return mass(V) + inner(*arguments(V)) * fd.ds_t

@@ -6,9 +6,8 @@ import firedrake as fd
 import pytest
 from comparison import assert_close, distorted, enabled, random_function, values
 from firedrake import dx, grad, inner
-from forms import FORMS, helmholtz
+from forms import FORMS, helmholtz, variable_layers
 from pyop2 import global_kernel
-from test_wrappers import variable_layers
 
 import polyloom as plm
 
@@ -24,7 +23,8 @@ def assemble_in_lanes(form, **options):
     return any("plm_run_batch" in call.args[0] for call in load.call_args_list)
 
 
-EVERY_KIND = {name: FORMS[name] for name in {n.split("-")[0]: n for n in reversed(FORMS)}.values()}
+FIRST_OF_EACH_KIND = {name.split("-")[0]: name for name in reversed(FORMS)}
+EVERY_KIND = {name: FORMS[name] for name in FIRST_OF_EACH_KIND.values()}
 EVERY_KIND["variable_layers"] = variable_layers
 
 

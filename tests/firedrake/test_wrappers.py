@@ -5,18 +5,11 @@ import inspect
 import firedrake as fd
 import pytest
 from comparison import assert_close, enabled, values
-from forms import FORMS, mass, space
+from forms import FORMS, mass, space, variable_layers
 from pyop2 import global_kernel
 from pyop2.codegen.rep2loopy import generate
 
 import polyloom as plm
-
-
-def variable_layers():
-    mesh = fd.ExtrudedMesh(fd.UnitIntervalMesh(2), [[0, 2], [1, 2]], layer_height=0.5)
-    V = fd.FunctionSpace(mesh, "CG", 1)
-    return mass(V) + fd.inner(fd.TrialFunction(V), fd.TestFunction(V)) * fd.ds_t
-
 
 CASES = {
     "matrix": FORMS["helmholtz-triangle-CG2"],

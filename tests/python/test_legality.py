@@ -176,6 +176,29 @@ def test_vouching_does_not_cover_a_loop_that_the_subscript_ignores():
     assert "'out'" in refusal(plm.tag_inames, plm.assume_collision_free(kernel, "out"), "j:g.0")
 
 
+@pytest.mark.parametrize("subscript", ["order[i]", "order[0] + i"])
+def test_vouching_does_not_cover_such_a_loop_after_a_join_or_a_skew(subscript):
+    kernel = make(SQUARE, f"out[{subscript}] = a[i, j]", plm.GlobalArg("out", shape=4))
+    kernel = plm.assume_collision_free(kernel, "out")
+    assert "'out'" in refusal(plm.tag_inames, plm.join_inames(kernel, "i,j", "k"), "k:vec")
+    skewed = plm.map_domain(kernel, "{ [i, j] -> [s, t] : s = i + j and t = j }")
+    assert "'out'" in refusal(plm.tag_inames, skewed, "s:g.0")
+    assert is_accepted(plm.tag_inames, skewed, "t:g.0")
+
+
+def test_a_prefetched_subscript_is_vouched_for_as_it_was():
+    kernel = make(SQUARE, "out[order[i]] = a[i, j]", plm.GlobalArg("out", shape=4))
+    kernel = plm.add_prefetch(plm.assume_collision_free(kernel, "out"), "order", "i")
+    assert "'out'" in refusal(plm.tag_inames, kernel, "j:vec")
+    assert is_accepted(plm.tag_inames, kernel, "i:g.0")
+
+
+def test_vouching_for_one_step_does_not_cover_several():
+    kernel = make(LINE, "out[order[i]] = a[i]", plm.GlobalArg("out", shape=6))
+    steps = plm.repeat_kernel(plm.assume_collision_free(kernel, "out"), 2, varying="order")
+    assert "'out'" in refusal(plm.prioritize_loops, steps, "i,t")
+
+
 def test_indirect_reads_and_indirect_accumulations_may_be_reordered():
     kernel = make(SQUARE, "bins[a[i, j]] += weights[a[j, i]]", plm.GlobalArg("bins", shape=11))
     bins = run(plm.prioritize_loops(kernel, "j,i"), a=GRID, weights=np.arange(11))["bins"]
