@@ -53,13 +53,21 @@ typedef struct Instantiation {
     const Expr *invocation;
 } Instantiation;
 
-static bool would_capture(const Expr *reduction, const Expr *invocation) {
+bool expr_follows_iname(Kernel *kernel, const Expr *expr, const Symbol *iname) {
+    expr = expr_expand(kernel, expr);
+    SymbolList reduced = {0};
+    add_reduced_inames(&reduced, expr);
+    return symbols_find(expr_symbols(expr), iname) >= 0 ||
+           (reduced.count && symbols_find(space_of(kernel, reduced).hidden, iname) >= 0);
+}
+
+static bool would_capture(Kernel *kernel, const Expr *reduction, const Expr *invocation) {
     if (!(reduction->holds & HAS_PARAMETER))
         return false;
-    SymbolList mentioned = expr_symbols(invocation);
-    for (int arg = 1; arg < reduction->count; arg++)
-        if (symbols_find(mentioned, reduction->args[arg]->symbol) >= 0)
-            return true;
+    for (int arg = 0; arg < invocation->count; arg++)
+        for (int own = 1; own < reduction->count; own++)
+            if (expr_follows_iname(kernel, invocation->args[arg], reduction->args[own]->symbol))
+                return true;
     return false;
 }
 
@@ -69,7 +77,7 @@ static const Expr *bind_parameters(Rewriter *rewriter, const Expr *expr) {
         ENSURE(expr->integer < invocation->count);
         return invocation->args[expr->integer];
     }
-    if (expr->kind == EXPR_REDUCE && would_capture(expr, invocation))
+    if (expr->kind == EXPR_REDUCE && would_capture(rewriter->kernel, expr, invocation))
         expr = reduction_with_new_inames(rewriter->kernel, expr);
     return access_without_casts(rewriter->kernel, rewrite_args(rewriter, expr));
 }

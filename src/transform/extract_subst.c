@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "check/resolve.h"
 #include "ir/affine.h"
+#include "ir/rules.h"
 #include "parse/match.h"
 #include "parse/parse.h"
 #include "transform/names.h"
@@ -33,7 +34,7 @@ static bool bind_parameter(Extractor *extractor, const Expr *parameter, const Ex
     if (value->kind == EXPR_MINUS || (*argument && *argument != value))
         return false;
     FOR_EACH (iname, extractor->reduced)
-        if (expr_mentions(value, iname))
+        if (expr_follows_iname(extractor->rewriter.kernel, value, iname))
             return false;
     *argument = value;
     return true;

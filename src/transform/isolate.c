@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ir/domain.h"
 #include "ir/nest.h"
+#include "ir/shadows.h"
 #include "parse/match.h"
 #include "transform/names.h"
 #include "transform/scope.h"
@@ -142,10 +143,21 @@ static bool may_reorder(const Kernel *kernel, StatementList statements, SymbolLi
     return false;
 }
 
+void unshadow_tied(Kernel *kernel, StatementList statements, SymbolList inames) {
+    FOR_EACH (iname, inames)
+        if (iname->iname->domain->inames.count > 1 &&
+            !symbols_include(inames, iname->iname->domain->inames)) {
+            FOR_EACH (statement, statements)
+                statement_unshadow(kernel, statement, VIEW_BUFFERS);
+            return;
+        }
+}
+
 void move_to_duplicates(Kernel *kernel, StatementList statements, SymbolList inames,
                         SymbolList copies) {
     inames = LIST_COPY(scratch(), inames);
     copies = LIST_COPY(scratch(), copies);
+    unshadow_tied(kernel, statements, inames);
     DomainList followers = add_dependents(kernel, statements, &inames, &copies);
     if (may_reorder(kernel, statements, inames))
         kernel_record_origin(kernel);

@@ -41,6 +41,9 @@ void move_to_duplicates(Kernel *kernel, StatementList statements, SymbolList ina
                         SymbolList copies);
 /* The iname, or a duplicate of it, that only the statements selected by `within` have. */
 Symbol *isolate_iname(Kernel *kernel, Symbol *iname, const char *within);
+/* Call it before the inames leave a domain that they share. A reduction that shadows a loop copies
+ * only that loop's own domain, which may then no longer hold all its constraints. */
+void unshadow_tied(Kernel *kernel, StatementList statements, SymbolList inames);
 /* The inames, or duplicates of them, that only the selected statements which have them all have,
  * and whose domains can become one. */
 SymbolList isolate_nest(Kernel *kernel, SymbolList inames, const char *within);

@@ -107,6 +107,7 @@ static void merge_priorities(Kernel *kernel, const Table *targets) {
 }
 
 void merge_inames(Kernel *kernel, SymbolList inames, SymbolList targets) {
+    unshadow_tied(kernel, kernel->statements, inames);
     Table table = {0};
     Rewriter renaming = substitution_new(kernel);
     FOR_EACH (iname, inames) {

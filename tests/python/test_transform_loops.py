@@ -273,6 +273,20 @@ def test_a_shared_rule_is_copied_for_the_duplicate():
     check(kernels, {"p": rows, "q": 2 * rows}, a=values(4, 4))
 
 
+@pytest.mark.parametrize("total", ["sum(j, a[i, j])", "row(i)"])
+def test_a_sum_over_its_statements_own_iname_stays_triangular(total):
+    text = f"row(x) := sum(j, a[x, j])\np[i, j] = 1\nq[i, j] = a[i, j] + {total} {{id=second}}"
+    knl = kernel(TRIANGLE, text, floats="a")
+    apart = plm.duplicate_inames(knl, "i,j", "id:second", "k,l")
+    kernels = [
+        plm.duplicate_inames(knl, "i", "id:second"),
+        plm.split_iname(knl, "i", 3, within="id:second"),
+        plm.rename_iname(apart, "l", "j", existing_ok=True),
+    ]
+    a = values(4, 4)
+    check(kernels, {"q": np.tril(a + np.tril(a).sum(axis=1, keepdims=True))}, a=a)
+
+
 @pytest.mark.parametrize("tags", [{"j": "unr"}, "k:unr"])
 def test_tags_go_to_the_duplicates(tags):
     knl = plm.duplicate_inames(two_outputs(GRID), "j", "id:second", "k", tags=tags)

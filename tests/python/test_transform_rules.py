@@ -86,6 +86,24 @@ def test_rules_are_expanded(within, left):
     check([expanded], {"p": 3 * (values(4) + 1), "q": 2 * (values(4) + 1)}, a=values(4))
 
 
+def test_a_reduction_does_not_capture_the_iname_of_a_rule_that_is_passed_to_it():
+    knl = kernel(TWO_LINES, "own := a[k]\nf(x) := sum(k, x*a[k])\nout[k] = f(own)", floats="a")
+    a = values(4)
+    check([knl, plm.expand_subst(knl, "... > f $")], {"out": a * a.sum()}, a=a)
+
+
+def test_a_reduction_does_not_capture_what_bounds_one_that_is_passed_to_it():
+    text = "f(x) := sum(i, x*a[i])\nout[i] = f(sum(j, 1))"
+    knl = kernel([LINE, "{ [j] : 0 <= j <= i }"], text, floats="a")
+    check([knl], {"out": np.arange(1, 5) * values(4).sum()}, a=values(4))
+
+
+def test_a_parameter_does_not_match_a_rule_that_uses_the_templates_own_iname():
+    knl = kernel(TWO_LINES, "own := a[k]\nout[0] = sum(k, own*b[k])")
+    with refused(plm.TransformError, "matches"):
+        plm.extract_subst(knl, "f", "sum(k, x*b[k])", "x")
+
+
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
