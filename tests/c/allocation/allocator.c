@@ -36,8 +36,7 @@ typedef struct Code {
 /* GMP and the loader are not here, since they end the process when an allocation fails. */
 static Code codes[] = {{.file = NULL, .source = FROM_HEAP},
                        {.file = "/libisl.", .source = FROM_ISL},
-                       {.file = "/libc.", .source = FROM_LIBC},
-                       {.file = "/libjansson.", .source = FROM_LIBC}};
+                       {.file = "/libc.", .source = FROM_LIBC}};
 
 static int locate_code(struct dl_phdr_info *object, size_t size, void *data) {
     (void)size;
