@@ -106,10 +106,7 @@ static const Expr *hoist_reductions(Rewriter *rewriter, const Expr *expr) {
         return expr;
     if (expr->kind != EXPR_REDUCE)
         return rewrite_args(rewriter, expr);
-    SymbolList reduced = {0};
-    for (int arg = 1; arg < expr->count; arg++)
-        PUSH(scratch(), &reduced, expr->args[arg]->symbol);
-    require_fixed_bounds(kernel, reduced, "pad around");
+    require_fixed_bounds(kernel, statement_bound_inames(&(Statement){.value = expr}), "pad around");
     Symbol *total = symbol_fresh(kernel, "total");
     variable_set_rank(kernel, variable_declare(kernel, total, PLM_TEMPORARY, PLM_DTYPE_AUTO), 0);
     Statement *hoisted = statement_copy(kernel, padding->statement);

@@ -70,6 +70,13 @@ def test_a_slice_passes_what_it_does_in_numpy(part):
     assert (run_typed(plm.merge([caller, callee]), a=a)["b"] == expected).all()
 
 
+def test_a_sub_array_sweeps_the_iname_that_a_rule_uses():
+    caller = plm.make_kernel(ROWS, "back := 3 - i\n[i]: y[e, i] = double([i]: x[e, back])")
+    x = RANDOM.random((3, 4))
+    y = run_typed(plm.merge([caller, doubling()]), x=x)["y"]
+    np.testing.assert_array_equal(y, 2 * x[:, ::-1])
+
+
 def test_several_assignees_and_outputs_that_are_read():
     callee = plm.make_function(
         box("k", [4]), "total[k] += s * a[k]\nleast = min(k, a[k])", "total, a, s, least", name="f"

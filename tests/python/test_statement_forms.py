@@ -68,7 +68,7 @@ def test_search_over_two_loops_of_integers():
 def test_a_search_nests_as_its_blocks_are_written():
     text = "for k, i\nv[i, k], p[i, k] = argmax(j, a[i, j] * (1 - 2*k), j)\nend"
     knl = plm.make_kernel("{ [i, j, k] : 0 <= i < 4 and 0 <= j < 5 and 0 <= k < 2 }", text)
-    assert (run_typed(knl, a=A)["p"].T == [A.argmax(axis=1), A.argmin(axis=1)]).all()
+    np.testing.assert_array_equal(run_typed(knl, a=A)["p"].T, [A.argmax(axis=1), A.argmin(axis=1)])
 
 
 @pytest.mark.parametrize("form", ["{0} {{if={1}}}", "with {{if={1}}}\n{0}\nend"])

@@ -43,6 +43,14 @@ def test_padding_is_refused(domains, multiples, message):
         plm.pad_inames(rows_kernel("out[i] = sum(k, a[i,k])", domains), multiples)
 
 
+@pytest.mark.parametrize("total", ["sum(j, a[j])", "sum(k, sum(j, a[j]))"])
+def test_padding_does_not_run_a_loop_whose_bound_it_leaves_unwritten(total):
+    domains = [ROWS, "{ [j] : 0 <= j < stop }"]
+    knl = rows_kernel(f"<> stop = i\nout[i] = {total} {{inames=i}}", domains)
+    with refused(plm.TransformError, "stop"):
+        plm.pad_inames(knl, "i:4")
+
+
 def test_loops_without_a_buffer_can_change_after_compute():
     knl = plm.make_kernel(
         "{ [i,j,k,l] : 0 <= i,j,k,l < n }",

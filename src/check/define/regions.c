@@ -5,6 +5,7 @@
 #include "ir/function.h"
 #include "ir/region.h"
 #include "ir/rewrite.h"
+#include "ir/rules.h"
 #include "parse/calls.h"
 
 static CalleeKind kind_named(const char *name) {
@@ -82,6 +83,8 @@ static const Expr *with_own_sweeps(Kernel *kernel, const Expr *region) {
 
 static const Expr *complete_region(Rewriter *rewriter, const Expr *expr) {
     Kernel *kernel = rewriter->kernel;
+    if (expr->kind == EXPR_REGION && expr->count > 1) /* a rule may use a swept iname */
+        expr = expr_expand(kernel, expr);
     expr = rewrite_args(rewriter, expr);
     if (expr->kind != EXPR_REGION)
         return expr;
