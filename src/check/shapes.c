@@ -1,9 +1,11 @@
 #include "check/shapes.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "check/reach.h"
 #include "ir/access.h"
 #include "ir/function.h"
+#include "ir/rewrite.h"
 #include "ir/rules.h"
 #include "ir/shadows.h"
 
@@ -118,19 +120,21 @@ static const Expr *reach_of(bool *is_unknown, Inference *inference, Access acces
         formula_constant_extreme(&fixed, kernel, instances.condition, index, extreme) &&
         fixed < LARGEST_FIXED_EXTENT && fixed > -LARGEST_FIXED_EXTENT)
         return expr_int(kernel, fixed);
-    SymbolList names = instances_names(&instances);
+    Goal goal = {instances.condition, instances_names(&instances), index, extreme};
+    /* Only a caller sees whether an extent is exact. */
+    const int effort =
+        symbol_is_temporary(access.expr->symbol) ? LIMIT_SOLVER_OPTIONAL : LIMIT_SOLVER_EXTENT;
     /* Every other i below n still spans n, whatever the parity of n. */
     if (has_division(instances.condition)) {
-        const Expr *unstrided = formula_extreme(
-            NULL, kernel, formula_hull(kernel, instances.condition), names, index, extreme);
+        Goal hull = goal;
+        hull.formula = formula_hull(kernel, instances.condition);
+        const Expr *unstrided = formula_bound(kernel, hull, effort).value;
         if (unstrided && unstrided->kind != EXPR_INT && !has_division(unstrided))
             return unstrided;
     }
-    bool is_empty;
-    const Expr *reach =
-        formula_extreme(&is_empty, kernel, instances.condition, names, index, extreme);
-    *is_unknown |= !reach && !is_empty;
-    return reach;
+    const Bound reach = formula_bound(kernel, goal, effort);
+    *is_unknown |= !reach.value && !reach.is_empty;
+    return reach.value;
 }
 
 static void add_candidate(ReachList *edges, Reach edge, Extreme extreme) {
@@ -145,18 +149,25 @@ static void add_candidate(ReachList *edges, Reach edge, Extreme extreme) {
     PUSH(scratch(), edges, edge);
 }
 
-/* The values of the arguments for which the access happens at all. */
-static const Expr *happening(Kernel *kernel, Access access) {
-    Instances instances = assumed_instances(kernel, access);
-    return formula_project(kernel, instances.condition, instances_names(&instances), NULL);
+/* That the access happens, in an instance whose names end in the suffix. */
+static const Expr *happening(Kernel *kernel, Access access, const char *suffix) {
+    const Instances instances = assumed_instances(kernel, access);
+    const SymbolList names = instances_names(&instances);
+    Rewriter renaming = substitution_new(kernel);
+    FOR_EACH (name, names) {
+        Symbol *copy = symbol_named(kernel, format_string("%s%s", name->name, suffix));
+        copy->kind = SYMBOL_UNKNOWN;
+        substitution_add(&renaming, name, copy->expr);
+    }
+    return rewrite(&renaming, instances.condition);
 }
 
 /* An argument's extent is judged where both accesses happen, which keeps it simple enough to read
  * the sizes off. The checks of bounds cover the other cases. */
 static bool is_outreached(Kernel *kernel, Reach edge, Reach other, Extreme extreme) {
-    const Expr *premise = happening(kernel, edge.access);
+    const Expr *premise = happening(kernel, edge.access, "'");
     if (!symbol_is_temporary(edge.access.expr->symbol))
-        premise = expr_and(kernel, premise, happening(kernel, other.access));
+        premise = expr_and(kernel, premise, happening(kernel, other.access, "''"));
     ExprKind relation = extreme == EXTREME_MAX ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL;
     return formula_is_satisfiable(kernel, premise) &&
            formula_implies(kernel, premise, expr_binary(kernel, relation, edge.index, other.index));

@@ -2,11 +2,15 @@
  *
  * Conditions go in and come out as expressions, so no isl object is seen outside poly/. Answers
  * are memoised by structure for the length of the job. A `context` is a condition that is known
- * to hold, and may be NULL. */
+ * to hold, and may be NULL. Running out of isl's operations is never taken for an answer: it
+ * fails with PLM_ERROR_LIMIT, or leads to a result that is less simple or less tight, as stated. */
 #ifndef PLM_POLY_FORMULA_H
 #define PLM_POLY_FORMULA_H
 
 #include "ir/kernel.h"
+
+/* The operands of an `or`, or else the formula itself. */
+ExprList formula_alternatives(const Expr *formula);
 
 bool formula_is_satisfiable(Kernel *kernel, const Expr *formula);
 bool formula_implies(Kernel *kernel, const Expr *premise, const Expr *conclusion);
@@ -14,7 +18,8 @@ bool formula_implies(Kernel *kernel, const Expr *premise, const Expr *conclusion
 bool formula_sample(int64_t *values, Kernel *kernel, const Expr *formula, SymbolList symbols);
 
 /* A condition without `hidden` that, within the context, holds where some values of them satisfy
- * the formula. With nothing hidden, this simplifies. The context must not mention them. */
+ * the formula. With nothing hidden, this simplifies. The context must not mention them. The result
+ * is the constant false if it never holds. Otherwise it is as simple as modest work makes it. */
 const Expr *formula_project(Kernel *kernel, const Expr *formula, SymbolList hidden,
                             const Expr *context);
 
@@ -30,6 +35,25 @@ typedef enum Extreme { EXTREME_MIN, EXTREME_MAX } Extreme;
  * that pointer may be NULL. */
 const Expr *formula_extreme(bool *is_empty, Kernel *kernel, const Expr *formula, SymbolList hidden,
                             const Expr *objective, Extreme extreme);
+
+typedef struct Goal {
+    const Expr *formula;
+    SymbolList hidden;
+    const Expr *objective;
+    Extreme extreme;
+} Goal;
+
+typedef struct Bound {
+    const Expr *value; /* NULL if there is none */
+    bool is_empty, is_exact;
+} Bound;
+
+/* As formula_extreme if that takes isl no more than `operations`; otherwise a value that the
+ * objective never passes. */
+Bound formula_bound(Kernel *kernel, Goal goal, int operations);
+/* False if the formula has no solution, too. */
+bool formula_has_bound(Kernel *kernel, Goal goal);
+
 /* The objective's extreme over all solutions. False if it has none. */
 bool formula_constant_extreme(int64_t *out, Kernel *kernel, const Expr *formula,
                               const Expr *objective, Extreme extreme);

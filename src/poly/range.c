@@ -1,4 +1,5 @@
 /* Solving a formula for one name: its bounds, and the loop that scans it. */
+#include "base/limits.h"
 #include "ir/affine.h"
 #include "ir/function.h"
 #include "ir/rewrite.h"
@@ -67,23 +68,22 @@ static bool enclose(Range *range, Kernel *kernel, const Expr *formula, Symbol *i
                     const Expr *context) {
     SymbolList only = {&iname, 1, 0};
     const Expr *known = expr_and(kernel, formula, context);
-    range->lower = formula_extreme(NULL, kernel, known, only, iname->expr, EXTREME_MIN);
-    range->upper = formula_extreme(NULL, kernel, known, only, iname->expr, EXTREME_MAX);
-    if (!range->lower || !range->upper)
+    const Bound first =
+        formula_bound(kernel, (Goal){known, only, iname->expr, EXTREME_MIN}, LIMIT_SOLVER_OPTIONAL);
+    const Bound last =
+        formula_bound(kernel, (Goal){known, only, iname->expr, EXTREME_MAX}, LIMIT_SOLVER_OPTIONAL);
+    if (!first.value || !last.value)
         return false;
-    range->entry = formula_project(kernel, formula, only, context);
-    range->step = formula_stride(kernel, known, iname);
+    range->lower = first.value;
+    range->upper = last.value;
+    /* An exact bound means nothing where the loop is empty, and a stride starts at an exact one. */
+    range->entry = first.is_exact || last.is_exact ? formula_project(kernel, formula, only, context)
+                                                   : expr_bool(kernel, true);
+    range->step = first.is_exact ? formula_stride(kernel, known, iname) : 1;
     const Expr *visited = expr_and(kernel, range->entry, range_condition(kernel, range, iname));
     range->guard =
         formula_project(kernel, formula, (SymbolList){0}, expr_and(kernel, context, visited));
     return true;
-}
-
-static void add_alternatives(ExprList *alternatives, const Expr *formula) {
-    if (formula->kind != EXPR_OR)
-        PUSH(scratch(), alternatives, formula);
-    for (int arg = 0; formula->kind == EXPR_OR && arg < formula->count; arg++)
-        add_alternatives(alternatives, formula->args[arg]);
 }
 
 /* A union's bounds, put together from those of its pieces. isl's exact ones are better where the
@@ -91,8 +91,7 @@ static void add_alternatives(ExprList *alternatives, const Expr *formula) {
 static bool join_pieces(Range *range, Kernel *kernel, const Expr *formula, const Symbol *iname,
                         const Expr *context) {
     enum { MOST_EXACT_PIECES = 4 };
-    ExprList alternatives = {0};
-    add_alternatives(&alternatives, formula);
+    ExprList alternatives = formula_alternatives(formula);
     const Expr *always = expr_bool(kernel, true);
     Range chosen = {
         .entry = expr_bool(kernel, false), .guard = always, .step = 1, .points = formula};

@@ -7,8 +7,8 @@
 #include <isl/val.h>
 #include <limits.h>
 
-static void release_held(Solver *solver) {
-    while (solver->held.count) {
+static void release_held(Solver *solver, int kept) {
+    while (solver->held.count > kept) {
         Held held = solver->held.items[--solver->held.count];
         if (held.object)
             held.release(held.object);
@@ -17,7 +17,7 @@ static void release_held(Solver *solver) {
 
 static void release_solver(void *data) {
     Solver *solver = data;
-    release_held(solver);
+    release_held(solver, 0);
     if (solver->ctx)
         isl_ctx_free(solver->ctx);
 }
@@ -44,15 +44,15 @@ static void reserve_slot(Solver *solver) {
 isl_ctx *solver_begin(void) {
     Solver *solver = solver_get();
     job_poll();
-    release_held(solver);
+    release_held(solver, 0);
     reserve_slot(solver);
     if (!solver->ctx) {
         solver->ctx = isl_ctx_alloc();
         if (!solver->ctx)
             fail_memory();
         isl_options_set_on_error(solver->ctx, ISL_ON_ERROR_CONTINUE);
-        isl_ctx_set_max_operations(solver->ctx, LIMIT_SOLVER_OPERATIONS);
     }
+    isl_ctx_set_max_operations(solver->ctx, LIMIT_SOLVER_OPERATIONS);
     solver->may_repeat = false;
     errno = 0;
     isl_ctx_reset_error(solver->ctx);
@@ -86,7 +86,9 @@ void solver_fail(void) {
     const bool has_run_out = solver_has_run_out();
     enum isl_error error = isl_ctx_last_error(ctx);
     if (error == isl_error_quota)
-        fail(PLM_ERROR_LIMIT, "a question about integer sets passes isl's limit of %d operations",
+        fail(PLM_ERROR_LIMIT,
+             "a question about integer sets passes isl's limit of %d operations; "
+             "simplify the conditions, or the divisions in domains and subscripts",
              LIMIT_SOLVER_OPERATIONS);
     if (has_run_out || error == isl_error_none)
         fail_memory();
@@ -98,6 +100,19 @@ void solver_fail(void) {
 static void require_sound(bool is_answer) {
     if (!is_answer || solver_has_run_out())
         solver_fail();
+}
+
+void solver_require_sound(void) {
+    require_sound(true);
+}
+
+void solver_restrict(int operations) {
+    isl_ctx *ctx = solver_get()->ctx;
+    if (isl_ctx_last_error(ctx) != isl_error_none ||
+        (unsigned long)operations >= isl_ctx_get_max_operations(ctx))
+        return;
+    isl_ctx_set_max_operations(ctx, (unsigned long)operations);
+    isl_ctx_reset_operations(ctx);
 }
 
 bool solver_truth(isl_bool answer) {
@@ -118,6 +133,14 @@ void *solver_hold(void *object, void (*release)(void *)) {
     reserve_slot(solver);
     require_sound(true);
     return object;
+}
+
+int solver_held(void) {
+    return solver_get()->held.count;
+}
+
+void solver_release_after(int count) {
+    release_held(solver_get(), count);
 }
 
 DEFINE_HOLD(extern, set)
@@ -141,14 +164,19 @@ DEFINE_COALESCE(set, isl_set_n_basic_set(set) <= 1)
 DEFINE_COALESCE(map, isl_map_n_basic_map(map) <= 1)
 DEFINE_COALESCE(pw_aff, isl_pw_aff_isa_aff(pw_aff) == isl_bool_true)
 
-int64_t solver_integer(isl_val *value) {
+bool solver_fits(int64_t *out, isl_val *value) {
     const bool is_answer = value != NULL;
     bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, LONG_MAX) <= 0 &&
                 isl_val_cmp_si(value, -LONG_MAX) >= 0;
-    int64_t integer = fits ? isl_val_get_num_si(value) : 0;
+    *out = fits ? isl_val_get_num_si(value) : 0;
     isl_val_free(value);
     require_sound(is_answer);
-    if (!fits)
+    return fits;
+}
+
+int64_t solver_integer(isl_val *value) {
+    int64_t integer;
+    if (!solver_fits(&integer, value))
         fail(PLM_ERROR_LIMIT, "a bound or a coefficient does not fit 64 bits");
     return integer;
 }

@@ -34,8 +34,12 @@ isl_ctx *solver_begin(void);
 bool solver_round(int round);
 /* Whether isl has lacked memory or operations, after which none of its results can be trusted. */
 bool solver_has_run_out(void);
+/* Allows the rest of the question no more than that many operations. */
+void solver_restrict(int operations);
 /* Fails with the reason for isl's last error. */
 _Noreturn void solver_fail(void);
+/* Fails if isl has run out of memory or operations in this question, whatever it answered. */
+void solver_require_sound(void);
 bool solver_truth(isl_bool answer);
 int solver_size(isl_size size);
 
@@ -47,7 +51,12 @@ isl_map *hold_map(isl_map *object);
 isl_aff *hold_aff(isl_aff *object);
 isl_val *hold_val(isl_val *object);
 isl_basic_set_list *hold_basic_set_list(isl_basic_set_list *object);
-/* Takes an integer value. */
+/* How many objects the question holds, and a way to free those that it has taken since. */
+int solver_held(void);
+void solver_release_after(int count);
+
+/* Both take an integer value. Past 64 bits, the first gives false and the second fails. */
+bool solver_fits(int64_t *out, isl_val *value);
 int64_t solver_integer(isl_val *value);
 
 /* Use these in place of isl's own: that of isl 0.25 can add points when it merges pieces with

@@ -133,11 +133,9 @@ static const Expr *context_space(const Staging *staging) {
 
 static bool is_bounded(const Staging *staging, const Expr *hull) {
     Kernel *kernel = staging->kernel;
-    int64_t fixed;
     FOR_EACH (iname, staging->storage)
         for (Extreme extreme = EXTREME_MIN; extreme <= EXTREME_MAX; extreme++)
-            if (!formula_constant_extreme(&fixed, kernel, hull, iname->expr, extreme) &&
-                !formula_extreme(NULL, kernel, hull, staging->storage, iname->expr, extreme))
+            if (!formula_has_bound(kernel, (Goal){hull, staging->storage, iname->expr, extreme}))
                 return false;
     return true;
 }

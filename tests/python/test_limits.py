@@ -1,12 +1,14 @@
 """Input at the limits of docs/language.md and past them, and the size of what is within them."""
 
+import itertools
 import mmap
 import subprocess
 import threading
 
 import numpy as np
 import pytest
-from reference.harness import SCALE, compile_quickly
+from reference import properties
+from reference.harness import SCALE, compare, compile_quickly
 
 import polyloom as plm
 
@@ -162,6 +164,82 @@ def test_the_bounds_of_a_box_with_many_sizes_are_checked():
         with pytest.raises(plm.ArgumentError, match="out of the bounds"):
             program(a=a, out=out, **box | change)
     program(a=a, out=out, **box | {"first2": -1, "last3": -1})
+
+
+def with_sizes(text, names, domains=LINE):
+    arguments = [plm.ValueArg(name, np.int64) for name in names]
+    kernel = plm.make_kernel(domains, text, [*arguments, ...])
+    return plm.add_dtypes(kernel, {"a": np.float64}) if "a" in kernel.arg_dict else kernel
+
+
+@pytest.mark.parametrize("subject", ["7", "i"])
+def test_guards_with_thousands_of_combinations(subject):
+    holes = {f"p{k}": 3 * k + 2 for k in range(16)}
+    guard = " and ".join(f"{subject} != {name}" for name in holes)
+    kernel = with_sizes(f"if {guard}\nout[i] = a[i] + a[2*i]\nend", holes)
+    assert [str(kernel.arg_dict[name].shape[0]) for name in ("a", "out")] == ["2*n - 1", "n"]
+    program = compile_quickly(plm.split_iname(kernel, "i", 4, inner_tag="unr", slabs=(0, 1)))
+    for values in [holes, holes | {"p9": 7}]:
+        out = program(a=np.arange(59.0), out=np.zeros(30), **values)["out"]
+        runs = [(i if subject == "i" else 7) not in values.values() for i in range(30)]
+        np.testing.assert_array_equal(out, 3 * np.arange(30) * runs)
+
+
+def test_an_extent_that_is_hard_to_make_exact_is_an_upper_bound():
+    kernel = with_sizes("out[i] = a[(2 * (2*i % 11) + m) % 24]", ["m"])
+    assert kernel.arg_dict["a"].shape == (24,)
+    out = compile_quickly(kernel)(a=np.arange(24.0), m=5, n=40)["out"]
+    assert out.tolist() == [(2 * (2 * i % 11) + 5) % 24 for i in range(40)]
+
+
+def test_a_loop_whose_ends_are_hard_to_make_exact_visits_its_points():
+    domain = "{ [i] : 0 <= i < n and (5 * ((3i + m) % 11) + m) % 24 < 3 }"
+    text = "out[i] = out[i] + 1"
+    arguments = [plm.GlobalArg("out", np.int64, "n"), ...]
+    program = compile_quickly(plm.make_kernel(domain, text, arguments))
+    for n, m in itertools.product([0, 1, 5, 40], range(-12, 13)):
+        out = program(out=np.zeros(n, np.int64), m=m)["out"]
+        assert out.tolist() == [(5 * ((3 * i + m) % 11) + m) % 24 < 3 for i in range(n)]
+
+
+@pytest.mark.parametrize(("count", "step"), [(2000, 1), (300, 2)])
+def test_a_buffer_for_many_offsets(count, step):
+    text = "".join(f"a[i, {step * k}] = a[i, {step * k}] + {k}\n" for k in range(count))
+    program = compile_quickly(plm.buffer_array(make(text), "a", []))
+    expected = np.ones((2, step * (count - 1) + 1))
+    a = expected.copy()
+    expected[:, ::step] += np.arange(count)
+    np.testing.assert_array_equal(program(a=a)["a"], expected)
+
+
+@pytest.mark.parametrize("seed", [700207, 700332, 700471, 700702, 710424, 720325])
+def test_unions_and_strides_under_many_transformations_stay_within_the_limit(seed):
+    case, tally = properties.untransformed_case(seed), properties.Tally()
+    compare(case, properties.transform(case, tally))
+    assert not [message for _, message in tally.messages if "isl's limit" in message]
+
+
+def all_different(count, values):
+    names = [f"p{k}" for k in range(count)]
+    facts = [f"0 <= {name} < {values}" for name in names]
+    facts += [f"{first} != {second}" for first, second in itertools.combinations(names, 2)]
+    return with_sizes("out[i] = 1", names), " and ".join(facts)
+
+
+def test_running_out_of_operations_is_no_answer():
+    plm.assume(*all_different(8, 8))
+    with pytest.raises(plm.TransformError):
+        plm.assume(*all_different(4, 3))
+    with pytest.raises(plm.LimitError, match="2000000 operations"):
+        plm.assume(*all_different(9, 8))
+
+
+def test_alternatives_are_decided_beyond_64_bits():
+    kernel = with_sizes("out[i] = 1", "pq")
+    huge = f"p > {2**62} and q == 8*p and "
+    plm.assume(kernel, huge + "(q < 7*p or q != 9*p)")
+    with pytest.raises(plm.TransformError):
+        plm.assume(kernel, huge + "(q < 7*p or q != 8*p)")
 
 
 # ---- Size ----

@@ -18,12 +18,11 @@ void add_domains(Definition *definition) {
 static bool is_bounded(Kernel *kernel, const Domain *domain) {
     FOR_EACH (iname, domain->inames) {
         Box box;
-        bool is_empty = false;
         if (iname_box(&box, kernel, iname))
             continue;
         for (Extreme extreme = EXTREME_MIN; extreme <= EXTREME_MAX; extreme++)
-            if (!formula_extreme(&is_empty, kernel, domain->condition, domain->inames, iname->expr,
-                                 extreme))
+            if (!formula_has_bound(kernel,
+                                   (Goal){domain->condition, domain->inames, iname->expr, extreme}))
                 return false;
     }
     return true;

@@ -1,5 +1,6 @@
 #include "perf/count/points.h"
 
+#include "base/limits.h"
 #include "ir/affine.h"
 #include "ir/function.h"
 #include "ir/rewrite.h"
@@ -230,10 +231,11 @@ static Polynomial count_by_slices(const Counter *counter, Polytope polytope) {
     Kernel *kernel = counter->kernel;
     const Expr *condition = polytope_condition(kernel, polytope);
     const Expr *name = polytope.variables.items[0]->expr;
-    const Expr *first =
-        formula_extreme(NULL, kernel, condition, polytope.variables, name, EXTREME_MIN);
-    const Expr *last =
-        formula_extreme(NULL, kernel, condition, polytope.variables, name, EXTREME_MAX);
+    /* A slice beyond the exact ends is empty. */
+    Goal goal = {condition, polytope.variables, name, EXTREME_MIN};
+    const Expr *first = formula_bound(kernel, goal, LIMIT_SOLVER_OPTIONAL).value;
+    goal.extreme = EXTREME_MAX;
+    const Expr *last = formula_bound(kernel, goal, LIMIT_SOLVER_OPTIONAL).value;
     if (!first || !last)
         require_ends((Limits){0}, name->symbol);
     Polytope slice = {.variables = {polytope.variables.items + 1, polytope.variables.count - 1, 0}};
