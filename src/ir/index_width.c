@@ -66,6 +66,23 @@ const Expr *as_int64(Kernel *kernel, const Expr *value) {
     return has_int64_operand(value) ? value : expr_cast(kernel, PLM_INT64, value);
 }
 
+static const Expr *widen_sizes(Rewriter *rewriter, const Expr *expr) {
+    const Variable *size = expr->kind == EXPR_NAME ? symbol_variable(expr->symbol) : NULL;
+    return size && size->dtype == PLM_INT32 ? expr_cast(rewriter->kernel, PLM_INT64, expr)
+                                            : rewrite_args(rewriter, expr);
+}
+
+const Expr *with_int64_sizes(Kernel *kernel, const Expr *index) {
+    return rewrite(&(Rewriter){kernel, widen_sizes, HAS_NAME, {0}}, index);
+}
+
+bool has_exact_operands(const Expr *expr) {
+    bool is_exact = expr->kind == EXPR_INDEX || expr_is_comparison(expr);
+    for (int arg = 0; is_exact && arg < expr->count; arg++)
+        is_exact = expr_is_affine(expr->args[arg]);
+    return is_exact;
+}
+
 static const Expr *drop_cast(Rewriter *rewriter, const Expr *expr) {
     return is_cast_to_int64(expr) ? rewrite(rewriter, expr->args[0]) : rewrite_args(rewriter, expr);
 }

@@ -14,6 +14,10 @@ const Expr *index_widen(Kernel *kernel, const Expr *index);
 bool type_matters_in(const Expr *expr, const Symbol *name);
 /* The integer with an iname's type, which a weak literal or a size of int32 lacks. */
 const Expr *as_int64(Kernel *kernel, const Expr *value);
+/* The index with each size of int32 cast to int64. */
+const Expr *with_int64_sizes(Kernel *kernel, const Expr *index);
+/* Whether it is an affine subscript or comparison, which has 64 bits whatever stands in it. */
+bool has_exact_operands(const Expr *expr);
 /* Drops the casts to int64 from each subscript that is affine without them. */
 const Expr *access_without_casts(Kernel *kernel, const Expr *access);
 

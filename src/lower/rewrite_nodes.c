@@ -1,16 +1,10 @@
 /* Changing the expressions of a loop tree. */
 #include "check/types.h"
-#include "ir/affine.h"
+#include "ir/index_width.h"
 #include "lower/passes.h"
 
-static const Expr *widen_sizes(Rewriter *rewriter, const Expr *expr) {
-    const Variable *size = expr->kind == EXPR_NAME ? symbol_variable(expr->symbol) : NULL;
-    return size && size->dtype == PLM_INT32 ? expr_cast(rewriter->kernel, PLM_INT64, expr)
-                                            : rewrite_args(rewriter, expr);
-}
-
 const Expr *index_as_value(Kernel *kernel, const Expr *index) {
-    index = rewrite(&(Rewriter){kernel, widen_sizes, HAS_NAME, {0}}, index);
+    index = with_int64_sizes(kernel, index);
     return expr_type(kernel, index).is_weak ? expr_cast(kernel, PLM_INT64, index) : index;
 }
 
@@ -25,18 +19,14 @@ void rewrite_nodes(NodeList nodes, Rewriter *rewriter) {
     }
 }
 
-/* Bounds, and the subscripts and comparisons that are affine, have 64 bits whatever stands in them.
- * Anywhere else, what replaces an iname must keep its type. */
+/* Outside bounds and exact operands, what replaces an iname must keep its type. */
 typedef struct Placing {
     Rewriter in_values, in_indices;
 } Placing;
 
 static const Expr *place_in_value(Rewriter *rewriter, const Expr *expr) {
-    bool is_exact = expr->kind == EXPR_INDEX || expr_is_comparison(expr);
-    for (int arg = 0; is_exact && arg < expr->count; arg++)
-        is_exact = expr_is_affine(expr->args[arg]);
-    return is_exact ? rewrite(&((Placing *)rewriter)->in_indices, expr)
-                    : rewrite_args(rewriter, expr);
+    return has_exact_operands(expr) ? rewrite(&((Placing *)rewriter)->in_indices, expr)
+                                    : rewrite_args(rewriter, expr);
 }
 
 static void place_in_nodes(Placing *placing, NodeList nodes) {

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "ir/domain.h"
+#include "ir/index_width.h"
 #include "ir/nest.h"
 #include "ir/rewrite.h"
 #include "ir/rules.h"
@@ -43,6 +44,49 @@ static const Expr *replace_in_expr(Rewriter *rewriter, const Expr *expr) {
     FOR_EACH (iname, inames)
         PUSH(scratch(), &args, iname->expr);
     return expr_node(rewriter->kernel, EXPR_REDUCE, expr->integer, args.count, args.items);
+}
+
+/* Whether some step of the index has only sizes and literals to take its type from. */
+static bool has_step_without_iname(const Expr *index) {
+    if (!expr_has_iname(index) ||
+        (index->count > 1 && !expr_has_iname(index->args[0]) && !expr_has_iname(index->args[1])))
+        return true;
+    for (int arg = 0; arg < index->count; arg++) {
+        const Expr *operand = index->args[arg];
+        operand = operand->kind == EXPR_MINUS ? operand->args[0] : operand;
+        if (operand->count && has_step_without_iname(operand))
+            return true;
+    }
+    return false;
+}
+
+static const Expr *replace_where_typed(Rewriter *rewriter, const Expr *expr) {
+    if (has_exact_operands(expr))
+        return expr;
+    if (!expr_binds_inames(expr))
+        return rewrite_args(rewriter, expr);
+    const Expr **args = arena_copy(scratch(), expr->args, expr->count, sizeof *args);
+    args[0] = rewrite(rewriter, args[0]);
+    return expr_with_args(rewriter->kernel, expr, args);
+}
+
+/* As a value, 2*n - j would wrap in the 32 bits of n where the iname that it replaces did not. */
+static void place_widened_values(Kernel *kernel, Replacement replacement) {
+    Rewriter placing = {.kernel = kernel, .visit = replace_where_typed, .wanted = HAS_NAME};
+    FOR_EACH (value, replacement.values) {
+        const Expr *wide = with_int64_sizes(kernel, value);
+        if (wide != value && has_step_without_iname(value))
+            substitution_add(&placing, replacement.old_inames.items[value_index], wide);
+    }
+    if (!placing.done.count)
+        return;
+    FOR_EACH (statement, kernel->statements) {
+        statement->target = rewrite(&placing, statement->target);
+        statement->value = rewrite(&placing, statement->value);
+        statement->guard = rewrite(&placing, statement->guard);
+    }
+    FOR_EACH (symbol, kernel->rules)
+        symbol->rule->body = rewrite(&placing, symbol->rule->body);
 }
 
 static void replace_loops(Kernel *kernel, Statement *statement, Replacement replacement) {
@@ -129,6 +173,7 @@ static void replace_priorities(Kernel *kernel, Replacement replacement) {
 }
 
 void replace_inames(Kernel *kernel, Replacement replacement) {
+    place_widened_values(kernel, replacement);
     replace_domains(kernel, replacement);
     FOR_EACH (statement, kernel->statements)
         replace_loops(kernel, statement, replacement);

@@ -94,3 +94,19 @@ def test_a_temporary_that_becomes_a_rule_still_wraps_in_a_subscript():
 def test_a_temporary_that_becomes_a_rule_still_wraps_in_a_test():
     knl = kernel(LINE, "<> t = 1000000000*n\nout[i] = t > 0", plm.ValueArg("n", np.int32))
     check([knl, plm.assignment_to_subst(knl, "t")], {"out": [False] * 3}, n=3)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "mapping", "values"),
+    [
+        ("2*n - 3 <= i < 2*n", "j = 2n - 1 - i", lambda n: range(2 * n - 3, 2 * n)),
+        ("n - 3 <= i < n", "j = n - 1 - i", lambda n: range(n - 3, n)),
+        ("i = n", "j = i - n", lambda n: [n]),
+    ],
+)
+def test_a_mapped_iname_keeps_64_bits_beside_a_size_of_32(bounds, mapping, values):
+    n = 2**31 - 1
+    text = "f := 3*i\nout[0] = sum(i, f + 2*i + (1 if 5*i % 7 > 2 else 0))"
+    knl = kernel(f"{{ [i] : {bounds} }}", text, plm.ValueArg("n", np.int32))
+    mapped = plm.map_domain(knl, f"[n] -> {{ [i] -> [j] : {mapping} }}")
+    check([knl, mapped], {"out": [sum(5 * i + (i * 5 % 7 > 2) for i in values(n))]}, n=n)
