@@ -43,8 +43,10 @@ static const Expr *project_roughly(Kernel *kernel, const Expr *formula, SymbolLi
     const ExprList conjuncts = expr_conjuncts(formula);
     ExprList visible = {0};
     ExprList others = {0};
-    FOR_EACH (conjunct, conjuncts)
-        PUSH(scratch(), expr_mentions_any(conjunct, hidden) ? &others : &visible, conjunct);
+    FOR_EACH (conjunct, conjuncts) {
+        ExprList *list = expr_mentions_any(conjunct, hidden) ? &others : &visible;
+        PUSH(scratch(), list, conjunct);
+    }
     if (others.count) {
         const Expr *rest = expr_all(kernel, others);
         const Expr *projected = try_project(kernel, rest, hidden, NULL);

@@ -171,7 +171,7 @@ static void assume(const Search *search, Branch *branch, const Expr *condition) 
 
 static void enter(const Search *search, Branch *branch, const Expr *demand) {
     solver_release_after(branch->held);
-    if (!branch->condition) {
+    if (branch->origin && branch->origin->pieces) {
         isl_basic_set_list *pieces =
             hold_basic_set_list(isl_set_get_basic_set_list(branch->origin->pieces));
         narrow(branch, isl_set_from_basic_set(isl_basic_set_list_get_at(pieces, branch->piece)));
