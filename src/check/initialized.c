@@ -13,8 +13,17 @@ static bool happens_first(Boxes *boxes, Access read) {
     return !read.context;
 }
 
+/* Within a reduction over k, t[k] is not the element that a loop over k has just written. */
+static bool follows_a_reduction(Access read) {
+    for (const Context *context = read.context; context; context = context->outer)
+        for (int arg = 1; context->reduction && arg < context->reduction->count; arg++)
+            if (expr_mentions(read.expr, context->reduction->args[arg]->symbol))
+                return true;
+    return false;
+}
+
 static bool reads_other_iteration(Access read, const Statement *writer) {
-    if (!writer || writer->target == read.expr)
+    if (!writer || (writer->target == read.expr && !follows_a_reduction(read)))
         return false;
     FOR_EACH (loop, writer->loops) {
         int depth = statement_loop_depth(read.statement, loop.iname);

@@ -98,3 +98,12 @@ def test_the_range_of_a_rules_reduction_is_not_padded():
     knl = kernel(LINE, "row(x) := sum(k, b[x, k])\nout[k] = row(k)", floats="b")
     with refused(plm.TransformError, "k", "reduces"):
         plm.pad_inames(knl, "k:4")
+
+
+@pytest.mark.parametrize("total", ["sum(k, t[k])", "total"])
+def test_a_reduction_cannot_read_what_the_loop_around_it_has_yet_to_write(total):
+    start = "total := sum(k, t[k])\n<> t[k] = 2*a[k]\n"
+    with refused(plm.DependenceError, "t", "before it is written"):
+        plm.generate_code(kernel(LINE, f"{start}out[k] = t[k] - {total}", floats="a"))
+    apart = kernel(LINE, f"{start}<> s = {total}\nout[k] = t[k] - s", floats="a")
+    check([apart], {"out": 2 * (A - A.sum())}, a=A)

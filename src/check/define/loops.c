@@ -235,7 +235,7 @@ static void refuse_early_uses(Definition *definition, const Item *item, const Sy
             reads_within(statement->guard, symbol, iname, loops))
             fail(PLM_ERROR_DEPENDENCE,
                  "a reduction over '%s' needs each value of '%s', but is itself inside the loop "
-                 "that writes them; give '%s' that subscript and the reduction another iname",
+                 "that writes them; give '%s' that subscript and the reduction its own statement",
                  iname->name, symbol->name, symbol->name);
     }
 }
