@@ -3,6 +3,7 @@
 
 #include "ir/callee.h"
 #include "ir/function.h"
+#include "ir/index_width.h"
 #include "ir/print.h"
 
 #include <inttypes.h>
@@ -162,7 +163,7 @@ static void check_expr(Kernel *kernel, const Expr *expr, bool is_wide) {
     plm_dtype dtype = dtype_of(kernel, expr);
     bool converts_operands = expr->kind != EXPR_CAST && expr->kind != EXPR_STAGED;
     bool is_chain = expr->kind == EXPR_SUM || expr->kind == EXPR_PRODUCT;
-    is_wide = is_wide && converts_operands && dtype_widens(dtype);
+    is_wide = is_wide && (converts_operands || expr_is_widening(expr)) && dtype_widens(dtype);
     for (int index = 0; index < expr->count; index++) {
         check_expr(kernel, expr->args[index], is_wide);
         if (converts_operands && !is_chain && (index || expr->kind != EXPR_SELECT))

@@ -5,6 +5,7 @@
 #include "check/types.h"
 #include "emit/device/dialect.h"
 #include "emit/external.h"
+#include "ir/index_width.h"
 
 static bool is_leaf(const Expr *expr) {
     return expr_is_access(expr) || expr->kind == EXPR_CAST || expr->kind == EXPR_EXTERNAL;
@@ -131,7 +132,8 @@ void print_in_own_type(Printer *printer, const Expr *expr, plm_dtype dtype, Leve
         return;
     }
     const bool was_wide = printer->is_wide;
-    printer->is_wide = was_wide && dtype == PLM_INT64 && expr->kind != EXPR_CAST;
+    printer->is_wide =
+        was_wide && dtype == PLM_INT64 && (expr->kind != EXPR_CAST || expr_is_widening(expr));
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX)
         print_read(printer, expr, dtype);
     else if (expr->kind == EXPR_SUM || expr->kind == EXPR_PRODUCT)

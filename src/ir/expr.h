@@ -22,7 +22,7 @@ typedef enum ExprKind {
     EXPR_INDEX,     /* symbol[args] */
     EXPR_INVOKE,    /* symbol(args): a rule; in a draft, any name that is called */
     EXPR_CALL,      /* integer: an index into `functions`; args */
-    EXPR_CAST,      /* integer: a plm_dtype; args[0] */
+    EXPR_CAST,      /* integer: a plm_dtype; args[0]. args[1] marks a widening (ir/index_width.h) */
     EXPR_REDUCE,    /* integer: a plm_reduction; args[0] over the inames args[1...] */
     EXPR_STAGED,    /* symbol(args[2...]), a rule whose value args[1] is read from buffer args[0] */
     EXPR_EXTERNAL,  /* symbol(args): a callee (ir/callee.h) */

@@ -34,9 +34,17 @@ static bool is_cast_to_int64(const Expr *expr) {
     return expr->kind == EXPR_CAST && expr->integer == PLM_INT64;
 }
 
+bool expr_is_widening(const Expr *expr) {
+    return expr->kind == EXPR_CAST && expr->count == 2;
+}
+
+static const Expr *widening_of(Kernel *kernel, const Expr *index) {
+    const Expr *args[] = {index, expr_bool(kernel, true)};
+    return expr_node(kernel, EXPR_CAST, PLM_INT64, COUNT_OF(args), args);
+}
+
 const Expr *index_widen(Kernel *kernel, const Expr *index) {
-    return is_cast_to_int64(index) || index_is_wide(index) ? index
-                                                           : expr_cast(kernel, PLM_INT64, index);
+    return is_cast_to_int64(index) || index_is_wide(index) ? index : widening_of(kernel, index);
 }
 
 static bool has_int64_operand(const Expr *expr) {
@@ -63,7 +71,7 @@ bool type_matters_in(const Expr *expr, const Symbol *name) {
 }
 
 const Expr *as_int64(Kernel *kernel, const Expr *value) {
-    return has_int64_operand(value) ? value : expr_cast(kernel, PLM_INT64, value);
+    return has_int64_operand(value) ? value : widening_of(kernel, value);
 }
 
 static const Expr *widen_sizes(Rewriter *rewriter, const Expr *expr) {
@@ -84,7 +92,7 @@ bool has_exact_operands(const Expr *expr) {
 }
 
 static const Expr *drop_cast(Rewriter *rewriter, const Expr *expr) {
-    return is_cast_to_int64(expr) ? rewrite(rewriter, expr->args[0]) : rewrite_args(rewriter, expr);
+    return expr_is_widening(expr) ? rewrite(rewriter, expr->args[0]) : rewrite_args(rewriter, expr);
 }
 
 const Expr *access_without_casts(Kernel *kernel, const Expr *access) {

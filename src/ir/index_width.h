@@ -8,6 +8,9 @@
 
 /* Whether all that it reads is known to be int32 or int64. */
 bool index_is_wide(const Expr *index);
+/* A cast to int64 that the functions below have made. Unlike one that is written, it leaves the
+ * arithmetic on int32 within it exact in a subscript. */
+bool expr_is_widening(const Expr *expr);
 /* The subscript's value, as an operand of a larger subscript. */
 const Expr *index_widen(Kernel *kernel, const Expr *index);
 /* Whether `expr` could change if a literal of the same value stood for this iname or unknown. */
@@ -18,7 +21,7 @@ const Expr *as_int64(Kernel *kernel, const Expr *value);
 const Expr *with_int64_sizes(Kernel *kernel, const Expr *index);
 /* Whether it is an affine subscript or comparison, which has 64 bits whatever stands in it. */
 bool has_exact_operands(const Expr *expr);
-/* Drops the casts to int64 from each subscript that is affine without them. */
+/* Drops the widenings from each subscript that is affine without them. */
 const Expr *access_without_casts(Kernel *kernel, const Expr *access);
 
 #endif

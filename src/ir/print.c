@@ -196,10 +196,12 @@ static void print_bare(const Printer *printer, const Expr *expr) {
         break;
     case EXPR_CAST:
         if (expr->integer == PLM_UINT64 && expr->args[0]->kind == EXPR_INT &&
-            expr->args[0]->integer < 0)
+            expr->args[0]->integer < 0) {
             text_printf(text, "%llu", (unsigned long long)expr->args[0]->integer);
-        else
-            print_call(printer, dtypes[expr->integer].name, expr);
+        } else {
+            text_add(text, dtypes[expr->integer].name);
+            print_list(printer, "()", 1, expr->args);
+        }
         break;
     case EXPR_REDUCE:
         print_reduction(printer, expr);

@@ -70,7 +70,8 @@ static bool payload_fits(const Expr *expr) {
     case EXPR_CALL:
         return expr->integer >= 0 && functions[expr->integer].arity == expr->count;
     case EXPR_CAST:
-        return expr->integer != PLM_DTYPE_AUTO;
+        return expr->count == 1 ? expr->integer != PLM_DTYPE_AUTO
+                                : expr->integer == PLM_INT64 && expr_is_bool(expr->args[1], true);
     case EXPR_REGION:
         return expr->integer & (expr->integer & REGION_ASSIGNEE ? REGION_WRITE : ~0);
     default:

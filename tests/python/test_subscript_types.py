@@ -1,5 +1,7 @@
 """Transformations keep the value of a subscript that reads narrow integers."""
 
+import pickle
+
 import numpy as np
 import pytest
 from answers import check, kernel, refused
@@ -36,6 +38,31 @@ def test_a_split_axis_keeps_a_subscript_that_wraps(read, length):
     knl = lookup(FOUR, f"f(x) := a[x]\nout[i] = {read}", plm.GlobalArg("a", shape=256))
     split = plm.split_array_axis(knl, "a", 0, length)
     check([split], {"out": 4 * BYTES + 1}, a=TABLE[:256].reshape(-1, length), p=BYTES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "out[i] = a[key[i]*key[i] % 17]",
+        "out[i] = a[min(key[i]*key[i] % 17, 19)]",
+        "f(x) := a[x]\nout[i] = f(key[i]*key[i] % 17)",
+        "<> t = key[i]\nout[i] = a[t*t % 17]",
+    ],
+)
+def test_a_split_axis_keeps_a_subscript_of_int32_exact(text):
+    knl = kernel(LINE, text, plm.GlobalArg("a", shape=20), floats="a")
+    split = plm.add_dtypes(plm.split_array_axis(knl, "a", 0, 4), {"key": np.int32})
+    lanes = plm.split_iname(split, "i", 4, inner_tag="vec")
+    kernels = [split, lanes, pickle.loads(pickle.dumps(split))]
+    check(kernels, {"out": KEYS.astype(np.int64) ** 2 % 17}, a=TABLE[:20].reshape(5, 4), key=KEYS)
+
+
+@pytest.mark.parametrize(
+    "text", ["out[i] = a[int64(100000*m) % 7]", "f(x) := a[int64(100000*x) % 7]\nout[i] = f(m)"]
+)
+def test_arithmetic_within_a_written_cast_wraps(text):
+    knl = kernel(FOUR, text, plm.ValueArg("m", np.int32), plm.GlobalArg("a", shape=7), floats="a")
+    check([knl], {"out": 100_000 * KEYS[[2] * 4] % 7}, a=TABLE[:7], m=KEYS[2])
 
 
 def test_the_bounds_of_a_split_axis_are_still_checked_through_a_rule():
