@@ -18,6 +18,7 @@ enum {
     LIMIT_SOLVER_TEXT_BYTES = 32 << 10, /* isl's reader recurses without a limit of its own */
     LIMIT_SOLVER_NAMES = 256,           /* names in one question to isl */
     LIMIT_SOLVER_DEPTH = 100,           /* of a comparison in one */
+    LIMIT_SOLVER_FACTORS = 32,          /* in such a comparison, of which none divides another */
     LIMIT_SOLVER_OPERATIONS = 2000000,  /* isl's own count, for one question */
     /* Past these two, nothing is refused: a cheaper way gives a rougher result. */
     LIMIT_SOLVER_OPTIONAL = 150000, /* to simplify a condition, or to make a bound exact */

@@ -3,25 +3,12 @@
 #include "ir/affine.h"
 #include "ir/function.h"
 #include "poly/search.h"
+#include "poly/weight.h"
 
 #include <isl/ilp.h>
 #include <isl/val.h>
 
 DEFINE_HOLD(static, pw_aff)
-
-static const Expr *maximize(const Question *question) {
-    isl_set *set = hold_set(coalesce_set(visible_set(question)));
-    if (solver_truth(isl_set_is_empty(set)))
-        return expr_bool(question->kernel, false);
-    isl_map *values = isl_map_move_dims(isl_map_from_range(isl_set_copy(set)), isl_dim_in, 0,
-                                        isl_dim_out, 0, (unsigned)subject_position(question));
-    isl_pw_aff *greatest = isl_map_dim_max(values, 0);
-    if (!greatest && isl_ctx_last_error(question->ctx) == isl_error_invalid &&
-        !solver_has_run_out())
-        return expr_bool(question->kernel, true);
-    return expr_from_function(question->kernel, question->names,
-                              hold_pw_aff(coalesce_pw_aff(greatest)));
-}
 
 static const Expr *constant_over(const Question *question, const Expr *condition) {
     isl_val *greatest = hold_val(
@@ -33,6 +20,22 @@ static const Expr *constant_over(const Question *question, const Expr *condition
 
 static const Expr *maximize_constant(const Question *question) {
     return constant_over(question, question->formula);
+}
+
+static const Expr *maximize(const Question *question) {
+    if (subject_position(question) == 0 && is_knapsack(question))
+        return maximize_constant(question);
+    isl_set *set = hold_set(coalesce_set(visible_set(question)));
+    if (solver_truth(isl_set_is_empty(set)))
+        return expr_bool(question->kernel, false);
+    isl_map *values = isl_map_move_dims(isl_map_from_range(isl_set_copy(set)), isl_dim_in, 0,
+                                        isl_dim_out, 0, (unsigned)subject_position(question));
+    isl_pw_aff *greatest = isl_map_dim_max(values, 0);
+    if (!greatest && isl_ctx_last_error(question->ctx) == isl_error_invalid &&
+        !solver_has_run_out())
+        return expr_bool(question->kernel, true);
+    return expr_from_function(question->kernel, question->names,
+                              hold_pw_aff(coalesce_pw_aff(greatest)));
 }
 
 /* The same answer, from only those pieces that pass the greatest value so far. */

@@ -5,6 +5,7 @@
 #include "ir/affine.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
+#include "poly/weight.h"
 
 /* Copies an expression between kernels. `done` starts with the names' counterparts. */
 static const Expr *transfer_node(Rewriter *rewriter, const Expr *expr) {
@@ -69,40 +70,6 @@ static SymbolList arrange_names(int *hidden_count, SymbolList mentioned, SymbolL
             PUSH(scratch(), &names, symbol);
     *hidden_count = names.count - in_view;
     return names;
-}
-
-/* isl counts a pivot as one operation, whatever the size of the tableau and of its integers. So
- * that a limit on them is one on time, an operation counts more than once where it costs more. */
-enum { GREATEST_WEIGHT = 10 };
-
-static int capped(int weight) {
-    return weight < GREATEST_WEIGHT ? weight : GREATEST_WEIGHT;
-}
-
-/* A tableau has a column for each name, and about as many rows. */
-static int operations_for_size(const Question *question) {
-    enum { ENTRIES_PER_WEIGHT = 64 };
-    const int most = LIMIT_SOLVER_OPERATIONS /
-                     capped(1 + question->dimensions * question->dimensions / ENTRIES_PER_WEIGHT);
-    return question->operations < most ? question->operations : most;
-}
-
-/* Adds those of names from `first` on. False if `expr` has no such name. */
-static bool add_divisions(Table *divisions, const Expr *expr, int first) {
-    bool has_name = expr->kind == EXPR_NAME && expr->symbol->id >= first;
-    for (int arg = 0; arg < expr->count; arg++)
-        has_name |= add_divisions(divisions, expr->args[arg], first);
-    if (has_name && (expr->kind == EXPR_FLOOR_DIVIDE || expr->kind == EXPR_MODULO))
-        table_set(divisions, expr, expr);
-    return has_name;
-}
-
-/* Solving for a name within a division brings more divisions, and ever larger integers. */
-static int operations_for_solving(const Question *question) {
-    enum { WEIGHT_PER_DIVISION = 3 };
-    Table divisions = {0};
-    add_divisions(&divisions, question->formula, question->dimensions - question->sought);
-    return question->operations / capped(1 + WEIGHT_PER_DIVISION * (int)divisions.count);
 }
 
 typedef struct Attempt {

@@ -234,6 +234,30 @@ def test_running_out_of_operations_is_no_answer():
         plm.assume(*all_different(9, 8))
 
 
+def knapsack(count):
+    """A kernel that adds up the sizes of the subsets which weigh as much as every second item."""
+    weights = np.random.default_rng(count).integers(10**11, 10**12, count).tolist()
+    names = [f"x{k}" for k in range(count)]
+    facts = [f"0 <= {name} < 2" for name in names]
+    load = " + ".join(f"{weight}*{name}" for weight, name in zip(weights, names, strict=True))
+    domain = f"{{[{', '.join(names)}]: {' and '.join(facts)} and {load} = {sum(weights[::2])}}}"
+    return plm.make_kernel(domain, f"out[0] = out[0] + {' + '.join(names)}"), weights
+
+
+def test_a_small_knapsack_is_solved():
+    kernel, weights = knapsack(9)
+    subsets = [
+        s for s in itertools.product([0, 1], repeat=9) if np.dot(s, weights) == sum(weights[::2])
+    ]
+    assert plm.compile(kernel)(out=np.zeros(1, int))["out"][0] == np.sum(subsets)
+
+
+@pytest.mark.parametrize(("count", "limit"), [(32, "2000000 operations"), (60, "32 factors")])
+def test_a_large_knapsack_is_refused(count, limit):
+    with pytest.raises(plm.LimitError, match=limit):
+        plm.generate_code(plm.add_dtypes(knapsack(count)[0], {"out": np.float64}))
+
+
 def test_alternatives_are_decided_beyond_64_bits():
     kernel = with_sizes("out[i] = 1", "pq")
     huge = f"p > {2**62} and q == 8*p and "
