@@ -191,13 +191,6 @@ static const Expr *furthest(Kernel *kernel, ReachList edges, Extreme extreme) {
     return result;
 }
 
-static bool is_in_reduction(Access access) {
-    for (const Context *context = access.context; context; context = context->outer)
-        if (context->reduction)
-            return true;
-    return false;
-}
-
 /* Whether `earlier` is the same access in the same loops, and happens whenever those run. */
 static bool is_covered(Access access, const Access *earlier) {
     const LoopList loops = access.statement->loops;
@@ -206,7 +199,7 @@ static bool is_covered(Access access, const Access *earlier) {
     FOR_EACH (loop, loops)
         if (earlier->statement->loops.items[loop_index].iname != loop.iname)
             return false;
-    return !is_in_reduction(access);
+    return !access_is_in_reduction(access);
 }
 
 /* Over the accesses whose reach is known. NULL if there are none. */

@@ -160,6 +160,13 @@ static const Expr *affine_cover(Kernel *kernel, const Expr *condition, bool is_n
     return expr_node(kernel, kind, 0, condition->count, parts);
 }
 
+bool access_is_in_reduction(Access access) {
+    for (const Context *context = access.context; context; context = context->outer)
+        if (context->reduction)
+            return true;
+    return false;
+}
+
 SymbolList context_inames(const Statement *statement, const Context *context) {
     SymbolList inames = statement_inames(statement);
     ExprList reductions = {0};

@@ -20,6 +20,9 @@ typedef struct Access {
 } Access;
 typedef LIST(Access) AccessList;
 
+/* Or in a region. */
+bool access_is_in_reduction(Access access);
+
 /* Which side of an EXPR_STAGED counts: the buffer, or the value that it stands for. */
 typedef enum View { VIEW_BUFFERS, VIEW_MEANING } View;
 

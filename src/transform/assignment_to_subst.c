@@ -2,11 +2,13 @@
 
 #include "base/text.h"
 #include "ir/affine.h"
+#include "ir/callee.h"
 #include "ir/domain.h"
 #include "ir/index_width.h"
 #include "ir/nest.h"
 #include "ir/print.h"
 #include "ir/rules.h"
+#include "ir/shadows.h"
 #include "parse/match.h"
 #include "transform/flow.h"
 #include "transform/names.h"
@@ -284,6 +286,9 @@ void assignment_to_subst(Kernel *kernel, const char *name, const char *extra_arg
         fail(PLM_ERROR_TRANSFORM, "no statement writes '%s'", name);
     require_unstaged(kernel->statements, variable);
     unshadow_users(kernel, variable);
+    FOR_EACH (statement, kernel->statements)
+        if (statement_writes_to(statement, variable))
+            statement_unshadow(kernel, statement, VIEW_BUFFERS);
     kernel_record_origin(kernel);
     SymbolList extras = optional_symbols(kernel, extra_arguments, SYMBOL_INAME);
     Table selected = statements_table(match_statements(kernel, within));

@@ -47,9 +47,17 @@ void require_unstaged(StatementList statements, const Symbol *variable) {
 }
 
 void unshadow_users(Kernel *kernel, const Symbol *variable) {
-    FOR_EACH (statement, kernel->statements)
-        if (statement_mentions(statement, variable))
+    FOR_EACH (statement, kernel->statements) {
+        if (!statement_mentions(statement, variable))
+            continue;
+        const AccessList accesses =
+            accesses_in(kernel, (StatementList){&statement, 1, 1}, variable);
+        bool is_reduced = false;
+        FOR_EACH (access, accesses)
+            is_reduced |= access_is_in_reduction(access);
+        if (is_reduced)
             statement_unshadow(kernel, statement, VIEW_BUFFERS);
+    }
 }
 
 static bool is_free_of_data(const Expr *expr) {

@@ -11,7 +11,8 @@ AccessList writes_of(Kernel *kernel, const Symbol *variable);
  * yet, or if a call writes it. */
 void require_unstaged(StatementList statements, const Symbol *variable);
 
-/* Makes each iname mean one loop throughout each statement that uses the variable. */
+/* Makes each iname mean one loop throughout each statement that uses the variable within a
+ * reduction. The others keep their rules and their inames for later transformations. */
 void unshadow_users(Kernel *kernel, const Symbol *variable);
 
 /* Affine, and free of values that the kernel computes. */

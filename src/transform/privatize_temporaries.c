@@ -123,16 +123,29 @@ typedef struct Survey {
     StatementList fills_and_calls;
 } Survey;
 
+/* Unshadowing expands rules and renames inames, so it is kept to where it matters. */
+static AccessList plain_accesses(Kernel *kernel, Statement *statement) {
+    AccessList accesses = {0};
+    statement_add_accesses(&accesses, statement_expanded(kernel, statement), VIEW_MEANING);
+    bool is_reduced = false;
+    FOR_EACH (access, accesses)
+        is_reduced |= symbol_is_temporary(access.expr->symbol) && access_is_in_reduction(access);
+    if (is_reduced) {
+        statement_unshadow(kernel, statement, VIEW_BUFFERS);
+        accesses.count = 0;
+        statement_add_accesses(&accesses, statement_expanded(kernel, statement), VIEW_MEANING);
+    }
+    return accesses;
+}
+
 static Survey survey_statements(Kernel *kernel) {
     Survey survey = {NEW_ARRAY(scratch(), AccessList, kernel->symbols.count), {0}};
     FOR_EACH (statement, kernel->statements) {
-        AccessList accesses = {0};
         if (statement->rule || statement_is_call(statement))
             PUSH(scratch(), &survey.fills_and_calls, statement);
         if (statement->rule)
             continue;
-        statement_unshadow(kernel, statement, VIEW_BUFFERS);
-        statement_add_accesses(&accesses, statement_expanded(kernel, statement), VIEW_MEANING);
+        const AccessList accesses = plain_accesses(kernel, statement);
         FOR_EACH (access, accesses)
             PUSH(scratch(), &survey.accesses[access.expr->symbol->id], access);
     }

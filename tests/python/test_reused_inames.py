@@ -65,6 +65,20 @@ def test_a_temporary_of_the_loop_keeps_its_value_throughout_the_reduction(change
     check([knl, change(knl)], {"out": A * A.sum()}, a=A)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda knl: plm.assignment_to_subst(knl, "t"),
+        lambda knl: plm.privatize_temporaries_with_inames(knl, "j"),
+        lambda knl: plm.buffer_array(knl, "out", "k"),
+    ],
+)
+def test_a_change_outside_the_reduction_leaves_its_rule_to_be_precomputed(change):
+    text = "f(x) := sum(k, b[x, k])\n<> t = a[j]\nout[j, k] = t*b[j, k] - f(j)"
+    knl = plm.precompute(change(kernel(SQUARE, text, floats="a,b")), "f", "j")
+    check([knl], {"out": A[:, None] * B - B.sum(axis=1, keepdims=True)}, a=A, b=B)
+
+
 def test_a_reduction_is_not_recomputed_after_any_of_its_terms_has_changed():
     text = "for k\n<> t = sum(k, a[k])\na[k + 1] = 0\nout[k] = t\nend"
     with refused(plm.DependenceError, "t", "a"):
