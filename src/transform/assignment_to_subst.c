@@ -241,6 +241,10 @@ static plm_dtype stored_type(Kernel *kernel, const Symbol *variable) {
     const Expr *value = writes.items[0].statement->value;
     const bool is_as_written =
         writes.count == 1 && is_strong(value) && !may_wrap_only_if_stored(kernel, variable, value);
+    /* A needless cast would hide from the analyses that a subscript is affine. */
+    if (is_as_written && variable->variable->dtype == PLM_INT64 && expr_is_affine(value) &&
+        as_int64(kernel, value) == value)
+        return PLM_DTYPE_AUTO;
     return is_as_written ? variable->variable->dtype : require_dtype(kernel, variable);
 }
 

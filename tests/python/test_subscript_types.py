@@ -102,6 +102,14 @@ def test_an_assignment_that_becomes_a_rule_keeps_its_iname_wide(text):
     check([knl], {"out": [258]}, a=TABLE, p=BYTES)
 
 
+def test_a_temporary_of_int64_becomes_an_affine_subscript():
+    knl = kernel(
+        FOUR, "<int64> t = 3 - i\nout[t] = a[i]", plm.GlobalArg("out", shape=4), floats="a"
+    )
+    parallel = plm.tag_inames(plm.assignment_to_subst(knl, "t"), "i:g.0")
+    check([parallel], {"out": [3, 2, 1, 0]}, a=TABLE[:4])
+
+
 def test_a_buffer_does_not_widen_a_literal_argument():
     knl = lookup(FOUR, "f(x) := a[p[x] + x]\nout[i] = f(i) + f(3)")
     check([knl, plm.precompute(knl, "f", "i")], {"out": WIDE + range(4) + 2}, a=TABLE, p=BYTES)

@@ -13,12 +13,13 @@ typedef struct Item {
     Statement *statement;
     const Block *block;
     const Options *options;
-    int index;           /* in the definition's list */
-    ItemList waits_for;  /* by declaration */
-    Usage usage;         /* of its expressions */
-    SymbolList inames;   /* of its loops, in no order */
-    SymbolList indexing; /* the names in its target's subscripts */
-    bool is_condition;   /* it stores the condition of a branch */
+    int index;                 /* in the definition's list */
+    ItemList waits_for;        /* by declaration */
+    Usage usage;               /* of its expressions */
+    SymbolList inames;         /* of its loops, in no order */
+    SymbolList indexing;       /* the names in its target's subscripts */
+    const Statement *expanded; /* while its loops are inferred; NULL until it is needed */
+    bool is_condition;         /* it stores the condition of a branch */
     bool shares_reduction_loop;
 } Item;
 

@@ -38,11 +38,17 @@ static void add_loop(Inference *inference, Item *item, Symbol *iname) {
     PUSH(scratch(), &inference->queue, (Gain){item, iname});
 }
 
-static bool only_reduction_reads(Kernel *kernel, const Item *item, const Symbol *variable,
+static const Statement *expanded_once(Kernel *kernel, Item *item) {
+    if (!item->expanded)
+        item->expanded = statement_expanded(kernel, item->statement);
+    return item->expanded;
+}
+
+static bool only_reduction_reads(Kernel *kernel, Item *item, const Symbol *variable,
                                  const Symbol *iname) {
     if (symbols_find(item->usage.reduced, iname) < 0 || !item->statement->target)
         return false;
-    const Statement *statement = statement_expanded(kernel, item->statement);
+    const Statement *statement = expanded_once(kernel, item);
     for (int axis = 0; axis < statement->target->count; axis++)
         if (expr_mentions_outside(statement->target->args[axis], variable, iname))
             return false;
@@ -222,14 +228,14 @@ static bool reads_within(const Expr *expr, const Symbol *variable, const Symbol 
 }
 
 /* In `<> e = a[j]` and `out[j] = e / sum(j, e)`, the sum needs every e before the first is used. */
-static void refuse_early_uses(Definition *definition, const Item *item, const Symbol *iname) {
+static void refuse_early_uses(Definition *definition, Item *item, const Symbol *iname) {
     const int loops = symbols_find(item->inames, iname) >= 0 ? 1 : 2;
     if (block_over(item->block, iname) || (loops == 2 && !item->shares_reduction_loop))
         return;
     FOR_EACH (symbol, item->usage.symbols) {
         if (!symbol_is_temporary(symbol) || !find_bequest(definition, symbol, iname))
             continue;
-        const Statement *statement = statement_expanded(definition->kernel, item->statement);
+        const Statement *statement = expanded_once(definition->kernel, item);
         statement_focus(item->statement);
         if (reads_within(statement->value, symbol, iname, loops) ||
             reads_within(statement->guard, symbol, iname, loops))
