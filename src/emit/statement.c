@@ -1,5 +1,6 @@
 #include "emit/statement.h"
 
+#include "emit/chains.h"
 #include "emit/device/dialect.h"
 #include "emit/emit.h"
 #include "emit/external.h"
@@ -44,8 +45,10 @@ void print_assignment(Printer *printer, const Node *assignment) {
     }
     /* The plus keeps compilers from warning that a variable is assigned to itself. */
     text_add(printer->text, assignment->target == assignment->value ? " = +" : " = ");
+    const bool is_chained = may_be_in_chain(printer, assignment);
+    text_add(printer->text, is_chained ? "PLM_UNCHAINED(" : "");
     print_as(printer, assignment->value, target->variable->dtype, LEVEL_ANY);
-    text_add(printer->text, ";\n");
+    text_add(printer->text, is_chained ? ");\n" : ";\n");
 }
 
 /* With `<`, a compiler that lets integers wrap can still tell that the loop ends. */
@@ -53,6 +56,7 @@ void print_loop_head(Printer *printer, const Node *loop) {
     Text *text = printer->text;
     const char *name = binding_of(printer, loop->iname)->name;
     mark_line(printer, loop);
+    note_single_updates(printer, loop);
     text_add(text, "for (");
     text_add(text, printer->prelude->dialect ? loop_counter_type(printer, loop) : "int64_t");
     text_char(text, ' ');
