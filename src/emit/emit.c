@@ -1,7 +1,6 @@
 /* Joins the functions of a kernel into one file, or deals them out to translation units. */
 #include "emit/emit.h"
 
-#include "emit/chains.h"
 #include "emit/declare.h"
 #include "emit/external.h"
 #include "emit/function.h"
@@ -46,8 +45,6 @@ static Text *print_front(Printer *printer, const Outline *outline) {
     Text *front = printer->text = text_new();
     const char *declarations = external_declarations(printer);
     prelude_print(front, printer->prelude);
-    if (printer->breaks_chains)
-        print_unchained_macro(front);
     text_add(front, declarations);
     if (name_is_builtin(outline->name))
         allow_builtin_name(front);
@@ -165,7 +162,6 @@ Build emit_build(Lowered *lowered, BuildKind kind, unsigned flags, int processor
     const Shaper shaper = shaper_new(lowered->kernel, &usual_thresholds);
     const NodeList nodes = (is_quick ? roll_long_loops : shape_nodes)(&shaper, body);
     Printer *printer = printer_new(lowered->kernel, flags);
-    printer->breaks_chains = !is_quick && !for_clang && !(flags & PLM_FAST_MATH);
     NodeList marks = {0};
     printer->marks = flags & EMIT_LINE_MARKS ? &marks : NULL;
     const Kernel *kernel = lowered->kernel;

@@ -2,6 +2,7 @@
 
 #include "base/job.h"
 #include "emit/device/dialect.h"
+#include "emit/in_order.h"
 #include "ir/function.h"
 
 #include <math.h>
@@ -232,6 +233,8 @@ void prelude_print(Text *text, Prelude *prelude) {
         text_add(text, vector_math_macro);
     if (prelude->has_threads)
         text_add(text, thread_macros);
+    if (prelude->has_in_order)
+        text_add(text, in_order_macros);
     text_add(text, text_string(prelude->prototypes));
     if (prelude->prototypes->length)
         text_char(text, '\n');

@@ -32,14 +32,12 @@ typedef struct Printer {
     struct Outline *outline;
     Names names;
     Ranges ranges;
-    Binding *bindings;  /* by symbol id */
-    int64_t *values;    /* of the unrolled inames in the current copy, by symbol id */
-    HoleList *holes;    /* NULL unless a template is being printed */
-    bool is_wide;       /* int32 operations are computed in 64 bits */
-    bool is_narrow;     /* the terms of an index are, on a device, computed in 32 bits */
-    bool breaks_chains; /* emit/chains.h */
-    Table single_updates;
-    int depth; /* of indentation */
+    Binding *bindings; /* by symbol id */
+    int64_t *values;   /* of the unrolled inames in the current copy, by symbol id */
+    HoleList *holes;   /* NULL unless a template is being printed */
+    bool is_wide;      /* int32 operations are computed in 64 bits */
+    bool is_narrow;    /* the terms of an index are, on a device, computed in 32 bits */
+    int depth;         /* of indentation */
     int64_t unrolled_statements;
     unsigned lines;
     NodeList *marks; /* NULL without EMIT_LINE_MARKS */

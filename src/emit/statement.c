@@ -1,6 +1,5 @@
 #include "emit/statement.h"
 
-#include "emit/chains.h"
 #include "emit/device/dialect.h"
 #include "emit/emit.h"
 #include "emit/external.h"
@@ -22,8 +21,13 @@ void print_assignment(Printer *printer, const Node *assignment) {
     const Symbol *target = assignment->target->symbol;
     if (printer->prelude->dialect && print_device_statement(printer, assignment))
         return;
+    printer->prelude->has_in_order |= assignment->is_in_order;
     if (symbol_is_effects(target)) {
         print_call_statement(printer, assignment->value);
+        if (assignment->is_in_order) {
+            print_indent(printer);
+            text_add(printer->text, "PLM_IN_ORDER_CALL();\n");
+        }
         return;
     }
     printer->bindings[target->id].is_written = true;
@@ -45,10 +49,9 @@ void print_assignment(Printer *printer, const Node *assignment) {
     }
     /* The plus keeps compilers from warning that a variable is assigned to itself. */
     text_add(printer->text, assignment->target == assignment->value ? " = +" : " = ");
-    const bool is_chained = may_be_in_chain(printer, assignment);
-    text_add(printer->text, is_chained ? "PLM_UNCHAINED(" : "");
+    text_add(printer->text, assignment->is_in_order ? "PLM_IN_ORDER(" : "");
     print_as(printer, assignment->value, target->variable->dtype, LEVEL_ANY);
-    text_add(printer->text, is_chained ? ");\n" : ";\n");
+    text_add(printer->text, assignment->is_in_order ? ");\n" : ";\n");
 }
 
 /* With `<`, a compiler that lets integers wrap can still tell that the loop ends. */
@@ -56,7 +59,6 @@ void print_loop_head(Printer *printer, const Node *loop) {
     Text *text = printer->text;
     const char *name = binding_of(printer, loop->iname)->name;
     mark_line(printer, loop);
-    note_single_updates(printer, loop);
     text_add(text, "for (");
     text_add(text, printer->prelude->dialect ? loop_counter_type(printer, loop) : "int64_t");
     text_char(text, ' ');

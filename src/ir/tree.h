@@ -16,6 +16,7 @@ struct Node {
     const Expr *target, *value;
     const Statement *statement; /* for messages */
     bool is_atomic;             /* an accumulation that other threads may make at the same time */
+    bool is_in_order;           /* emit/in_order.h */
     const struct VectorForm *vector; /* emit/vector/vector.h; NULL for a scalar assignment */
     /* Only for a device. With `fences` (ir/plan.h) it is a barrier, and assigns nothing. */
     unsigned fences;

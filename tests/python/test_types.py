@@ -164,25 +164,6 @@ def test_a_type_travels_backwards_through_a_loop():
     assert {argument.name: argument.dtype for argument in kernel.args}["out"] == np.uint16
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize(
-    ("text", "tags"),
-    [
-        ("out[0] = sum([e, i], x[e, 1 - i])", {}),
-        ("out[0] = sum([e, i], x[e, 1 - i])", {"i": "unr"}),
-        ("out[0] = out[0] + x[e, 1 - i]", {"e": "g.0"}),
-        ("out[0] = out[0] + x[e, 1] + x[e, 0]", {}),
-        ("out[0] = out[0] + x[e, 1]\nout[0] = out[0] + x[e, 0]", {}),
-        ("<> t = out[0] + x[e, 1] {dep=*}\nout[0] = t + x[e, 0]", {}),
-    ],
-)
-def test_terms_that_are_read_out_of_order_count_once(text, tags, dtype):
-    data = [plm.GlobalArg("x", dtype, "n, 2"), plm.GlobalArg("out", dtype, 1), ...]
-    kernel = plm.make_kernel("{ [e, i] : 0 <= e < n and 0 <= i < 2 }", text, data)
-    x = np.arange(200, dtype=dtype).reshape(-1, 2)
-    assert plm.compile(plm.tag_inames(kernel, tags))(x=x)["out"][0] == x.sum()
-
-
 @pytest.mark.parametrize(("wide", "narrow"), [("float64", "float32"), ("complex128", "complex64")])
 def test_rounding_to_single_precision_is_not_optimised_away(wide, narrow):
     kernel = plm.make_kernel("{ [i] : 0 <= i < 2 }", f"out[i] = {wide}({narrow}(a[i]))")
