@@ -13,7 +13,29 @@ static void start_accumulator(Kernel *kernel, Statement *start) {
     start->value = reduction_identity(kernel, reduction, accumulator->dtype);
 }
 
+/* Whether a subscript would compute it otherwise than in its own type. */
+static bool may_wrap_in_32_bits(Kernel *kernel, const Expr *value) {
+    if (value->kind == EXPR_STAGED)
+        return may_wrap_in_32_bits(kernel, value->args[1]);
+    return value->count && !expr_is_access(value) && value->kind != EXPR_CAST &&
+           value->kind != EXPR_EXTERNAL && expr_type(kernel, value).dtype == PLM_INT32;
+}
+
+static const Expr *keep_exact(Rewriter *rewriter, const Expr *expr) {
+    if (expr->kind != EXPR_STAGED)
+        return rewrite_args(rewriter, expr);
+    Kernel *kernel = rewriter->kernel;
+    const Expr *value = expr->args[1];
+    const bool is_recomputed = !(value->holds & HAS_REDUCE) &&
+                               dtype_widens(expr_type(kernel, expr).dtype) &&
+                               may_wrap_in_32_bits(kernel, value);
+    return is_recomputed ? rewrite(rewriter, value) : expr;
+}
+
+/* Arithmetic on int32 is exact in a subscript, so a buffer cannot stand for it there. */
 static const Expr *read_buffer(Rewriter *rewriter, const Expr *expr) {
+    if (expr->kind == EXPR_INDEX)
+        expr = rewrite_args(&(Rewriter){rewriter->kernel, keep_exact, HAS_STAGED, {0}}, expr);
     if (expr->kind != EXPR_STAGED)
         return rewrite_args(rewriter, expr);
     return rewrite(rewriter, expr->args[expr_type(rewriter->kernel, expr).is_weak ? 1 : 0]);

@@ -145,3 +145,12 @@ def test_a_mapped_iname_keeps_64_bits_beside_a_size_of_32(bounds, mapping, value
     knl = kernel(f"{{ [i] : {bounds} }}", text, plm.ValueArg("n", np.int32))
     mapped = plm.map_domain(knl, f"[n] -> {{ [i] -> [j] : {mapping} }}")
     check([knl, mapped], {"out": [sum(5 * i + (i * 5 % 7 > 2) for i in values(n))]}, n=n)
+
+
+@pytest.mark.parametrize("dtype", [None, np.int64])
+def test_a_stored_rule_stays_exact_in_a_subscript_and_wraps_elsewhere(dtype):
+    text = "square(x) := key[x]*key[x]\nout[i] = a[square(i) % 17]\nwrapped[i] = square(i)"
+    knl = kernel(FOUR, text, plm.GlobalArg("key", np.int32, 4), floats="a")
+    stored = plm.precompute(knl, "square", "i", dtype=dtype)
+    expected = {"out": KEYS.astype(np.int64) ** 2 % 17, "wrapped": KEYS * KEYS}
+    check([knl, stored], expected, a=TABLE[:17], key=KEYS)
