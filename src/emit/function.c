@@ -3,7 +3,7 @@
 #include "emit/function.h"
 
 #include "emit/declare.h"
-#include "emit/in_order.h"
+#include "emit/gcc/guards.h"
 #include "emit/statement.h"
 
 void text_prepend(Text *text, Text *front) {
@@ -101,8 +101,7 @@ Outline *print_functions(Printer *printer, const Shaper *shaper, NodeList nodes,
     *outline = (Outline){.name = name, .linkage = linkage, .shaper = *shaper};
     const SymbolList temporaries = printer->kernel->temporaries;
     Function own = {.code = printer->text, .preamble = text_new()};
-    if (!printer->prelude->is_fast_math)
-        mark_in_order(printer->kernel, nodes);
+    place_guards(printer->kernel, nodes, printer->prelude->is_fast_math);
     function_begin(printer, &own, nodes, temporaries, part_name(outline, 0));
     print_nodes(printer, nodes);
     outline->returns_status = function_end(printer, temporaries, outline->has_failure_label);

@@ -2,7 +2,7 @@
 
 #include "base/job.h"
 #include "emit/device/dialect.h"
-#include "emit/in_order.h"
+#include "emit/gcc/guards.h"
 #include "ir/function.h"
 
 #include <math.h>
@@ -233,8 +233,7 @@ void prelude_print(Text *text, Prelude *prelude) {
         text_add(text, vector_math_macro);
     if (prelude->has_threads)
         text_add(text, thread_macros);
-    if (prelude->has_in_order)
-        text_add(text, in_order_macros);
+    print_guard_macros(text, prelude->guards);
     text_add(text, text_string(prelude->prototypes));
     if (prelude->prototypes->length)
         text_char(text, '\n');

@@ -47,7 +47,8 @@ typedef struct Prelude {
     bool is_fast_math;
     bool minds_non_finite; /* the code names, tests for or passes on infinities or NaNs */
     bool rounds_to_single;
-    bool has_infinity, has_complex, has_vector_math, has_threads, has_in_order;
+    bool has_infinity, has_complex, has_vector_math, has_threads;
+    unsigned guards; /* emit/gcc/guards.h */
 } Prelude;
 
 /* `flags` is a sum of plm_code_flag. */

@@ -4,6 +4,7 @@
 #include "emit/emit.h"
 #include "emit/external.h"
 #include "emit/function.h"
+#include "emit/gcc/guards.h"
 #include "emit/team.h"
 #include "emit/vector/vector.h"
 #include "ir/callee.h"
@@ -21,13 +22,8 @@ void print_assignment(Printer *printer, const Node *assignment) {
     const Symbol *target = assignment->target->symbol;
     if (printer->prelude->dialect && print_device_statement(printer, assignment))
         return;
-    printer->prelude->has_in_order |= assignment->is_in_order;
     if (symbol_is_effects(target)) {
         print_call_statement(printer, assignment->value);
-        if (assignment->is_in_order) {
-            print_indent(printer);
-            text_add(printer->text, "PLM_IN_ORDER_CALL();\n");
-        }
         return;
     }
     printer->bindings[target->id].is_written = true;
@@ -49,9 +45,10 @@ void print_assignment(Printer *printer, const Node *assignment) {
     }
     /* The plus keeps compilers from warning that a variable is assigned to itself. */
     text_add(printer->text, assignment->target == assignment->value ? " = +" : " = ");
-    text_add(printer->text, assignment->is_in_order ? "PLM_IN_ORDER(" : "");
+    printer->prelude->guards |= assignment->guards;
+    text_add(printer->text, assignment->guards & GUARD_SUM ? "PLM_IN_ORDER(" : "");
     print_as(printer, assignment->value, target->variable->dtype, LEVEL_ANY);
-    text_add(printer->text, assignment->is_in_order ? ");\n" : ";\n");
+    text_add(printer->text, assignment->guards & GUARD_SUM ? ");\n" : ";\n");
 }
 
 /* With `<`, a compiler that lets integers wrap can still tell that the loop ends. */
@@ -76,6 +73,11 @@ void print_loop_head(Printer *printer, const Node *loop) {
         text_int(text, loop->step);
     }
     text_add(text, ") {\n");
+    printer->prelude->guards |= loop->guards;
+    if (loop->guards & GUARD_LOOP) {
+        print_indent(printer);
+        text_add(text, "  PLM_KEEP_LOOP();\n");
+    }
 }
 
 void print_block_end(Printer *printer, bool has_else) {

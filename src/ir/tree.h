@@ -11,12 +11,12 @@ typedef LIST(Node *) NodeList;
 
 struct Node {
     NodeKind kind;
+    unsigned guards; /* emit/gcc/guards.h */
 
     /* NODE_ASSIGN. No rule, reduction or EXPR_STAGED is left. */
     const Expr *target, *value;
     const Statement *statement; /* for messages */
     bool is_atomic;             /* an accumulation that other threads may make at the same time */
-    bool is_in_order;           /* emit/in_order.h */
     const struct VectorForm *vector; /* emit/vector/vector.h; NULL for a scalar assignment */
     /* Only for a device. With `fences` (ir/plan.h) it is a barrier, and assigns nothing. */
     unsigned fences;

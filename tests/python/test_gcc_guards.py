@@ -1,4 +1,6 @@
-"""Loops that add several terms to one sum in each iteration, which gcc 11 to 13 can vectorise wrongly."""
+"""Loops that gcc would get wrong: several terms for one sum, and accesses that overlap."""
+
+import itertools
 
 import numpy as np
 import pytest
@@ -76,3 +78,69 @@ def test_each_term_counts_once_in_a_c_function():
 )
 def test_one_term_in_each_iteration_is_left_to_the_compiler(text):
     assert "PLM_IN_ORDER" not in plm.generate_code(kernel(ROWS, text, floats="x")).source
+
+
+def in_plain_python(loops, sizes, statements, arrays):
+    for point in itertools.product(*(range(sizes[iname]) for iname in loops)):
+        exec(statements, arrays | dict(zip(loops, point, strict=True)))
+
+
+CELL = "\n".join(f"o[4*i + {k}] = o[4*i + {k}] + max(x[{30 * k}], 1)" for k in [3, 1, 2, 4, 0])
+
+
+@pytest.mark.parametrize("fast_math", [False, True])
+@pytest.mark.parametrize("dtype", [np.int32, np.int64, np.float64])
+@pytest.mark.parametrize(
+    ("loops", "statements"),
+    [
+        ("ji", "o[i + j] = x[70 - i + j]"),
+        ("ji", "o[2*i + j] = x[i + 1]"),
+        ("ij", "o[i + 2*j] = x[i + 2*j + 1] + x[i + 30*j]"),
+        ("ji", "o[3*i + j] = x[j - 3*i + 200] % 16"),
+        ("ji", "o[i + j] = o[i + j] + x[i] * x[j]"),
+        ("ji", "o[i + j % 8] = x[70 - i + j]"),
+        ("i", CELL),
+        ("i", "o[3*i + 4] = o[3*i] + x[1]\no[3*i + 5] = o[3*i + 1] + x[1]"),
+        ("ij", "o[8*i - j + 9] = o[8*i - j + 7] + x[i + j]"),
+    ],
+)
+def test_stores_and_reads_keep_their_order(loops, statements, dtype, fast_math):
+    data = [plm.GlobalArg(name, dtype, 600) for name in "ox"]
+    text = f"for {', '.join(loops)}\n{statements}\nend"
+    knl = kernel("{ [i, j] : 0 <= i < 67 and 0 <= j < 8 }", text, *data, seq_dependencies=True)
+    x, expected = values(600).astype(dtype), np.zeros(600, dtype)
+    in_plain_python(loops, {"i": 67, "j": 8}, statements, {"x": x, "o": expected})
+    np.testing.assert_array_equal(plm.compile(knl, fast_math=fast_math)(x=x)["o"], expected)
+
+
+def test_a_window_that_moves_keeps_its_last_store():
+    knl = kernel(
+        "{ [j, i] : 0 <= j < 8 and j <= i < j + 67 }", "o[i] = x[70 - i + 2*j]", floats="x"
+    )
+    x, expected = values(78), np.zeros(74)
+    for j in range(8):
+        expected[j : j + 67] = x[70 + j : 3 + j : -1]
+    check([knl], {"o": expected}, x=x)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "o[3*e + i] = x[e, i]",
+        "o[9*e + 3*j + i] = x[e, i]",
+        "o[e + i, i] = x[e, i]",
+        "o[e + i] = o[e + i] + x[e, i]",
+        "o[e] = o[e + 1] + x[e, 0]",
+        "o[2*e + 1] = o[2*e] + o[2*e + 2] + x[e, 0]",
+        "o[2*e] = x[e, 0]\no[2*e + 1] = x[e, 1]",
+    ],
+)
+def test_stores_that_gcc_gets_right_are_left_to_it(text):
+    knl = kernel(ROWS, text, floats="x", seq_dependencies=True)
+    assert "PLM_KEEP_LOOP" not in plm.generate_code(knl).source
+
+
+def test_the_stores_of_tiles_are_left_to_gcc():
+    knl = kernel(ROWS, "o[3*e + i] = x[e, i]", floats="x")
+    tiled = plm.split_iname(knl, "e", 16, slabs=(0, 1))
+    assert "PLM_KEEP_LOOP" not in plm.generate_code(tiled).source

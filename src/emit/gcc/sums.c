@@ -1,0 +1,48 @@
+/* gcc 11 to 13 can vectorise a loop wrongly if each iteration adds several terms to one
+ * floating-point sum, or multiplies them into one product: it counts some twice (its bug 110381).
+ */
+#include "emit/gcc/faults.h"
+
+#include "ir/rewrite.h"
+
+/* Notes the operands of a chain of one kind. Gives the operations between `variable` and the
+ * chain's result, or -1 if it is no operand. */
+static int note_operands(Watch *watch, const Expr *expr, int kind, const Symbol *variable) {
+    if (expr_is_access(expr)) {
+        watch->histories[expr->symbol->id].folded_at = watch->now;
+        return expr->symbol == variable ? 0 : -1;
+    }
+    if (expr->kind != kind && expr->kind != EXPR_MINUS && expr->kind != EXPR_CAST)
+        return -1;
+    int most = -1;
+    for (int arg = 0; arg < expr->count; arg++) {
+        const int within = note_operands(watch, expr->args[arg], kind, variable);
+        const int folds = within + expr->count - (arg ? arg : 1);
+        most = within >= 0 && folds > most ? folds : most;
+    }
+    return most;
+}
+
+bool folds_repeatedly(Watch *watch, const Node *node, const OpenLoop *innermost) {
+    const Expr *target = node->target;
+    if (node->value->kind == EXPR_EXTERNAL && expr_mentions(node->value, target->symbol))
+        return true;
+    History *history = &watch->histories[target->symbol->id];
+    const int folded_at = history->folded_at;
+    const int started_at = history->started == target ? history->started_at : 0;
+    const int kind = node->value->kind == EXPR_PRODUCT ? EXPR_PRODUCT : EXPR_SUM;
+    const int folds = note_operands(watch, node->value, kind, target->symbol);
+    bool repeats = folds > 1;
+    for (const OpenLoop *loop = innermost; loop && loop->entered_at > started_at;
+         loop = loop->may_be_unrolled ? loop->outer : NULL) {
+        if ((repeats || folded_at > loop->entered_at) && !loop->node->is_unrolled &&
+            !expr_mentions(target, loop->node->iname))
+            return true;
+        repeats |= folds > 0 && !is_a_subscript(target, loop->node->iname);
+    }
+    if (folds < 0) {
+        history->started = target;
+        history->started_at = watch->now;
+    }
+    return false;
+}
