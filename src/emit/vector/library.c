@@ -281,6 +281,14 @@ static const char *avx_statement(VectorHelper helper, VectorType type) {
                          suffix);
 }
 
+/* Up to Zen 3, a masked store is slower than a store for each lane. */
+static const char *avx_condition(VectorHelper helper, int bytes) {
+    if (helper == VECTOR_STORE)
+        return "defined(__AVX__) && !defined(__znver1__) && !defined(__znver2__) && "
+               "!defined(__znver3__)";
+    return helper == VECTOR_MASK_OF && bytes == 16 ? "defined(__SSE2__)" : "defined(__AVX__)";
+}
+
 static const char *with_instructions(VectorHelper helper, VectorType type, const char *portable) {
     const int size = element_size(type);
     const int bytes = vector_size(type);
@@ -293,8 +301,7 @@ static const char *with_instructions(VectorHelper helper, VectorType type, const
                 "#if defined(PLM_AVX512)\n  %s;\n",
                 spellings[size].moved, spellings[size].whole, avx512_statement(helper, type));
     if (size >= 4 && bytes <= 32)
-        text_printf(text, "#elif defined(%s)\n  %s;\n",
-                    helper == VECTOR_MASK_OF && bytes == 16 ? "__SSE2__" : "__AVX__",
+        text_printf(text, "#elif %s\n  %s;\n", avx_condition(helper, bytes),
                     avx_statement(helper, type));
     text_printf(text, "#else\n%s#endif\n", portable);
     return text_string(text);

@@ -13,6 +13,7 @@ enum {
     FEWEST_TO_ALIGN = 12,        /* vectors of a row */
     PARTIAL_SETS = 4,            /* hide the latency of an addition */
     LIGHT_WEIGHT = 40,           /* of a body that is too short to hide it */
+    LINE_BYTES = 64,
     LONGEST_PLAIN_ROW = 4,
     MOST_WEIGHT_TO_ALIGN = 300,
     MOST_WEIGHT_TO_COPY = 600
@@ -154,14 +155,21 @@ static const Expr *is_long_row(const VectorPlan *plan, Cursor cursor) {
                        expr_int(plan->kernel, (int64_t)FEWEST_TO_ALIGN * plan->width));
 }
 
+/* A scalar that counts the elements from a boundary of `count` of them to the next store. */
+static Symbol *add_misalignment(NodeList *out, VectorPlan *plan, Cursor cursor, const Expr *store,
+                                int count) {
+    Symbol *skipped = new_scalar(plan, "skipped");
+    add_assignment(out, skipped->expr,
+                   expr_substitute(plan->kernel, store, plan->loop->iname, cursor.first->expr),
+                   form_new((VectorForm){.kind = VECTOR_MISALIGNMENT, .count = count}));
+    return skipped;
+}
+
 /* Steps back to the boundary before the first store, and masks the lanes that are no iterations. */
 static void add_aligning_head(NodeList *out, VectorPlan *plan, Cursor cursor, const Expr *store) {
     Kernel *kernel = plan->kernel;
-    Symbol *skipped = new_scalar(plan, "skipped");
+    Symbol *skipped = add_misalignment(out, plan, cursor, store, plan->width);
     const Expr *mask = new_scalar(plan, "mask")->expr;
-    add_assignment(out, skipped->expr,
-                   expr_substitute(kernel, store, plan->loop->iname, cursor.first->expr),
-                   form_new((VectorForm){.kind = VECTOR_MISALIGNMENT, .count = plan->width}));
     NodeList head = {0};
     add_assignment(&head, mask,
                    expr_binary(kernel, EXPR_BIT_XOR, lanes_below(kernel, skipped->expr),
@@ -175,7 +183,8 @@ static void add_aligning_head(NodeList *out, VectorPlan *plan, Cursor cursor, co
     add_if(out, expr_and(kernel, is_long_row(plan, cursor), skipped->expr), head);
 }
 
-/* A row that is still long after its head is aligned. This leaves no whole vector of it. */
+/* A row that is still long after its head is aligned. Only whole cache lines are streamed,
+ * since one that gets both kinds of stores is very slow. */
 static void add_streamed_vectors(NodeList *out, VectorPlan *plan, Cursor cursor,
                                  const Expr *store) {
     Kernel *kernel = plan->kernel;
@@ -183,7 +192,16 @@ static void add_streamed_vectors(NodeList *out, VectorPlan *plan, Cursor cursor,
     if (!condition)
         return;
     NodeList streamed = {0};
-    add_whole_vectors(&streamed, plan, cursor, 1);
+    const int per_line = LINE_BYTES / plan->bytes;
+    if (per_line > 1) {
+        const Symbol *skipped =
+            add_misalignment(&streamed, plan, cursor, store, per_line * plan->width);
+        NodeList half = {0};
+        add_strip(&half, plan, (Strip){cursor.first->expr, .count = plan->width});
+        add_advance(&half, plan, cursor, expr_int(kernel, plan->width));
+        add_if(&streamed, skipped->expr, half);
+    }
+    add_whole_vectors(&streamed, plan, cursor, per_line > 1 ? per_line : 1);
     FOR_EACH (node, streamed)
         if (node->kind == NODE_LOOP)
             stream_bulk(node, plan, store, condition);
