@@ -74,7 +74,13 @@ def test_each_term_counts_once_in_a_c_function():
 
 
 @pytest.mark.parametrize(
-    "text", ["out[e] = sum(i, x[e, i])", "out[i] = out[i] + x[e, i]", "out[0] = sum(e, x[e, 0])"]
+    "text",
+    [
+        "out[e] = sum(i, x[e, i])",
+        "out[i] = out[i] + x[e, i]",
+        "out[3*i + j] = out[3*i + j] + x[e, i] * x[e, j]",
+        "out[0] = sum(e, x[e, 0])",
+    ],
 )
 def test_one_term_in_each_iteration_is_left_to_the_compiler(text):
     assert "PLM_IN_ORDER" not in plm.generate_code(kernel(ROWS, text, floats="x")).source

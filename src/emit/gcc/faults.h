@@ -24,7 +24,7 @@ typedef struct Touch {
 /* What the latest statements, by their numbers, did with a variable. */
 typedef struct History {
     int folded_at, started_at;
-    const Expr *started; /* the element that was given a value from elsewhere */
+    const Expr *started; /* the element that was given a value from elsewhere; NULL for all */
     const Touch *stores, *reads;
 } History;
 
@@ -39,7 +39,9 @@ bool folds_repeatedly(Watch *watch, const Node *node, const OpenLoop *innermost)
 void guard_groups(Watch *watch, const Node *node, const OpenLoop *innermost);
 void guard_overwrites(const Node *node, const OpenLoop *innermost);
 
-/* Whether one of the subscripts is just that iname. */
-bool is_a_subscript(const Expr *target, const Symbol *iname);
+/* Whether each iteration of `loop` is sure to store to other elements. */
+bool tells_apart(const Expr *target, const OpenLoop *loop, const OpenLoop *innermost);
+/* Guards it, or if it is unrolled the nearest around it that is not. NULL is ignored. */
+void guard_loop(const OpenLoop *loop);
 
 #endif

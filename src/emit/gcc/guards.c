@@ -32,13 +32,6 @@ void print_guard_macros(Text *text, unsigned guards) {
     text_add(text, guards & GUARD_LOOP ? loop_macro : "");
 }
 
-bool is_a_subscript(const Expr *target, const Symbol *iname) {
-    for (int axis = 0; axis < target->count; axis++)
-        if (target->args[axis] == iname->expr)
-            return true;
-    return false;
-}
-
 /* gcc unrolls up to 16 iterations. It may find a temporary or an outer iname to be constant. */
 static const OpenLoop *open_loop(Node *node, const OpenLoop *outer, int now) {
     enum { MOST_UNROLLED = 32 };
@@ -60,18 +53,18 @@ static const OpenLoop *open_loop(Node *node, const OpenLoop *outer, int now) {
     return arena_copy(scratch(), &loop, 1, sizeof loop);
 }
 
-/* Once it is inlined, the user's C may be part of a sum. */
-static void guard_call(const Node *node, const OpenLoop *loop) {
+void guard_loop(const OpenLoop *loop) {
     while (loop && loop->node->is_unrolled)
         loop = loop->outer;
-    if (loop && !callee_is_dense(node->value->symbol->callee))
+    if (loop)
         loop->node->guards |= GUARD_LOOP;
 }
 
 static void guard_assignment(Watch *watch, Node *node, const OpenLoop *innermost) {
     if (symbol_is_effects(node->target->symbol)) {
-        if (!watch->is_fast_math)
-            guard_call(node, innermost);
+        /* Once it is inlined, the user's C may be part of a sum. */
+        if (!watch->is_fast_math && !callee_is_dense(node->value->symbol->callee))
+            guard_loop(innermost);
     } else if (!node->vector && !node->is_atomic) {
         if (!watch->is_fast_math &&
             dtypes[node->target->symbol->variable->dtype].kind >= KIND_REAL &&

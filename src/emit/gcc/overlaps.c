@@ -12,6 +12,13 @@ typedef struct Motion {
     double stride, trips;
 } Motion;
 
+static bool is_a_subscript(const Expr *target, const Symbol *iname) {
+    for (int axis = 0; axis < target->count; axis++)
+        if (target->args[axis] == iname->expr)
+            return true;
+    return false;
+}
+
 /* gcc may find that i % 4 is i, so such a term counts as its only iname does. */
 static int64_t factor_of(const Affine *index, const Symbol *iname) {
     const int64_t factor = affine_coefficient(index, iname->expr);
@@ -38,21 +45,21 @@ static bool motions_overlap(const Motion *motions, int count) {
 }
 
 /* Only the loops that gcc could treat as one nest with the statement count. */
-static Node *overwriting_loop(const Expr *target, int axis, const OpenLoop *loop) {
+static const OpenLoop *overwriting_loop(const Expr *target, int axis, const OpenLoop *loop) {
     Motion motions[AFFINE_MAX_TERMS];
     Affine index;
     affine_read(&index, target->args[axis]);
     for (int count = 0; loop && !index.overflowed && count < COUNT_OF(motions);
          loop = loop->outer) {
-        Node *node = loop->node;
+        const Node *node = loop->node;
         const int64_t factor = factor_of(&index, node->iname);
         const bool is_told_apart =
             target->args[axis] != node->iname->expr && is_a_subscript(target, node->iname);
         if (factor && !is_told_apart && loop->trips > 1) {
             motions[count++] =
                 (Motion){fabs((double)factor) * (double)node->step, (double)loop->trips};
-            if (!node->is_unrolled && motions_overlap(motions, count))
-                return node;
+            if (motions_overlap(motions, count))
+                return loop;
         }
         if (factor)
             affine_add(&index, node->lower, factor);
@@ -71,9 +78,24 @@ static bool is_update(const Node *node) {
 }
 
 void guard_overwrites(const Node *node, const OpenLoop *innermost) {
-    for (int axis = 0; innermost->outer && axis < node->target->count && !is_update(node); axis++) {
-        Node *loop = overwriting_loop(node->target, axis, innermost);
-        if (loop)
-            loop->guards |= GUARD_LOOP;
+    for (int axis = 0; innermost->outer && axis < node->target->count && !is_update(node); axis++)
+        guard_loop(overwriting_loop(node->target, axis, innermost));
+}
+
+bool tells_apart(const Expr *target, const OpenLoop *loop, const OpenLoop *innermost) {
+    if (is_a_subscript(target, loop->node->iname))
+        return true;
+    for (const OpenLoop *inner = innermost; inner != loop->outer; inner = inner->outer)
+        if (inner->is_ragged)
+            return false;
+    for (int axis = 0; axis < target->count; axis++) {
+        Affine index;
+        affine_read(&index, target->args[axis]);
+        bool is_linear = affine_coefficient(&index, loop->node->iname->expr) && !index.overflowed;
+        for (int term = 0; term < index.count; term++)
+            is_linear &= index.terms[term].atom->kind == EXPR_NAME;
+        if (is_linear && !overwriting_loop(target, axis, innermost))
+            return true;
     }
+    return false;
 }

@@ -23,13 +23,32 @@ static int note_operands(Watch *watch, const Expr *expr, int kind, const Symbol 
     return most;
 }
 
+/* The outermost of the innermost loops, if they visit every element of the array; or NULL. */
+static const OpenLoop *sweep_of_all(const Expr *target, const OpenLoop *loop) {
+    const OpenLoop *outermost = NULL;
+    for (int swept = 0; swept < target->count; swept++) {
+        bool is_whole = false;
+        for (int axis = 0; loop && axis < target->count; axis++) {
+            const Expr *extent = target->symbol->variable->shape[axis];
+            is_whole |= target->args[axis] == loop->node->iname->expr && extent &&
+                        expr_is_int(extent, loop->trips);
+        }
+        if (!is_whole)
+            return NULL;
+        outermost = loop;
+        loop = loop->outer;
+    }
+    return outermost;
+}
+
 bool folds_repeatedly(Watch *watch, const Node *node, const OpenLoop *innermost) {
     const Expr *target = node->target;
     if (node->value->kind == EXPR_EXTERNAL && expr_mentions(node->value, target->symbol))
         return true;
     History *history = &watch->histories[target->symbol->id];
     const int folded_at = history->folded_at;
-    const int started_at = history->started == target ? history->started_at : 0;
+    const int started_at =
+        !history->started || history->started == target ? history->started_at : 0;
     const int kind = node->value->kind == EXPR_PRODUCT ? EXPR_PRODUCT : EXPR_SUM;
     const int folds = note_operands(watch, node->value, kind, target->symbol);
     bool repeats = folds > 1;
@@ -38,11 +57,12 @@ bool folds_repeatedly(Watch *watch, const Node *node, const OpenLoop *innermost)
         if ((repeats || folded_at > loop->entered_at) && !loop->node->is_unrolled &&
             !expr_mentions(target, loop->node->iname))
             return true;
-        repeats |= folds > 0 && !is_a_subscript(target, loop->node->iname);
+        repeats |= folds > 0 && !tells_apart(target, loop, innermost);
     }
     if (folds < 0) {
-        history->started = target;
-        history->started_at = watch->now;
+        const OpenLoop *sweep = sweep_of_all(target, innermost);
+        history->started = sweep ? NULL : target;
+        history->started_at = sweep ? sweep->entered_at : watch->now;
     }
     return false;
 }
