@@ -1,6 +1,5 @@
-/* gcc 11 to 13 can vectorise a loop wrongly if each iteration adds several terms to one
- * floating-point sum, or multiplies them into one product: it counts some twice (its bug 110381).
- */
+/* gcc 11 to 13 can count terms twice when it vectorises a loop in which each iteration folds
+ * several of them into one floating-point sum or product (its bug 110381). */
 #include "emit/gcc/faults.h"
 
 #include "ir/rewrite.h"
