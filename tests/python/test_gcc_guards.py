@@ -19,7 +19,7 @@ SUMS = {
     "one_statement": ("out[0] = out[0] + x[e, 2] + x[e, 1] + x[e, 0]", TOTAL),
     "bracketed": ("out[0] = x[e, 0] + (x[e, 1] + (x[e, 2] + out[0]))", TOTAL),
     "three_statements": (
-        "for e\nout[0] = out[0] + x[e, 2]\nout[0] = out[0] + x[e, 1]\nout[0] = out[0] + x[e, 0]\nend",
+        "\n".join(["for e", *(f"out[0] = out[0] + x[e, {k}]" for k in [2, 1, 0]), "end"]),
         TOTAL,
     ),
     "through_temporaries": (

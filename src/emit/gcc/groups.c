@@ -2,7 +2,7 @@
  * a group, also past one that meets a member in another iteration. */
 #include "emit/gcc/faults.h"
 
-#include "ir/affine.h"
+#include "emit/linear.h"
 #include "ir/domain.h"
 #include "ir/rewrite.h"
 
@@ -25,14 +25,14 @@ static double add_subscript(Distance *distance, const Touch *touch, int axis, in
         if (!factor)
             continue;
         affine_add(&index, node->lower, factor);
-        affine_add(&index, node->iname->expr, -factor);
+        affine_add(&index, node->iname->expr, wrapping_multiply_add(0, -1, factor));
         const double span = sign * (double)factor * (double)node->step * (double)(inner->trips - 1);
         *(span < 0 ? &distance->low : &distance->high) += span;
     }
     distance->form.overflowed |= index.overflowed;
     for (int term = 0; term < index.count; term++)
         affine_add_atom(&distance->form, index.terms[term].atom,
-                        sign * index.terms[term].coefficient);
+                        wrapping_multiply_add(0, sign, index.terms[term].coefficient));
     distance->low += sign * (double)index.constant;
     distance->high += sign * (double)index.constant;
     return fabs((double)affine_coefficient(&index, loop->node->iname->expr)) *

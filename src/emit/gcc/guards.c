@@ -46,7 +46,7 @@ static const OpenLoop *open_loop(Node *node, const OpenLoop *outer, int now) {
             loop.may_be_unrolled &= !symbol_is_value_argument(name);
     }
     if (!span.count && !span.overflowed && span.constant < INT64_MAX) {
-        loop.trips = span.constant / node->step + 1;
+        loop.trips = span.constant < 0 ? 0 : span.constant / node->step + 1;
         loop.may_be_unrolled = loop.trips <= MOST_UNROLLED;
     }
     loop.may_be_unrolled |= node->is_unrolled;
